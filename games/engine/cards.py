@@ -1,0 +1,66 @@
+"""Cards, and the notation in which the product writes them."""
+
+from collections.abc import Iterable
+
+FIVE, TEN, JACK, QUEEN, KING, ACE, TWO, LITTLE_JOKER, BIG_JOKER = 5, 10, 11, 12, 13, 14, 15, 16, 17
+RANKS = range(FIVE, BIG_JOKER + 1)
+RANK_NAMES = dict(
+    zip(RANKS, ["5", "6", "7", "8", "9", "10", "J", "Q", "K", "A", "2", "LJ", "BJ"], strict=True)
+)
+SUIT_LETTERS = "DCHS"
+_POINTS = {FIVE: 5, TEN: 10, KING: 10}
+
+
+class Card(int):
+    """One card face: `4 * rank + suit`, so that cards sort by rank, then suit, and equal means identical."""
+
+    __slots__ = ()
+
+    @property
+    def rank(self) -> int:
+        """5 to 10 as printed, then J 11, Q 12, K 13, A 14, 2 15, little joker 16, big joker 17."""
+        return self >> 2
+
+    @property
+    def suit(self) -> int:
+        """0 to 3 for diamonds, clubs, hearts and spades; 0 for a joker."""
+        return self & 3
+
+    @property
+    def points(self) -> int:
+        return _POINTS.get(self >> 2, 0)
+
+    def __str__(self) -> str:
+        return RANK_NAMES[self.rank] + (SUIT_LETTERS[self.suit] if self.rank <= TWO else "")
+
+    __repr__ = __str__
+
+
+Cards = tuple[Card, ...]
+
+SUITED_CARDS: Cards = tuple(Card(code) for code in range(4 * FIVE, 4 * LITTLE_JOKER))
+JOKERS: Cards = (Card(4 * LITTLE_JOKER), Card(4 * BIG_JOKER))
+
+
+def format_cards(cards: Iterable[Card]) -> str:
+    return " ".join(map(str, cards))
+
+
+def card_points(cards: Iterable[Card]) -> int:
+    return sum([_POINTS.get(card >> 2, 0) for card in cards])
+
+
+def by_rank(cards: Iterable[Card]) -> dict[int, list[Card]]:
+    """The cards of each rank that is present. Ranks and suits both run from low to high."""
+    groups: dict[int, list[Card]] = {}
+    for card in sorted(cards):
+        groups.setdefault(card >> 2, []).append(card)
+    return groups
+
+
+def without(cards: Iterable[Card], removed: Iterable[Card]) -> Cards:
+    """What is left of `cards`, in their order. Raises ValueError if one to remove is not among them."""
+    left = list(cards)
+    for card in removed:
+        left.remove(card)
+    return tuple(left)

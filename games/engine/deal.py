@@ -1,0 +1,119 @@
+"""One deal: whose turn it is, who takes each trick, and when it ends."""
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from .cards import Card, Cards, card_points, without
+from .errors import IllegalMove
+from .plays import playable
+from .rules import Rules
+from .scoring import bonus_for, place_points
+from .shapes import Play, read_play
+from .trick import Move, Trick, cards_in
+
+
+class DealScore(NamedTuple):
+    """What a deal has earned so far. The points have one entry a side."""
+
+    finish_order: tuple[int, ...]
+    card_points: tuple[int, ...]
+    place_points: tuple[int, ...]
+    bonus: tuple[int, ...]
+
+
+class Deal(NamedTuple):
+    """The whole state of a deal, hidden cards included."""
+
+    rules: Rules
+    dealer: int
+    hands: tuple[Cards, ...]
+    to_move: int | None
+    """None once the deal has ended."""
+    tricks: tuple[Trick, ...] = ()
+    trick: tuple[Move, ...] = ()
+    table: Play | None = None
+    table_seat: int | None = None
+    finish_order: tuple[int, ...] = ()
+    closing: bool = False
+    """The places are settled, and those left each get one turn at the last trick (抓尾分)."""
+
+    @classmethod
+    def new(cls, rules: Rules, hands: Iterable[Iterable[Card]], dealer: int) -> "Deal":
+        given = [tuple(hand) for hand in hands]
+        rules.check_hands(given)
+        return cls(rules, dealer, tuple(tuple(sorted(hand)) for hand in given), dealer)
+
+    def play(self, seat: int, cards: Sequence[Card]) -> "Deal":
+        if self.to_move is None:
+            raise IllegalMove("no_deal_in_play")
+        if seat != self.to_move:
+            raise IllegalMove("not_your_turn")
+        return self._put_down(seat, cards) if cards else self._pass(seat)
+
+    def score(self) -> DealScore:
+        points, bonus = [0] * self.rules.sides, [0] * self.rules.sides
+        for trick in self.tricks:
+            side = self.rules.side_of(trick.winner)
+            points[side] += trick.points
+            bonus[side] += trick.bonus
+        ended = self.to_move is None
+        places = place_points(self.rules, self.finish_order) if ended else (0,) * self.rules.sides
+        return DealScore(self.finish_order, tuple(points), places, tuple(bonus))
+
+    def _put_down(self, seat: int, cards: Sequence[Card]) -> "Deal":
+        try:
+            left = without(self.hands[seat], cards)
+        except ValueError:
+            raise IllegalMove("not_in_hand") from None
+        play = read_play(self.rules, cards, self.table)
+        deal = self._replace(
+            hands=(*self.hands[:seat], left, *self.hands[seat + 1 :]),
+            trick=(*self.trick, Move(seat, play)),
+            table=play,
+            table_seat=seat,
+            to_move=self._next_holder(seat),
+        )
+        if self.closing:
+            return deal._award_trick()
+        if left:
+            return deal
+        out = (*self.finish_order, seat)
+        closing = len(out) == self.rules.players - 1 or self.rules.partner_of(seat) in out
+        return deal._replace(finish_order=out, closing=closing)
+
+    def _pass(self, seat: int) -> "Deal":
+        if self.table is None or self.table_seat is None:
+            raise IllegalMove("must_lead")
+        if self.rules.must_beat and any(playable(self.rules, self.hands[seat], self.table)):
+            raise IllegalMove("must_beat")
+        following = self._next_holder(seat)
+        deal = self._replace(trick=(*self.trick, Move(seat, None)), to_move=following)
+        steps = (following - seat - 1) % self.rules.players
+        comes_round = (self.table_seat - seat - 1) % self.rules.players <= steps
+        return deal._award_trick() if comes_round else deal
+
+    def _award_trick(self) -> "Deal":
+        winner, play = self.table_seat, self.table
+        assert winner is not None
+        assert play is not None
+        taken = Trick(
+            self.trick, winner, play, card_points(cards_in(self.trick)), bonus_for(self.rules, play)
+        )
+        leader = None if self.closing else self._leader_after(winner)
+        return self._replace(
+            tricks=(*self.tricks, taken), trick=(), table=None, table_seat=None, to_move=leader
+        )
+
+    def _leader_after(self, winner: int) -> int:
+        if self.hands[winner]:
+            return winner
+        partner = self.rules.partner_of(winner)
+        return self._next_holder(winner) if partner is None else partner
+
+    def _next_holder(self, seat: int) -> int:
+        """The next seat clockwise that holds cards: `seat` itself if no other does."""
+        for step in range(1, self.rules.players):
+            following = (seat + step) % self.rules.players
+            if self.hands[following]:
+                return following
+        return seat

@@ -1,0 +1,117 @@
+"""A match: deals in a row, to the cap."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from typing import Any
+
+from .cards import Card
+from .deal import Deal, DealScore
+from .errors import IllegalMove
+from .rules import Rules
+from .scoring import end_rewards
+from .view import Sheet, View
+
+
+@dataclass(frozen=True, slots=True)
+class Match:
+    """Immutable: `deal`, `play` and `dissolve` each return a new match."""
+
+    rules: Rules
+    first_leader: int = 0
+    earlier: tuple[DealScore, ...] = ()
+    """The deals before `current`."""
+    current: Deal | None = None
+    """The deal in play, or the one that ended last."""
+    status: str = "in_progress"
+
+    @classmethod
+    def new(cls, rules: Rules, first_leader: int = 0) -> "Match":
+        if type(first_leader) is not int or not 0 <= first_leader < rules.players:
+            raise ValueError(f"first_leader must be a seat from 0 to {rules.players - 1}")
+        return cls(rules, first_leader)
+
+    @property
+    def to_move(self) -> int | None:
+        """The seat whose turn it is; None when no deal is in play."""
+        return self.current.to_move if self.current and self.status == "in_progress" else None
+
+    @property
+    def deal_scores(self) -> tuple[DealScore, ...]:
+        return (*self.earlier, self.current.score()) if self.current else self.earlier
+
+    def deal(self, hands: Iterable[Iterable[Card]]) -> "Match":
+        """Start the next deal. Raises ValueError on bad hands, during a deal, or after the match."""
+        if self.status != "in_progress":
+            raise ValueError("the match has already ended")
+        if self.to_move is not None:
+            raise ValueError("the deal before is unfinished")
+        scores = self.deal_scores
+        dealer = scores[-1].finish_order[0] if scores else self.first_leader
+        return replace(self, earlier=scores, current=Deal.new(self.rules, hands, dealer))
+
+    def play(self, seat: int, cards: Iterable[Card] = ()) -> "Match":
+        """Play `cards` from `seat`, or pass with none. Raises IllegalMove."""
+        if self.current is None or self.to_move is None:
+            raise IllegalMove("no_deal_in_play")
+        after = Match(self.rules, self.first_leader, self.earlier, self.current.play(seat, tuple(cards)))
+        return replace(after, status="finished") if after.to_move is None and after._is_over() else after
+
+    def dissolve(self) -> "Match":
+        """End the match where it stands. Raises ValueError if it has already ended."""
+        if self.status != "in_progress":
+            raise ValueError("the match has already ended")
+        return replace(self, status="dissolved")
+
+    def view(self, seat: int | None) -> View:
+        """All that `seat` may know, and nothing else. None is a spectator."""
+        if seat is not None and seat not in range(self.rules.players):
+            raise ValueError(f"seat must be None or from 0 to {self.rules.players - 1}")
+        scores = self.deal_scores
+        view = View(self.rules, seat, self.status, len(scores), *self._columns(scores))
+        deal = self.current
+        if deal is None:
+            return view
+        return view._replace(
+            deal_score=scores[-1],
+            dealer=deal.dealer,
+            to_move=self.to_move,
+            hand=() if seat is None else deal.hands[seat],
+            hand_sizes=tuple(map(len, deal.hands)),
+            table=deal.table,
+            table_seat=deal.table_seat,
+            trick=deal.trick,
+            tricks=deal.tricks,
+            finish_order=deal.finish_order,
+            closing=deal.closing,
+        )
+
+    def sheet(self) -> Sheet | None:
+        """The last deal laid open; None while a deal is in play, and before the first."""
+        return Sheet.of(self.current) if self.current and self.to_move is None else None
+
+    def report(self) -> dict[str, Any]:
+        """The standing of the match as plain data, as `dtz referee --json` prints it."""
+        scores = self.deal_scores
+        score, bonus = self._columns(scores)
+        reward = end_rewards(self.rules, score, bonus) if self.status == "finished" else (0,) * len(score)
+        return {
+            "status": self.status,
+            "to_move": self.to_move,
+            "deals": [{name: list(values) for name, values in deal._asdict().items()} for deal in scores],
+            "score": list(score),
+            "bonus": list(bonus),
+            "end_reward": list(reward),
+            "total": [sum(parts) for parts in zip(score, bonus, reward, strict=True)],
+        }
+
+    def _columns(self, scores: tuple[DealScore, ...]) -> tuple[tuple[int, ...], tuple[int, ...]]:
+        """Each side's score, and each side's bonus."""
+        sides = range(self.rules.sides)
+        return (
+            tuple(sum(deal.card_points[side] + deal.place_points[side] for deal in scores) for side in sides),
+            tuple(sum(deal.bonus[side] for deal in scores) for side in sides),
+        )
+
+    def _is_over(self) -> bool:
+        scores = self.deal_scores
+        return len(scores) == self.rules.max_deals or max(self._columns(scores)[0]) >= self.rules.cap

@@ -1,0 +1,68 @@
+"""What may be known: a seat's view of a match, and the sheet of a deal that has ended."""
+
+from typing import NamedTuple
+
+from .cards import Cards, card_points, without
+from .deal import Deal, DealScore
+from .rules import Rules
+from .shapes import Play
+from .trick import Move, Trick, cards_in
+
+
+class View(NamedTuple):
+    """All that one seat may know. Scores have one entry a side; `hand_sizes` has one a seat."""
+
+    rules: Rules
+    seat: int | None
+    """None for a spectator."""
+    status: str
+    deal_number: int
+    """Counted from 1; 0 before the first deal."""
+    score: tuple[int, ...]
+    bonus: tuple[int, ...]
+    deal_score: DealScore | None = None
+    dealer: int | None = None
+    to_move: int | None = None
+    hand: Cards = ()
+    hand_sizes: tuple[int, ...] = ()
+    table: Play | None = None
+    """The play to beat; None when the seat to move leads."""
+    table_seat: int | None = None
+    trick: tuple[Move, ...] = ()
+    tricks: tuple[Trick, ...] = ()
+    """The tricks already taken in this deal."""
+    finish_order: tuple[int, ...] = ()
+    closing: bool = False
+
+    @property
+    def trick_points(self) -> int:
+        return card_points(cards_in(self.trick))
+
+    @property
+    def played(self) -> Cards:
+        """Every card played in this deal."""
+        return _played(self.tricks, self.trick)
+
+    @property
+    def unseen(self) -> Cards:
+        """The cards that are in other hands or set aside, sorted."""
+        return without(self.rules.deck, self.hand + self.played)
+
+
+class Sheet(NamedTuple):
+    """A deal that is over, with nothing hidden any more."""
+
+    dealer: int
+    score: DealScore
+    tricks: tuple[Trick, ...]
+    hands_left: tuple[Cards, ...]
+    aside: Cards
+
+    @classmethod
+    def of(cls, deal: Deal) -> "Sheet":
+        dealt = _played(deal.tricks, deal.trick) + sum(deal.hands, ())
+        return cls(deal.dealer, deal.score(), deal.tricks, deal.hands, without(deal.rules.deck, dealt))
+
+
+def _played(tricks: tuple[Trick, ...], trick: tuple[Move, ...]) -> Cards:
+    return cards_in(tuple(move for taken in tricks for move in taken.moves) + trick)
