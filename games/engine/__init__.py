@@ -2,10 +2,12 @@
 
 from .cards import Card, Cards, card_points, format_cards
 from .deal import DealScore
-from .errors import IllegalMove
+from .errors import CAUSES, BadInput, IllegalMove
 from .match import Match
 from .notation import parse_cards
 from .plays import playable
+from .record import RECORD_FORMAT, Record, error_report, referee
+from .record_file import MAX_RECORD_BYTES, load_record
 from .rules import MODES, Rules
 from .scoring import bonus_for
 from .shapes import Play, Shape, big_shapes, read_play
@@ -13,7 +15,11 @@ from .trick import Move, Trick
 from .view import Sheet, View
 
 __all__ = [
+    "CAUSES",
+    "MAX_RECORD_BYTES",
     "MODES",
+    "RECORD_FORMAT",
+    "BadInput",
     "Card",
     "Cards",
     "DealScore",
@@ -21,6 +27,7 @@ __all__ = [
     "Match",
     "Move",
     "Play",
+    "Record",
     "Rules",
     "Shape",
     "Sheet",
@@ -29,8 +36,11 @@ __all__ = [
     "big_shapes",
     "bonus_for",
     "card_points",
+    "error_report",
     "format_cards",
+    "load_record",
     "parse_cards",
     "playable",
     "read_play",
+    "referee",
 ]

@@ -1,4 +1,6 @@
-"""Why a move is refused."""
+"""Why a move, or a piece of input, is refused."""
+
+from collections.abc import Mapping
 
 _REASONS = {
     "no_deal_in_play": "no deal is in play",
@@ -10,6 +12,37 @@ _REASONS = {
     "must_beat": "a player who can beat the table may not pass",
 }
 
+CAUSES: Mapping[str, str] = {
+    "unreadable": "the file cannot be read: {reason}",
+    "too_large": "the file is larger than {megabytes} MB",
+    "empty_file": "the file is empty",
+    "bad_encoding": "the file is not text in UTF-8, UTF-16 or GBK (see byte {byte})",
+    "bad_json": "the file is not valid JSON near {found}",
+    "cut_short": "the file ends before its JSON is complete",
+    "too_deep": "the JSON is nested too deeply",
+    "repeated_key": "the key {key} appears twice in one object",
+    "missing_key": "{field} is missing",
+    "not_an_object": "{field} must be a JSON object",
+    "not_a_list": "{field} must be a list",
+    "not_a_switch": "{field} must be true or false",
+    "out_of_range": "{field} must be a whole number from {low} to {high}",
+    "not_in_tens": "{field} must be a multiple of 10",
+    "unknown_format": "format must be {expected}",
+    "unknown_option": "rules has no option named {key}",
+    "unknown_mode": "mode must be one of {modes}",
+    "bad_names": "names must be a list of {players} texts, one a seat",
+    "too_many_deals": "the record has {count} deals, and the limit is {limit}",
+    "cards_not_text": 'cards must be text, such as "5S 10H"',
+    "unknown_card": "{word} is not a card of this game",
+    "hand_count": "{players} players need {players} hands, not {count}",
+    "hand_size": "the hand has {count} cards, not 1 to {limit}",
+    "not_in_deck": "the hands hold {count} of {card}, but the deck has {limit}",
+    "deal_unfinished": "the deal before is unfinished",
+    "match_over": "the match has already ended",
+    "dissolved_after_end": "dissolved is true, but the match was played to its end",
+}
+"""The English wording of each cause of a `BadInput`, with its parameters in braces."""
+
 
 class IllegalMove(ValueError):
     """A move that the rules refuse. `code` is stable; the text is for logs."""
@@ -20,3 +53,28 @@ class IllegalMove(ValueError):
 
     def __str__(self) -> str:
         return _REASONS[self.code]
+
+
+class BadInput(ValueError):
+    """Bad text, rules, hands or a bad record. `cause`, `params` and `place` are stable, for translation."""
+
+    def __init__(self, cause: str, **params: int | str) -> None:
+        super().__init__(cause)
+        self.cause = cause
+        self.params = params
+        self.place: dict[str, int] = {}
+
+    def at(self, **place: int) -> "BadInput":
+        """This error, placed within a `deal`, `move`, `seat`, `line` or `column`."""
+        self.place = place | self.place
+        return self
+
+    def __str__(self) -> str:
+        reason = CAUSES[self.cause].format(**self.params)
+        place = ", ".join(f"{name} {number}" for name, number in self.place.items())
+        return f"{place}: {reason}" if place else reason
+
+
+def quoted(text: object) -> str:
+    """The start of someone's text, with anything unprintable escaped, fit to go into a message."""
+    return repr(text[:24]) if isinstance(text, str) else f"<{type(text).__name__}>"

@@ -6,7 +6,7 @@ from typing import Any
 
 from .cards import Card
 from .deal import Deal, DealScore
-from .errors import IllegalMove
+from .errors import BadInput, IllegalMove
 from .rules import Rules
 from .scoring import end_rewards
 from .view import Sheet, View
@@ -27,7 +27,7 @@ class Match:
     @classmethod
     def new(cls, rules: Rules, first_leader: int = 0) -> "Match":
         if type(first_leader) is not int or not 0 <= first_leader < rules.players:
-            raise ValueError(f"first_leader must be a seat from 0 to {rules.players - 1}")
+            raise BadInput("out_of_range", field="first_leader", low=0, high=rules.players - 1)
         return cls(rules, first_leader)
 
     @property
@@ -42,9 +42,9 @@ class Match:
     def deal(self, hands: Iterable[Iterable[Card]]) -> "Match":
         """Start the next deal. Raises ValueError on bad hands, during a deal, or after the match."""
         if self.status != "in_progress":
-            raise ValueError("the match has already ended")
+            raise BadInput("match_over")
         if self.to_move is not None:
-            raise ValueError("the deal before is unfinished")
+            raise BadInput("deal_unfinished")
         scores = self.deal_scores
         dealer = scores[-1].finish_order[0] if scores else self.first_leader
         return replace(self, earlier=scores, current=Deal.new(self.rules, hands, dealer))
@@ -59,7 +59,7 @@ class Match:
     def dissolve(self) -> "Match":
         """End the match where it stands. Raises ValueError if it has already ended."""
         if self.status != "in_progress":
-            raise ValueError("the match has already ended")
+            raise BadInput("match_over")
         return replace(self, status="dissolved")
 
     def view(self, seat: int | None) -> View:

@@ -4,6 +4,7 @@ import re
 import unicodedata
 
 from .cards import JOKERS, RANK_NAMES, SUITED_CARDS, TEN, Card, Cards
+from .errors import BadInput, quoted
 
 _SUIT_SPELLINGS = (
     ("♦", "♢", "方块", "方片"),
@@ -12,7 +13,8 @@ _SUIT_SPELLINGS = (
     ("♠", "♤", "黑桃"),
 )
 _PASSES = {"PASS", "不要", "过"}
-_EMOJI_SELECTORS = dict.fromkeys((0xFE0E, 0xFE0F))
+# Emoji selectors vanish; the zero-width spaces that chat programs paste in count as spaces.
+_INVISIBLES = dict.fromkeys((0xFE0E, 0xFE0F), "") | dict.fromkeys((0x200B, 0xFEFF), " ")
 _WORD = re.compile(r"[^\s,、]+")
 
 
@@ -33,11 +35,11 @@ _CARDS = _spellings()
 def parse_cards(text: str) -> Cards:
     """The cards in the order typed; none for an empty text or a pass. Raises ValueError on anything else."""
     if not isinstance(text, str):
-        raise ValueError('cards must be text, such as "5S 10H"')
-    words = _WORD.findall(unicodedata.normalize("NFKC", text).translate(_EMOJI_SELECTORS))
+        raise BadInput("cards_not_text")
+    words = _WORD.findall(unicodedata.normalize("NFKC", text).translate(_INVISIBLES))
     if len(words) == 1 and words[0].upper() in _PASSES:
         return ()
     for word in words:
         if word.upper() not in _CARDS:
-            raise ValueError(f"{word[:20]!r} is not a card of this game")
+            raise BadInput("unknown_card", word=quoted(word))
     return tuple(_CARDS[word.upper()] for word in words)

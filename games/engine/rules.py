@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from .cards import JOKERS, SUITED_CARDS, Card, Cards
+from .errors import BadInput
 
 MODES = ("three_decks", "four_decks", "happy_xi")
 LIMITS = {"players": (2, 4), "cap": (100, 5000), "max_deals": (1, 50), "end_reward": (0, 1000)}
@@ -35,18 +36,18 @@ class Rules:
 
     def __post_init__(self) -> None:
         if self.mode not in MODES:
-            raise ValueError(f"mode must be one of {', '.join(MODES)}")
+            raise BadInput("unknown_mode", modes=", ".join(MODES))
         for name, (low, high) in LIMITS.items():
             value = getattr(self, name)
             if name == "max_deals" and value is None:
                 continue
             if type(value) is not int or not low <= value <= high:
-                raise ValueError(f"{name} must be a whole number from {low} to {high}")
+                raise BadInput("out_of_range", field=name, low=low, high=high)
         if self.end_reward % 10:
-            raise ValueError("end_reward must be a multiple of 10")
+            raise BadInput("not_in_tens", field="end_reward")
         for name in _SWITCHES:
             if type(getattr(self, name)) is not bool:
-                raise ValueError(f"{name} must be true or false")
+                raise BadInput("not_a_switch", field=name)
 
     @property
     def copies(self) -> int:
@@ -88,13 +89,13 @@ class Rules:
     def check_hands(self, hands: Sequence[Sequence[Card]]) -> None:
         """Raises ValueError unless each seat has a hand, at most a full one, and the deck holds them all."""
         if len(hands) != self.players:
-            raise ValueError(f"{self.players} players need {self.players} hands, not {len(hands)}")
+            raise BadInput("hand_count", players=self.players, count=len(hands))
         for seat, hand in enumerate(hands):
             if not all(isinstance(card, Card) for card in hand):
                 raise ValueError(f"the hand of seat {seat} must hold cards, as parse_cards gives them")
             if not 1 <= len(hand) <= self.hand_size:
-                raise ValueError(f"the hand of seat {seat} has {len(hand)} cards, not 1 to {self.hand_size}")
+                raise BadInput("hand_size", count=len(hand), limit=self.hand_size).at(seat=seat)
         in_deck = Counter(self.deck)
         for card, count in Counter(card for hand in hands for card in hand).items():
             if count > in_deck[card]:
-                raise ValueError(f"the hands hold {count} of {card}, but the deck has {in_deck[card]}")
+                raise BadInput("not_in_deck", card=str(card), count=count, limit=in_deck[card])

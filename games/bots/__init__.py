@@ -1,0 +1,7 @@
+"""Computer players and hints: a seat's view and a random source in, cards out."""
+
+from .breakage import broken_shape
+from .hinting import hints
+from .levels import LEVELS, choose
+
+__all__ = ["LEVELS", "broken_shape", "choose", "hints"]
