@@ -2,6 +2,6 @@
 
 from .breakage import broken_shape
 from .hinting import hints
-from .levels import LEVELS, choose
+from .levels import LEVELS, SPARRING, choose
 
-__all__ = ["LEVELS", "broken_shape", "choose", "hints"]
+__all__ = ["LEVELS", "SPARRING", "broken_shape", "choose", "hints"]

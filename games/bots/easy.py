@@ -1,11 +1,9 @@
 """The fixed baseline. Every figure is measured against it, so it never changes."""
 
-from random import Random
-
 from games.engine import Cards, View, playable
 
 
-def choose(view: View, rng: Random) -> Cards:
+def choose(view: View) -> Cards:
     rules = view.rules
     if view.table is None:
         # All the cards of one rank always make a shape: jokers of one size are identical.

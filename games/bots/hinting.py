@@ -1,19 +1,16 @@
 """The plays that the hint button cycles through."""
 
-from games.engine import Cards, View, playable, read_play
+from games.engine import Cards, View
 
-from .breakage import broken_shape
+from .club import NORMAL, sensible_plays
 
 MAX_HINTS = 12
 
 
 def hints(view: View) -> list[Cards]:
-    """Up to 12 plays for the viewer, cheapest first, and last those that break up a bomb or better."""
-    whole: list[Cards] = []
-    breaking: list[Cards] = []
-    for cards in playable(view.rules, view.hand, view.table):
-        broken = broken_shape(view.rules, view.hand, read_play(view.rules, cards, view.table))
-        (breaking if broken else whole).append(cards)
-        if len(whole) == MAX_HINTS:
-            break
-    return list(dict.fromkeys(whole + breaking))[:MAX_HINTS]
+    """Up to 12 plays for the seat to move; none exactly when it can't beat the table.
+
+    What `normal` would play comes first, then the other shapes from the cheapest, and last of all the plays
+    that break up a bomb or better.
+    """
+    return sensible_plays(view, NORMAL)[:MAX_HINTS]

@@ -1,23 +1,45 @@
-"""The levels that a seat can be given."""
+"""The bots by name."""
 
 from collections.abc import Callable
 from random import Random
 
 from games.engine import Cards, View
 
-from . import easy
+from . import club, easy, sparring
 
 Bot = Callable[[View, Random], Cards]
 
-_BOTS: dict[str, Bot] = {"easy": easy.choose}
-LEVELS = tuple(_BOTS)
-"""Weakest first."""
+
+def _hard(view: View, rng: Random) -> Cards:
+    # Imported late, so that a process that only gives hints never loads NumPy.
+    from . import hard
+
+    return hard.choose(view)
+
+
+_LEVELS: dict[str, Bot] = {
+    "easy": lambda view, rng: easy.choose(view),
+    "normal": lambda view, rng: club.choose(view, club.NORMAL),
+    "hard": _hard,
+}
+_SPARRING: dict[str, Bot] = {
+    "bomber": sparring.bomber,
+    "hoarder": sparring.hoarder,
+    "sprinter": sparring.sprinter,
+    "erratic": sparring.erratic,
+}
+_BOTS = _LEVELS | _SPARRING
+
+LEVELS = tuple(_LEVELS)
+"""What a seat at a table can be given, weakest first."""
+SPARRING = tuple(_SPARRING)
+"""Further opponents, for the arena."""
 
 
 def choose(level: str, view: View, rng: Random) -> Cards:
     """The cards that `level` plays; none for a pass. Raises ValueError unless it is the viewer's turn."""
     if level not in _BOTS:
-        raise ValueError(f"level must be one of {', '.join(LEVELS)}")
+        raise ValueError(f"level must be one of {', '.join(_BOTS)}")
     if view.seat is None or view.seat != view.to_move:
         raise ValueError("a bot needs the view of the seat to move")
     return _BOTS[level](view, rng)

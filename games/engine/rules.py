@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cache
 
 from .cards import JOKERS, SUITED_CARDS, Card, Cards
 from .errors import BadInput
@@ -17,6 +18,11 @@ _HAND_SIZES = {
     "happy_xi": {2: 44, 3: 44, 4: 44},
 }
 _HIDDEN_EACH = {3: 3, 4: 2}
+
+
+@cache
+def _deck(copies: int, has_jokers: bool) -> Cards:
+    return tuple(sorted((SUITED_CARDS + JOKERS if has_jokers else SUITED_CARDS) * copies))
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,9 +63,7 @@ class Rules:
     @property
     def deck(self) -> Cards:
         """Every card in the game, sorted."""
-        has_jokers = self.mode == "four_decks" or (self.mode == "three_decks" and self.jokers)
-        faces = SUITED_CARDS + JOKERS if has_jokers else SUITED_CARDS
-        return tuple(sorted(faces * self.copies))
+        return _deck(self.copies, self.mode == "four_decks" or (self.mode == "three_decks" and self.jokers))
 
     @property
     def hand_size(self) -> int:

@@ -1,5 +1,6 @@
 """What may be known: a seat's view of a match, and the sheet of a deal that has ended."""
 
+from collections import Counter
 from typing import NamedTuple
 
 from .cards import Cards, card_points, without
@@ -46,7 +47,9 @@ class View(NamedTuple):
     @property
     def unseen(self) -> Cards:
         """The cards that are in other hands or set aside, sorted."""
-        return without(self.rules.deck, self.hand + self.played)
+        counts = Counter(self.rules.deck)
+        counts.subtract(self.hand + self.played)
+        return tuple(counts.elements())
 
 
 class Sheet(NamedTuple):

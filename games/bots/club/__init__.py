@@ -1,0 +1,6 @@
+"""A club player's rules of thumb. `normal` and the sparring opponents are styles of it."""
+
+from .player import choose, sensible_plays
+from .style import NORMAL, Style
+
+__all__ = ["NORMAL", "Style", "choose", "sensible_plays"]

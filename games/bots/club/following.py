@@ -1,0 +1,91 @@
+"""Whether, and with what, a club player beats the table."""
+
+from games.engine import Cards, Play, Shape, bonus_for, card_points, read_play
+from games.engine.cards import ACE, KING, QUEEN, without
+
+from .situation import Situation
+from .splitting import Split
+
+_WIDTH = {Shape.SINGLE: 1, Shape.PAIR: 2, Shape.PAIR_RUN: 2, Shape.TRIPLE: 3, Shape.PLANE: 3}
+_WORTH_SPLITTING_FOR = 10
+
+
+def small_answers(situation: Situation, table: Play) -> list[Play]:
+    """The loose cards' answers in kind, lowest first."""
+    if table.strength:
+        return []
+    rules, split, width = situation.rules, situation.split, _WIDTH[table.shape]
+    answers = []
+    for top in split.loose:
+        groups = [split.loose.get(rank, ())[:width] for rank in range(top - table.length + 1, top + 1)]
+        body: Cards = sum(groups, ())
+        if top > table.rank and len(body) == width * table.length and (table.length == 1 or top <= ACE):
+            if width == 3 and rules.kickers:
+                body += split.kickers(body, wants_points=situation.partner_is_winning or top >= ACE)
+            answers.append(read_play(rules, body, table))
+    return answers
+
+
+def follow(situation: Situation, table: Play) -> Play | None:
+    """None is a pass."""
+    answers = [(_extra_turns(situation, play), play) for play in small_answers(situation, table)]
+    if situation.partner_is_winning:
+        return _over_partner(situation, table, [play for extra, play in answers if extra < 0])
+    small = _in_kind(situation, table, answers)
+    return _big(situation, table, small) or small
+
+
+def _extra_turns(situation: Situation, play: Play) -> int:
+    """How many more turns the hand needs after this play: -1 if it is one of the planned shapes."""
+    groups = situation.split.loose.items()
+    left = {
+        rank: without(group, [card for card in play.cards if card >> 2 == rank]) for rank, group in groups
+    }
+    rest = Split([], {rank: group for rank, group in left.items() if group})
+    return rest.small_turns(situation.rules) - situation.small_turns
+
+
+def _over_partner(situation: Situation, table: Play, answers: list[Play]) -> Play | None:
+    """Add points to the side's trick, or shed a low shape; and cash a bonus that would else be stranded."""
+    rules = situation.rules
+    bonuses = [big for big in situation.split.bigs if bonus_for(rules, big)]
+    if situation.threatened and len(bonuses) > 1 and not bonus_for(rules, table) and bonuses[0].beats(table):
+        return bonuses[0]
+    if 0 < situation.partner_size <= 2 and table.rank >= KING:
+        return None
+    cheap = [play for play in answers if play.rank <= QUEEN or card_points(play.cards)]
+    return max(cheap, key=lambda play: card_points(play.cards), default=None)
+
+
+def _in_kind(situation: Situation, table: Play, answers: list[tuple[int, Play]]) -> Play | None:
+    if not answers:
+        return None
+    if len(table.cards) <= 2 and len(table.cards) in situation.opponent_sizes:
+        return answers[-1][1]
+    extra, play = min(answers, key=lambda answer: answer[0])
+    pressed = situation.threatened or situation.view.trick_points >= _WORTH_SPLITTING_FOR
+    return play if extra <= 0 or pressed else None
+
+
+def _big(situation: Situation, table: Play, small: Play | None) -> Play | None:
+    """The bomb or better that gains most, if that is more than keeping it. Answers in kind come first."""
+    bigs = [big for big in situation.split.bigs if big.beats(table)]
+    if small:
+        bigs = [big for big in bigs if situation.threatened and bonus_for(situation.rules, big)]
+    gain, best = max(((_gain(situation, table, big), big) for big in bigs), default=(0, None))
+    return best if gain > 0 else None
+
+
+def _gain(situation: Situation, table: Play, big: Play) -> float:
+    view, style, rules = situation.view, situation.style, situation.rules
+    assert view.table_seat is not None
+    racing = view.hand_sizes[view.table_seat] <= style.nearly_out or situation.small_turns <= 1
+    tempo = style.tempo + style.urgency * racing
+    risk = situation.risk(big)
+    # A stronger shape in reserve can win the trick back.
+    loss = min(risk, (risk + situation.risk(situation.split.bigs[-1])) / 2)
+    own, bonus = card_points(big.cards), bonus_for(rules, big)
+    won = (1 - loss) * (view.trick_points + tempo + style.banking * own) + bonus_for(rules, table)
+    price = (style.bomb_price + style.price_step * situation.tier(big)) * situation.time_left
+    cashed = bonus * ((1 - situation.time_left) / 4 - risk / 2)
+    return won + cashed - loss * own - price - big.rank / 100

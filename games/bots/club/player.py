@@ -1,0 +1,72 @@
+"""A club player's move."""
+
+from itertools import islice
+
+from games.bots.breakage import broken_shape
+from games.engine import Cards, IllegalMove, Play, View, bonus_for, card_points, playable, read_play
+
+from .following import follow, small_answers
+from .leading import lead, small_leads
+from .situation import Situation
+from .style import Style
+
+_LAST_RESORTS = 40
+
+
+def choose(view: View, style: Style) -> Cards:
+    situation = Situation(view, style)
+    play = _preferred(situation)
+    if play is None and view.rules.must_beat:
+        play = next(iter(_whole_plays(situation) or _any_answers(view)), None)
+    return play.cards if play else ()
+
+
+def sensible_plays(view: View, style: Style) -> list[Cards]:
+    """The player's own choice, then the hand's other shapes from the cheapest, then the last resorts."""
+    situation = Situation(view, style)
+    preferred, plays = _preferred(situation), _whole_plays(situation)
+    if preferred and (view.closing or not broken_shape(view.rules, view.hand, preferred)):
+        plays.insert(0, preferred)
+    if view.table:
+        plays += _any_answers(view)
+    return list(dict.fromkeys(play.cards for play in plays))
+
+
+def _preferred(situation: Situation) -> Play | None:
+    view = situation.view
+    if view.closing:
+        replies = _whole_plays(situation) + _any_answers(view)
+        return max(
+            replies, key=lambda play: card_points(play.cards) + bonus_for(view.rules, play), default=None
+        )
+    return _going_out(situation) or (follow(situation, view.table) if view.table else lead(situation))
+
+
+def _going_out(situation: Situation) -> Play | None:
+    """The whole hand as one play, unless that throws away a bonus of the side's."""
+    view, rules = situation.view, situation.rules
+    try:
+        play = read_play(rules, view.hand, view.table)
+    except IllegalMove:
+        return None
+    at_stake = [*situation.split.bigs, *([view.table] if view.table and situation.partner_is_winning else [])]
+    return (
+        play
+        if bonus_for(rules, play) >= max((bonus_for(rules, big) for big in at_stake), default=0)
+        else None
+    )
+
+
+def _whole_plays(situation: Situation) -> list[Play]:
+    """The plays that leave every bomb and better in one piece, cheapest first."""
+    table, bigs = situation.view.table, situation.split.bigs
+    if table is None:
+        return sorted(small_leads(situation), key=lambda play: play.rank) + bigs
+    return small_answers(situation, table) + [big for big in bigs if big.beats(table)]
+
+
+def _any_answers(view: View) -> list[Play]:
+    """The engine's answers to the table, cheapest first, but last those that break up a bomb or better."""
+    answers = islice(playable(view.rules, view.hand, view.table), _LAST_RESORTS)
+    plays = [read_play(view.rules, cards, view.table) for cards in answers]
+    return sorted(plays, key=lambda play: broken_shape(view.rules, view.hand, play) is not None)

@@ -1,0 +1,70 @@
+"""What a club player notices before moving."""
+
+from collections import Counter
+from functools import cache, cached_property
+from math import comb, exp
+
+from games.engine import Play, Shape, View
+from games.engine.cards import TWO
+
+from .splitting import Split
+from .style import Style
+
+_TONGZI_TIER, _TOP_TIER = 5, 6
+
+
+class Situation:
+    def __init__(self, view: View, style: Style) -> None:
+        assert view.seat is not None
+        rules = view.rules
+        self.view, self.rules, self.style = view, rules, style
+        self.split = Split.of(rules, view.hand)
+        self.small_turns = self.split.small_turns(rules)
+        clockwise = [(view.seat + step) % rules.players for step in range(1, rules.players)]
+        partner = rules.partner_of(view.seat)
+        self.opponent_sizes = [
+            view.hand_sizes[seat] for seat in clockwise if seat != partner and view.hand_sizes[seat]
+        ]
+        self.partner_size = 0 if partner is None else view.hand_sizes[partner]
+        self.partner_is_winning = partner is not None and view.table_seat == partner
+        self.shortest_opponent = min(self.opponent_sizes, default=0)
+        self.threatened = self.shortest_opponent <= style.nearly_out
+        self.time_left = min(1.0, self.shortest_opponent / style.patience)
+
+    def tier(self, play: Play) -> int:
+        """0 to 4 for bombs of 4 to 8 or more cards, 5 for a 筒子, 6 for the mode's best shape."""
+        if play.shape is Shape.TONGZI:
+            return _TONGZI_TIER
+        if play.shape is Shape.XI or (play.shape is Shape.DIZHA and self.rules.mode == "three_decks"):
+            return _TOP_TIER
+        return min(len(play.cards), 8) - 4
+
+    def risk(self, big: Play) -> float:
+        """A rough chance that an opponent holds something stronger."""
+        level = self.tier(big), big.rank
+        return 1 - exp(-sum([expected for other, expected in self._unseen_bigs if other > level]))
+
+    @cached_property
+    def _unseen_bigs(self) -> list[tuple[tuple[int, int], float]]:
+        """By tier and rank: how many such plays the opponents are expected to hold."""
+        unseen = self.view.unseen
+        sizes = [size for size in self.opponent_sizes if size >= 3]
+        if not sizes:
+            return []
+        percent = round(100 * sum(sizes) / len(sizes) / len(unseen))
+        bigs = []
+        for rank, count in Counter([card >> 2 for card in unseen]).items():
+            if rank <= TWO:
+                bigs += [
+                    ((size - 4, rank), _odds(count, size, percent)) for size in range(4, min(count, 8) + 1)
+                ]
+        for card, count in Counter(unseen).items():
+            bigs += [((size + 2, card >> 2), _odds(count, size, percent)) for size in range(3, count + 1)]
+        return [(level, odds * len(sizes)) for level, odds in bigs]
+
+
+@cache
+def _odds(unseen: int, held: int, percent: int) -> float:
+    """That a player with this share of all unseen cards has exactly `held` out of `unseen` given ones."""
+    share = percent / 100
+    return comb(unseen, held) * share**held * (1 - share) ** (unseen - held)

@@ -1,0 +1,80 @@
+"""Splitting a hand into the shapes in which it is meant to be played."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from games.engine import Card, Cards, Play, Rules, read_play
+from games.engine.cards import ACE, TWO, by_rank, without
+
+
+class Split(NamedTuple):
+    bigs: list[Play]
+    """Bombs and better, weakest first."""
+    loose: dict[int, Cards]
+    """By rank, from low to high: the one, two or three cards that belong to no big shape."""
+
+    @classmethod
+    def of(cls, rules: Rules, hand: Iterable[Card]) -> "Split":
+        bigs: list[Cards] = []
+        loose: dict[int, Cards] = {}
+        for rank, group in by_rank(hand).items():
+            kept = _better_than_bombs(rules, group)
+            rest = without(group, sum(kept, ()))
+            bigs += kept
+            if len(rest) >= 4:
+                bigs.append(rest)
+            elif rest:
+                loose[rank] = rest
+        return cls(sorted((read_play(rules, cards) for cards in bigs), key=lambda play: play.strength), loose)
+
+    def runs(self, width: int) -> list[Cards]:
+        """The loose pairs or triples, with neighbouring ranks joined."""
+        runs: list[Cards] = []
+        for rank, group in self.loose.items():
+            if len(group) != width:
+                continue
+            if runs and runs[-1][-1].rank == rank - 1 and rank <= ACE:
+                runs[-1] += group
+            else:
+                runs.append(group)
+        return runs
+
+    def singles(self) -> list[Cards]:
+        return [group for group in self.loose.values() if len(group) == 1]
+
+    def kickers(self, body: Cards, wants_points: bool) -> Cards:
+        """The junk that a triple or plane can carry away: singles, then pairs, the lowest first."""
+        room = len(body) // 3 * 2
+        spare = [group for group in self.loose.values() if len(group) <= 2 and group[0] not in body]
+        if sum(map(len, spare)) > room or len(self.bigs) > 1:
+            spare = [group for group in spare if group[0].rank < TWO]
+        appeal = -1 if wants_points else 0.3
+        spare.sort(key=lambda group: group[0].rank + 5 * len(group) + appeal * group[0].points)
+        chosen: Cards = ()
+        for group in spare:
+            if len(chosen) + len(group) <= room:
+                chosen += group
+        return chosen
+
+    def small_turns(self, rules: Rules) -> int:
+        """How many turns the loose cards need."""
+        planes = self.runs(3)
+        room = sum(map(len, planes)) // 3 * 2 if rules.kickers else 0
+        turns = len(planes)
+        for size in sorted(map(len, self.singles() + self.runs(2))):
+            if size <= room:
+                room -= size
+            else:
+                turns += 1
+        return turns
+
+
+def _better_than_bombs(rules: Rules, group: list[Card]) -> list[Cards]:
+    if len(group) < 3:
+        return []
+    stacks = [(card,) * group.count(card) for card in dict.fromkeys(group)]
+    identical = [stack for stack in stacks if len(stack) >= 3]
+    holds_dizha = len(stacks) == 4 and min(map(len, stacks)) >= 2
+    if holds_dizha and (rules.mode == "three_decks" or not identical):
+        return [tuple(card for stack in stacks for card in stack[:2])]
+    return identical

@@ -1,0 +1,106 @@
+"""A hand described for the network: rank by rank, in sums, and by how fast it can be played out."""
+
+import numpy as np
+
+from .holdings import (
+    BONUS,
+    CODES,
+    KEEPS_DIZHA,
+    LOOSE,
+    RANK_COUNT,
+    RANK_INDEX,
+    RANK_POINTS,
+    SCHEMES,
+    TONGZI_COUNT,
+    TOTAL,
+    XI_COUNT,
+    Array,
+    Kind,
+)
+
+_RUN_RANKS = 10
+_BOMB_LEVELS = ((4, 0), (4, 4), (4, 8), (5, 0), (5, 6), (6, 0), (7, 0))
+_TONGZI_LEVELS = (0, 4, 8, 10)
+
+HELD_BONUS = (
+    BONUS[:, Kind.TONGZI, :, None] * TONGZI_COUNT
+    + BONUS[:, Kind.XI, :, None] * XI_COUNT
+    + BONUS[:, Kind.DIZHA, :, None] * KEEPS_DIZHA
+)
+"""By scheme, rank and holding."""
+
+_BY_RANK = np.stack(
+    [
+        LOOSE == 1,
+        LOOSE == 2,
+        LOOSE == 3,
+        LOOSE >= 4,
+        np.maximum(LOOSE - 4, 0),
+        TONGZI_COUNT,
+        XI_COUNT + KEEPS_DIZHA,
+    ],
+    axis=1,
+).astype(np.uint8)
+
+
+def _sums() -> tuple[Array, Array]:
+    """Counts that add up over the ranks of a hand, by rank, scheme and holding; and a scale for each."""
+    rank = RANK_INDEX[:, None]
+    points = RANK_POINTS[:, None] // 5
+    three_decks = np.arange(2 * CODES) >= CODES
+    best = XI_COUNT + (KEEPS_DIZHA & three_decks)
+    above_bombs = TONGZI_COUNT + XI_COUNT + KEEPS_DIZHA
+    bombs = [
+        above_bombs + ((LOOSE >= 4) & (size * 16 + low <= LOOSE * 16 + rank)) for size, low in _BOMB_LEVELS
+    ]
+    columns: list[tuple[Array, float]] = [
+        *((count == LOOSE, 0.5) for count in (1, 2, 3)),
+        *((bigs, 0.4) for bigs in bombs),
+        *((best + TONGZI_COUNT * (rank >= low), 0.7) for low in _TONGZI_LEVELS),
+        (best, 1),
+        *(((count == LOOSE) & (rank < below), 0.7) for count in (1, 2, 3) for below in (4, 7, 10)),
+        (points * LOOSE * (LOOSE < 4), 0.15),
+        (points * LOOSE * (LOOSE >= 4), 0.1),
+        (points * (TOTAL - LOOSE), 0.15),
+        (HELD_BONUS // 100, 0.4),
+        (TOTAL, 0.06),
+        # Bit masks of the pairs and the triples that could join a run, in two bytes each.
+        *(
+            ((count == LOOSE) * ((1 << rank) % (1 << _RUN_RANKS) >> shift & 255), 0)
+            for count in (2, 3)
+            for shift in (0, 8)
+        ),
+    ]
+    table = np.zeros((len(SCHEMES), RANK_COUNT, 2 * CODES, len(columns)), np.uint8)
+    for index, (counts, _) in enumerate(columns):
+        table[..., index] = counts
+    return table.reshape(-1, len(columns)), np.array([scale for _, scale in columns[:-4]])
+
+
+_SUMS, _SUM_SCALES = _sums()
+_JOINED = np.array([(mask & mask >> 1).bit_count() for mask in range(1 << _RUN_RANKS)], np.int16)
+"""By bit mask of ranks: how many turns are saved by playing neighbours together."""
+_PACE_SCALES = [0.7, 0.7, 0.6, 0.15, 0.3, 0.3, 1, 1, 1, 1]
+_SCALES = np.concatenate(
+    [np.ones(RANK_COUNT * _BY_RANK.shape[1]), _SUM_SCALES, _PACE_SCALES], dtype=np.float32
+)
+HAND_FEATURES = len(_SCALES)
+
+
+def hand_features(hands: Array, scheme: Array, kickers: Array) -> Array:
+    index = (hands + (scheme[:, None] * RANK_COUNT + RANK_INDEX) * (2 * CODES)).T
+    sums = _SUMS.take(index, axis=0).sum(0, dtype=np.uint8)
+    singles, pairs, triples, bigs = sums[:, :4].T.astype(np.int16)
+    masks = sums[:, -4:].T.astype(np.int16)
+    runs, planes = _JOINED[masks[0] + 256 * masks[1]], _JOINED[masks[2] + 256 * masks[3]]
+    room = 2 * triples * kickers
+    bare_singles = np.maximum(singles - room, 0)
+    bare_pairs = np.maximum(pairs - np.maximum(room - singles, 0) // 2, 0)
+    small_turns = bare_singles + np.minimum(bare_pairs, pairs - runs) + triples - planes
+    turns = small_turns + bigs
+    pace = [runs, planes, bare_singles, turns, small_turns, np.maximum(bigs - small_turns, 0)]
+    pace += [turns == 0, turns <= 1, turns <= 2, small_turns <= 1]
+    by_rank = _BY_RANK.take(hands, axis=0).reshape(len(hands), -1)
+    features = np.concatenate([by_rank, sums[:, :-4], np.array(pace, np.uint8).T], axis=1).astype(np.float32)
+    features *= _SCALES
+    return features

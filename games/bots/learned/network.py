@@ -1,0 +1,43 @@
+"""The policy: two small stacks of dense layers that give each option a score."""
+
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from .holdings import Array
+
+SHIPPED = Path(__file__).with_name("policy.npz")
+
+Layers = list[Array]
+"""Each matrix has its bias as the last row."""
+
+
+def activations(layers: Layers, inputs: Array, offset: Array | None = None) -> list[Array]:
+    """The inputs, then each layer's output. `offset` is added within the first layer; the last is linear."""
+    outputs = [inputs]
+    for depth, layer in enumerate(layers, 1):
+        output = outputs[-1] @ layer[:-1]
+        output += layer[-1]
+        if depth == 1 and offset is not None:
+            output += offset
+        if depth < len(layers):
+            np.maximum(output, 0, out=output)
+        outputs.append(output)
+    return outputs
+
+
+class Policy(NamedTuple):
+    context: Layers
+    """Reads the position once, and shifts the first layer of `choice` for all its options."""
+    choice: Layers
+
+    @classmethod
+    def load(cls, path: Path) -> "Policy":
+        with np.load(path) as saved:
+            stacks = [[name for name in sorted(saved) if name.startswith(stack)] for stack in cls._fields]
+            return cls(*([saved[name].astype(np.float32) for name in names] for names in stacks))
+
+    def scores(self, context: Array, choices: Array, row: Array) -> Array:
+        offset = activations(self.context, context)[-1].take(row, axis=0)
+        return activations(self.choice, choices, offset)[-1][:, 0]

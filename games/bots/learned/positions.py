@@ -1,0 +1,123 @@
+"""What the seat to move knows, as arrays with one row a position."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from games.engine import Play, Rules, View
+from games.engine.cards import FIVE
+
+from .holdings import KIND_OF, RANK_COUNT, Array, Kind, holdings_of, scheme_of, strength_of, tier_of
+
+ME, NEXT, PARTNER, PREVIOUS = range(4)
+CHAIRS = {2: (ME, NEXT), 3: (ME, NEXT, PREVIOUS), 4: (ME, NEXT, PARTNER, PREVIOUS)}
+"""By player count: the chair of each seat, clockwise from the mover. The others stand empty."""
+NOBODY = 4
+
+FAMILIES = 5
+FAMILY_OF = np.array([0, 0, 1, 2, 3, 2, 4, 4, 4, 4])
+"""By kind: singles, pairs, runs and planes, triples, and bombs and better."""
+
+
+class Plays(NamedTuple):
+    kind: Array
+    rank: Array
+    length: Array
+    strength: Array
+
+    def at(self, rows: Array) -> "Plays":
+        return Plays(*(column[rows] for column in self))
+
+    def weakness(self) -> Array:
+        """From 1 for the lowest play of its family to nearly 0 for the highest."""
+        big = (tier_of(self.strength) * RANK_COUNT + self.rank) / (7 * RANK_COUNT)
+        return 1 - np.where(self.strength > 0, big, self.rank / RANK_COUNT)
+
+
+class Positions(NamedTuple):
+    scheme: Array
+    players: Array
+    kickers: Array
+    must_beat: Array
+    hand: Array
+    unseen: Array
+    sizes: Array
+    """By chair."""
+    played: Array
+    """By chair and rank: how many cards it has played."""
+    declined: Array
+    """By chair and family: the weakness of the weakest opposing play that it did not follow in kind."""
+    table: Plays
+    """A pass when the mover leads."""
+    table_chair: Array
+    trick_points: Array
+    first_out: Array
+    closing: Array
+
+
+def position_of(view: View) -> Positions:
+    """A batch of one."""
+    assert view.seat is not None
+    rules = view.rules
+    chair_of: dict[int | None, int] = {None: NOBODY}
+    sizes = np.zeros(4, int)
+    for step, chair in enumerate(CHAIRS[rules.players]):
+        seat = (view.seat + step) % rules.players
+        chair_of[seat], sizes[chair] = chair, view.hand_sizes[seat]
+    played, declined = _history(view, chair_of)
+    return Positions(
+        scheme=np.array([scheme_of(rules)]),
+        players=np.array([rules.players]),
+        kickers=np.array([rules.kickers]),
+        must_beat=np.array([rules.must_beat]),
+        hand=holdings_of(rules, view.hand)[None],
+        unseen=holdings_of(rules, view.unseen)[None],
+        sizes=sizes[None],
+        played=played[None],
+        declined=declined[None],
+        table=_plays_of(rules, [view.table]),
+        table_chair=np.array([chair_of[view.table_seat]]),
+        trick_points=np.array([view.trick_points]),
+        first_out=np.array([chair_of[view.finish_order[0]] if view.finish_order else NOBODY]),
+        closing=np.array([view.closing]),
+    )
+
+
+def _history(view: View, chair_of: dict[int | None, int]) -> tuple[Array, Array]:
+    side_of = view.rules.side_of
+    played = [[0] * RANK_COUNT for _ in range(4)]
+    refusers: list[int] = []
+    refused: list[Play | None] = []
+    for moves in (*(trick.moves for trick in view.tricks), view.trick):
+        table, owner = None, 0
+        for seat, play in moves:
+            if (
+                table
+                and side_of(seat) != side_of(owner)
+                and (not play or play.strength > 0 == table.strength)
+            ):
+                refusers.append(chair_of[seat])
+                refused.append(table)
+            if play:
+                table, owner = play, seat
+                for card in play.cards:
+                    played[chair_of[seat]][(card >> 2) - FIVE] += 1
+    declined = np.zeros((4, FAMILIES))
+    if refused:
+        plays = _plays_of(view.rules, refused)
+        np.maximum.at(declined, (np.array(refusers), FAMILY_OF[plays.kind]), plays.weakness())
+    return np.array(played), declined
+
+
+def _plays_of(rules: Rules, plays: list[Play | None]) -> Plays:
+    rows = []
+    for play in plays:
+        if play is None:
+            rows.append((Kind.PASS, 0, 0, 0))
+            continue
+        kind, rank, strength = KIND_OF[play.shape], play.rank - FIVE, 0
+        if play.strength:
+            three_decks = rules.mode == "three_decks"
+            strength = strength_of(three_decks, kind, len(play.cards), play.cards[0].suit) + 4 * rank
+        rows.append((kind, rank, play.length, strength))
+    return Plays(*np.array(rows).T)

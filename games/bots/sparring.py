@@ -1,0 +1,43 @@
+"""Opponents for the arena only. Their styles differ, so that strength against them all is general."""
+
+from random import Random
+
+from games.engine import Cards, View, playable, read_play
+
+from . import club
+from .breakage import broken_shape
+from .hinting import hints
+
+_BOMBER = club.Style(bomb_price=0, price_step=1, tempo=60, point_shyness=0, length_appeal=2)
+_HOARDER = club.Style(bomb_price=22, price_step=6, tempo=0, patience=12, point_shyness=1, length_appeal=0)
+_WHIM_ODDS = 0.25
+
+
+def bomber(view: View, rng: Random) -> Cards:
+    """Fights for every lead, whatever it costs."""
+    return club.choose(view, _BOMBER)
+
+
+def hoarder(view: View, rng: Random) -> Cards:
+    """Keeps its big shapes for rich tricks and for the end."""
+    return club.choose(view, _HOARDER)
+
+
+def erratic(view: View, rng: Random) -> Cards:
+    """A club player who, one turn in four, takes any of the first three hints instead."""
+    if rng.random() < _WHIM_ODDS and (plays := hints(view)[:3]):
+        return rng.choice(plays)
+    return club.choose(view, club.NORMAL)
+
+
+def sprinter(view: View, rng: Random) -> Cards:
+    """Ignores points and races to go out: it leads its longest shape, even a plane made of bombs."""
+    rules, table = view.rules, view.table
+    assert view.seat is not None
+    if table and view.table_seat == rules.partner_of(view.seat) and not rules.must_beat:
+        return ()
+    plays = [read_play(rules, cards, table) for cards in playable(rules, view.hand, table)]
+    whole = [play for play in plays if len(play.cards) >= 10 or not broken_shape(rules, view.hand, play)]
+    if not whole:
+        return plays[0].cards if plays and (rules.must_beat or view.closing or not table) else ()
+    return min(whole, key=lambda play: (play.strength, -len(play.cards), play.rank)).cards
