@@ -1,0 +1,141 @@
+"""`dtz arena`: play one bot against others, and report how it does."""
+
+import argparse
+import json
+import sys
+from dataclasses import fields
+from itertools import product
+from typing import Any, NamedTuple
+
+from tqdm import tqdm
+
+from games.arena import Contest, CpuUse, Estimate, Summary
+from games.bots import LEVELS, SPARRING
+from games.engine import MODES, Rules
+
+_BOTS = LEVELS + SPARRING
+_SWITCHES = {option.name: option.default for option in fields(Rules) if isinstance(option.default, bool)}
+_COLUMNS = "{:<12} {:>7} {:>7}  {:<21}  {:<21}  {}"
+
+
+class Row(NamedTuple):
+    contest: Contest
+    summary: Summary
+
+
+def main(argv: list[str]) -> int:
+    parser = _parser()
+    args = parser.parse_args(argv)
+    cpu: dict[str, CpuUse] = {}
+    try:
+        contests = _contests(args, cpu)
+    except ValueError as error:
+        parser.error(str(error))
+    try:
+        rows = _play(contests, args.matches)
+    except KeyboardInterrupt:
+        print("Interrupted.", file=sys.stderr)
+        return 130
+    print(json.dumps(_as_data(args, rows, cpu), indent=2) if args.json else _as_text(rows, cpu))
+    return 0
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="dtz arena",
+        description="Play a bot against others on the same deals, with the seats rotated.",
+        epilog=f"Levels: {', '.join(LEVELS)}. Sparring opponents: {', '.join(SPARRING)}.",
+    )
+    add = parser.add_argument
+    add("challenger", nargs="?", default="hard", metavar="BOT", help="takes one side (default: hard)")
+    add(
+        "opponents",
+        nargs="*",
+        default=["normal"],
+        metavar="OPPONENT",
+        help="takes the rest (default: normal)",
+    )
+    add("--matches", type=int, default=60, help="for each combination, rounded up to whole rotations (60)")
+    add("--seed", type=int, default=1, help="picks the deals (1)")
+    add("--mode", choices=MODES, action="append", help="only this mode; may be repeated")
+    add("--players", type=int, choices=(2, 3, 4), action="append", help="only this count; may be repeated")
+    add("--cap", type=int, default=600, help="the score that ends a match (600)")
+    add("--max-deals", type=int, help="end a match after this many deals")
+    for name, default in _SWITCHES.items():
+        flag = ("--no-" if default else "--") + name.replace("_", "-")
+        add(flag, dest=name, action="store_false" if default else "store_true", help="a house option")
+    add("--json", action="store_true", help="print the figures as JSON")
+    return parser
+
+
+def _contests(args: argparse.Namespace, cpu: dict[str, CpuUse]) -> list[Contest]:
+    for bot in (args.challenger, *args.opponents):
+        if bot not in _BOTS:
+            raise ValueError(f"there is no bot {bot!r}; choose from {', '.join(_BOTS)}")
+    if args.matches < 1:
+        raise ValueError("--matches must be at least 1")
+    options = {name: getattr(args, name) for name in ("cap", "max_deals", *_SWITCHES)}
+    return [
+        Contest(Rules(mode, players, **options), args.challenger, opponent, args.seed, cpu)
+        for opponent, mode, players in product(args.opponents, args.mode or MODES, args.players or (2, 3, 4))
+    ]
+
+
+def _play(contests: list[Contest], matches: int) -> list[Row]:
+    def rotations(contest: Contest) -> int:
+        return max(2, -(-matches // contest.rules.sides))
+
+    rows = []
+    total = sum(rotations(contest) * contest.rules.sides for contest in contests)
+    with tqdm(total=total, unit="match", leave=False, disable=None) as progress:
+        for contest in contests:
+            progress.set_description(f"{contest.opponent} {contest.rules.mode} {contest.rules.players}")
+            contest.warm_up()
+            outcomes = []
+            for number in range(rotations(contest)):
+                outcomes.append(contest.rotation(number))
+                progress.update(contest.rules.sides)
+            rows.append(Row(contest, Summary.of(outcomes)))
+    return rows
+
+
+def _as_text(rows: list[Row], cpu: dict[str, CpuUse]) -> str:
+    lines, opponent = [], None
+    for contest, summary in rows:
+        if contest.opponent != opponent:
+            opponent = contest.opponent
+            lines += ["", f"{contest.challenger} against {opponent}, seed {contest.seed}, with 95% intervals"]
+            lines.append(
+                _COLUMNS.format("mode", "players", "matches", "match wins", "deal wins", "lead a deal")
+            )
+        figures = _percent(summary.match_wins), _percent(summary.deal_wins), _points(summary.lead_a_deal)
+        lines.append(_COLUMNS.format(contest.rules.mode, contest.rules.players, summary.matches, *figures))
+    lines += ["", "An even result is 50%, or 33.3% with three players, and a lead of 0 points."]
+    for bot, use in cpu.items():
+        mean, worst = 1000 * use.total / use.decisions, 1000 * use.worst
+        lines.append(f"CPU a decision, {bot}: {mean:.2f} ms on average, {worst:.1f} ms at worst")
+    return "\n".join(lines[1:])
+
+
+def _percent(share: Estimate) -> str:
+    return f"{share.value:6.1%} ({100 * share.low:.1f}-{100 * share.high:.1f})"
+
+
+def _points(lead: Estimate) -> str:
+    return f"{lead.value:+6.1f} ({lead.low:+.1f} to {lead.high:+.1f})"
+
+
+def _as_data(args: argparse.Namespace, rows: list[Row], cpu: dict[str, CpuUse]) -> dict[str, Any]:
+    results = [
+        {"opponent": contest.opponent, "mode": contest.rules.mode, "players": contest.rules.players}
+        | {
+            name: figure._asdict() if isinstance(figure, Estimate) else figure
+            for name, figure in summary._asdict().items()
+        }
+        for contest, summary in rows
+    ]
+    cpu_ms = {
+        bot: {"decisions": use.decisions, "mean": 1000 * use.total / use.decisions, "worst": 1000 * use.worst}
+        for bot, use in cpu.items()
+    }
+    return {"challenger": args.challenger, "seed": args.seed, "results": results, "cpu_ms": cpu_ms}
