@@ -2,7 +2,7 @@
 
 from .cards import Card, Cards, card_points, format_cards
 from .deal import DealScore
-from .errors import CAUSES, BadInput, IllegalMove
+from .errors import CAUSES, REFUSALS, BadInput, IllegalMove
 from .match import Match
 from .notation import parse_cards
 from .plays import playable
@@ -19,6 +19,7 @@ __all__ = [
     "MAX_RECORD_BYTES",
     "MODES",
     "RECORD_FORMAT",
+    "REFUSALS",
     "BadInput",
     "Card",
     "Cards",

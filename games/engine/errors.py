@@ -1,8 +1,9 @@
 """Why a move, or a piece of input, is refused."""
 
+import json
 from collections.abc import Mapping
 
-_REASONS = {
+REFUSALS: Mapping[str, str] = {
     "no_deal_in_play": "no deal is in play",
     "not_your_turn": "it is another seat's turn",
     "not_in_hand": "the player does not hold these cards",
@@ -11,13 +12,18 @@ _REASONS = {
     "must_lead": "the leader may not pass",
     "must_beat": "a player who can beat the table may not pass",
 }
+"""The English wording of each code of an `IllegalMove`."""
 
 CAUSES: Mapping[str, str] = {
+    "no_such_file": "there is no such file",
+    "is_a_folder": "this is a folder, not a file",
     "unreadable": "the file cannot be read: {reason}",
     "too_large": "the file is larger than {megabytes} MB",
     "empty_file": "the file is empty",
     "bad_encoding": "the file is not text in UTF-8, UTF-16 or GBK (see byte {byte})",
     "bad_json": "the file is not valid JSON near {found}",
+    "wide_punctuation": "JSON needs plain ASCII punctuation, not {found}",
+    "trailing_comma": "there is a comma after the last item",
     "cut_short": "the file ends before its JSON is complete",
     "too_deep": "the JSON is nested too deeply",
     "repeated_key": "the key {key} appears twice in one object",
@@ -25,7 +31,7 @@ CAUSES: Mapping[str, str] = {
     "not_an_object": "{field} must be a JSON object",
     "not_a_list": "{field} must be a list",
     "not_a_switch": "{field} must be true or false",
-    "out_of_range": "{field} must be a whole number from {low} to {high}",
+    "out_of_range": "{field} must be a whole number from {low} to {high}, not {found}",
     "not_in_tens": "{field} must be a multiple of 10",
     "unknown_format": "format must be {expected}",
     "unknown_option": "rules has no option named {key}",
@@ -52,7 +58,7 @@ class IllegalMove(ValueError):
         self.code = code
 
     def __str__(self) -> str:
-        return _REASONS[self.code]
+        return REFUSALS[self.code]
 
 
 class BadInput(ValueError):
@@ -75,6 +81,10 @@ class BadInput(ValueError):
         return f"{place}: {reason}" if place else reason
 
 
-def quoted(text: object) -> str:
-    """The start of someone's text, with anything unprintable escaped, fit to go into a message."""
-    return repr(text[:24]) if isinstance(text, str) else f"<{type(text).__name__}>"
+def quoted(value: object) -> str:
+    """Someone's input, made short and printable enough to go into a message."""
+    if isinstance(value, str):
+        return repr(value[:24])
+    if value is None or isinstance(value, float) or (isinstance(value, int) and abs(value) < 10**24):
+        return json.dumps(value)
+    return f"<{type(value).__name__}>"

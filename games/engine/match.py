@@ -6,7 +6,7 @@ from typing import Any
 
 from .cards import Card
 from .deal import Deal, DealScore
-from .errors import BadInput, IllegalMove
+from .errors import BadInput, IllegalMove, quoted
 from .rules import Rules
 from .scoring import end_rewards
 from .view import Sheet, View
@@ -27,7 +27,8 @@ class Match:
     @classmethod
     def new(cls, rules: Rules, first_leader: int = 0) -> "Match":
         if type(first_leader) is not int or not 0 <= first_leader < rules.players:
-            raise BadInput("out_of_range", field="first_leader", low=0, high=rules.players - 1)
+            found = quoted(first_leader)
+            raise BadInput("out_of_range", field="first_leader", low=0, high=rules.players - 1, found=found)
         return cls(rules, first_leader)
 
     @property

@@ -1,6 +1,7 @@
 """Listing what a hand can play, cheapest first."""
 
 from collections.abc import Iterable, Iterator
+from functools import partial
 
 from .cards import ACE, FIVE, TWO, Card, Cards, by_rank, without
 from .rules import Rules
@@ -18,7 +19,7 @@ def playable(rules: Rules, hand: Iterable[Card], over: Play | None = None) -> It
     groups = by_rank(hand)
     if over is None:
         for rank in groups:
-            yield from sorted(_leads_topped_by(rules, groups, rank), key=len)
+            yield from sorted(_leads_topped_by(rules, groups, rank), key=partial(_size_then_suits, rank))
     elif not over.strength:
         for rank in groups:
             if rank > over.rank:
@@ -28,6 +29,10 @@ def playable(rules: Rules, hand: Iterable[Card], over: Play | None = None) -> It
         for cards in _big_candidates(groups, shape):
             if read_play(rules, cards).strength > floor:
                 yield cards
+
+
+def _size_then_suits(rank: int, cards: Cards) -> tuple[int, list[Card]]:
+    return len(cards), [card for card in cards if card >> 2 == rank]
 
 
 def _leads_topped_by(rules: Rules, groups: Groups, rank: int) -> Iterator[Cards]:

@@ -21,9 +21,7 @@ def load_record(data: bytes) -> dict[str, Any]:
         # Not strict, because a typed tab or line break between cards is white space like any other.
         record = json.loads(text, strict=False, object_pairs_hook=_object, parse_int=_integer)
     except json.JSONDecodeError as error:
-        found = text[error.pos :].partition("\n")[0]
-        cause = BadInput("bad_json", found=quoted(found)) if found else BadInput("cut_short")
-        raise cause.at(line=error.lineno, column=error.colno) from None
+        raise _diagnose(error).at(line=error.lineno, column=error.colno) from None
     except RecursionError:
         raise BadInput("too_deep") from None
     if not isinstance(record, dict):
@@ -40,6 +38,19 @@ def _decode(data: bytes) -> str:
         except UnicodeDecodeError as error:
             furthest = max(furthest, error.start)
     raise BadInput("bad_encoding", byte=furthest + 1)
+
+
+def _diagnose(error: json.JSONDecodeError) -> BadInput:
+    """The slips of someone who edits by hand, with a Chinese keyboard or a word processor."""
+    before, rest = error.doc[: error.pos], error.doc[error.pos :]
+    if not rest or error.msg.startswith("Unterminated string"):
+        return BadInput("cut_short")
+    if rest[0] in "，：“”‘’｛｝［］【】":
+        return BadInput("wide_punctuation", found=rest[0])
+    # Python 3.13 points at the comma, and earlier versions at the bracket after it.
+    if "trailing comma" in error.msg or (rest[0] in "]}" and before.rstrip().endswith(",")):
+        return BadInput("trailing_comma")
+    return BadInput("bad_json", found=quoted(rest.partition("\n")[0]))
 
 
 def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:

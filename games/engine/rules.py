@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cache
 
 from .cards import JOKERS, SUITED_CARDS, Card, Cards
-from .errors import BadInput
+from .errors import BadInput, quoted
 
 MODES = ("three_decks", "four_decks", "happy_xi")
 LIMITS = {"players": (2, 4), "cap": (100, 5000), "max_deals": (1, 50), "end_reward": (0, 1000)}
@@ -48,7 +48,7 @@ class Rules:
             if name == "max_deals" and value is None:
                 continue
             if type(value) is not int or not low <= value <= high:
-                raise BadInput("out_of_range", field=name, low=low, high=high)
+                raise BadInput("out_of_range", field=name, low=low, high=high, found=quoted(value))
         if self.end_reward % 10:
             raise BadInput("not_in_tens", field="end_reward")
         for name in _SWITCHES:
