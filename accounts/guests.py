@@ -1,0 +1,71 @@
+"""Guests: making them, recovering them, merging them into accounts and clearing them away."""
+
+import secrets
+from datetime import timedelta
+
+from django.contrib import messages
+from django.contrib.auth import login
+from django.core import signing
+from django.db import transaction
+from django.http import HttpRequest
+from django.urls import reverse
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from . import hooks
+from .models import User
+
+KEPT_UNUSED = timedelta(days=7)
+KEPT_WITH_HISTORY = timedelta(days=400)
+
+_signer = signing.Signer(salt="accounts.recovery")
+
+
+def create_guest(nickname: str) -> User:
+    return User.objects.create_user(f"guest-{secrets.token_hex(10)}", nickname=nickname, is_guest=True)
+
+
+def sign_in(request: HttpRequest, user: User) -> None:
+    """Log in as `user`, who takes over whatever this browser did as a guest."""
+    previous = request.user
+    login(request, user, backend="django.contrib.auth.backends.ModelBackend")
+    if (
+        isinstance(previous, User)
+        and previous.is_guest
+        and previous.pk != user.pk
+        and not _merge(previous, user)
+    ):
+        messages.info(
+            request, _("This account already sat at the same table, so the guest's seat was not moved.")
+        )
+
+
+@transaction.atomic
+def _merge(guest: User, user: User) -> bool:
+    if any(stays for _receiver, stays in hooks.guest_merging.send(User, guest=guest, user=user)):
+        return False
+    guest.delete()
+    return True
+
+
+def recovery_path(guest: User) -> str:
+    """Whoever opens this becomes the guest. It stops working when the guest signs up."""
+    return reverse("recover", args=[_signer.sign(guest.username)])
+
+
+def guest_for(token: str) -> User | None:
+    try:
+        return User.objects.filter(username=_signer.unsign(token), is_guest=True, is_active=True).first()
+    except signing.BadSignature:
+        return None
+
+
+def delete_unused_guests() -> None:
+    now = timezone.now()
+    idle = User.objects.filter(is_guest=True, last_seen__lt=now - KEPT_UNUSED)
+    recent = idle.filter(last_seen__gte=now - KEPT_WITH_HISTORY)
+    for _receiver, in_use in hooks.guests_in_use.send(User, guests=recent):
+        idle = idle.exclude(pk__in=in_use)
+    for guest in list(idle):
+        with transaction.atomic():
+            guest.delete()

@@ -1,0 +1,50 @@
+"""How often something may be done. The counts live in the cache, which every process shares."""
+
+import ipaddress
+import time
+from dataclasses import dataclass
+
+from django.core.cache import cache
+from django.http import HttpRequest
+from redis import RedisError
+
+
+@dataclass(frozen=True)
+class Limit:
+    """While Redis is down everything is allowed, because play must go on."""
+
+    name: str
+    most: int
+    seconds: int
+
+    def allows(self, who: object) -> bool:
+        """Counts one use, and says whether it is within the limit."""
+        key = self._key(who)
+        try:
+            return cache.add(key, 1, self.seconds) or cache.incr(key) <= self.most
+        except (RedisError, ValueError):
+            return True
+
+    def is_spent(self, who: object) -> bool:
+        try:
+            return bool(cache.get(self._key(who), 0) >= self.most)
+        except RedisError:
+            return False
+
+    def _key(self, who: object) -> str:
+        return f"limit:{self.name}:{who}:{int(time.time() // self.seconds)}"
+
+
+NEW_ACCOUNTS = Limit("accounts", most=100, seconds=600)
+RESET_MAILS = Limit("mails", most=10, seconds=600)
+
+
+def address_of(request: HttpRequest) -> str:
+    """An IPv6 subscriber holds a whole /64, so that is what counts as one address."""
+    try:
+        address = ipaddress.ip_address(request.META.get("REMOTE_ADDR", ""))
+    except ValueError:
+        return "unknown"
+    if isinstance(address, ipaddress.IPv6Address):
+        return str(address.ipv4_mapped or ipaddress.ip_network((int(address), 64), strict=False))
+    return str(address)

@@ -1,0 +1,19 @@
+from django.contrib.auth.views import LogoutView
+from django.urls import path
+
+from . import views
+
+urlpatterns = [
+    path("login/", views.LoginView.as_view(), name="login"),
+    path("logout/", LogoutView.as_view(), name="logout"),
+    path("signup/", views.signup, name="signup"),
+    path("profile/", views.profile, name="profile"),
+    path("recover/<str:token>/", views.recover, name="recover"),
+    path("export/", views.export, name="export_account"),
+    path("delete/", views.delete, name="delete_account"),
+    path("password/", views.PasswordChangeView.as_view(), name="password_change"),
+    path("password/forgot/", views.PasswordResetView.as_view(), name="password_reset"),
+    path(
+        "password/<uidb64>/<token>/", views.PasswordResetConfirmView.as_view(), name="password_reset_confirm"
+    ),
+]

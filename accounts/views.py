@@ -1,0 +1,150 @@
+from typing import Any, cast
+from urllib.parse import urlsplit
+
+from django.conf import settings
+from django.contrib import messages
+from django.contrib.auth import logout
+from django.contrib.auth import views as auth_views
+from django.contrib.auth.decorators import login_required
+from django.db import transaction
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import redirect, render
+from django.urls import reverse_lazy
+from django.utils.translation import gettext as _
+from django.views.decorators.cache import never_cache
+
+from . import hooks
+from .forms import TOO_MANY_ACCOUNTS, DeleteAccountForm, LoginForm, ProfileForm, SignupForm
+from .guests import guest_for, recovery_path, sign_in
+from .limits import NEW_ACCOUNTS, RESET_MAILS, address_of
+from .links import next_page, shareable
+from .models import SiteSettings, User
+
+
+def posted(request: HttpRequest) -> Any:
+    """What a form is bound to. Unlike `request.POST or None`, an empty post still counts."""
+    return request.POST if request.method == "POST" else None
+
+
+def logged_in_user(request: HttpRequest) -> User:
+    """For views behind `login_required`."""
+    return cast(User, request.user)
+
+
+class LoginView(auth_views.LoginView):
+    template_name = "accounts/login.html"
+    form_class = LoginForm
+
+    def form_valid(self, form: Any) -> HttpResponse:
+        sign_in(self.request, form.get_user())
+        return redirect(next_page(self.request))
+
+
+def signup(request: HttpRequest) -> HttpResponse:
+    if isinstance(request.user, User) and not request.user.is_guest:
+        return redirect(next_page(request))
+    if not SiteSettings.current().signup_open:
+        return render(request, "accounts/signup_closed.html", status=403)
+    # A guest's own row becomes the account, so the seat and the history need not move.
+    guest = User.objects.filter(pk=request.user.pk or 0).first()
+    form = SignupForm(posted(request), instance=guest)
+    with transaction.atomic():
+        if form.is_valid() and not NEW_ACCOUNTS.allows(address_of(request)):
+            form.add_error(None, TOO_MANY_ACCOUNTS)
+        if form.is_valid():
+            user = form.save()
+            sign_in(request, user)
+            hooks.profile_changed.send(User, user=user)
+            return redirect(next_page(request))
+    return render(request, "accounts/signup.html", {"form": form, "next": next_page(request)})
+
+
+@never_cache
+@login_required
+def profile(request: HttpRequest) -> HttpResponse:
+    user = User.objects.get(pk=logged_in_user(request).pk)
+    form = ProfileForm(posted(request), instance=user)
+    if form.is_valid():
+        hooks.profile_changed.send(User, user=form.save())
+        messages.success(request, _("Saved."))
+        return redirect("profile")
+    recovery_link = shareable(request, recovery_path(user)) if user.is_guest else ""
+    return render(request, "accounts/profile.html", {"form": form, "recovery_link": recovery_link})
+
+
+@never_cache
+def recover(request: HttpRequest, token: str) -> HttpResponse:
+    """Asks first, because chat apps open links by themselves to preview them."""
+    guest = guest_for(token)
+    if guest and request.method == "POST":
+        sign_in(request, guest)
+        return redirect(next_page(request))
+    context = {"guest": guest, "next": next_page(request)}
+    return render(request, "accounts/recover.html", context, status=200 if guest else 404)
+
+
+@never_cache
+@login_required
+def export(request: HttpRequest) -> HttpResponse:
+    user = logged_in_user(request)
+    fields = ("username", "nickname", "avatar", "email", "is_guest", "date_joined", "last_seen")
+    data = {"account": {field: getattr(user, field) for field in fields}}
+    for _receiver, more in hooks.account_exporting.send(User, user=user):
+        data.update(more)
+    headers = {"Content-Disposition": 'attachment; filename="dtz-my-data.json"'}
+    return JsonResponse(data, headers=headers, json_dumps_params={"ensure_ascii": False, "indent": 1})
+
+
+@login_required
+def delete(request: HttpRequest) -> HttpResponse:
+    user = User.objects.get(pk=logged_in_user(request).pk)
+    form = DeleteAccountForm(user, posted(request))
+    if form.is_valid():
+        logout(request)
+        user.delete()
+        messages.success(request, _("Your account has been deleted."))
+        return redirect("/")
+    return render(request, "accounts/delete.html", {"form": form})
+
+
+class PasswordChangeView(auth_views.PasswordChangeView):
+    template_name = "accounts/new_password.html"
+    success_url = reverse_lazy("profile")
+
+    def form_valid(self, form: Any) -> HttpResponse:
+        messages.success(self.request, _("Your password has been changed."))
+        return super().form_valid(form)
+
+
+class PasswordResetView(auth_views.PasswordResetView):
+    template_name = "accounts/forgot_password.html"
+    email_template_name = "accounts/reset_mail.txt"
+    subject_template_name = "accounts/reset_mail_subject.txt"
+
+    def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
+        return super().get_context_data(mail_configured=settings.MAIL_CONFIGURED, **kwargs)
+
+    def form_valid(self, form: Any) -> HttpResponse:
+        if not settings.MAIL_CONFIGURED:
+            return self.form_invalid(form)
+        if not RESET_MAILS.allows(address_of(self.request)):
+            form.add_error(None, _("Too many tries. Wait a few minutes."))
+            return self.form_invalid(form)
+        site = urlsplit(settings.PUBLIC_URL)
+        form.save(
+            domain_override=site.netloc,
+            use_https=site.scheme == "https",
+            email_template_name=self.email_template_name,
+            subject_template_name=self.subject_template_name,
+        )
+        messages.success(self.request, _("If an account has that address, a link is on its way there."))
+        return redirect("login")
+
+
+class PasswordResetConfirmView(auth_views.PasswordResetConfirmView):
+    template_name = "accounts/new_password.html"
+    success_url = reverse_lazy("login")
+
+    def form_valid(self, form: Any) -> HttpResponse:
+        messages.success(self.request, _("Your password has been changed."))
+        return super().form_valid(form)

@@ -1,0 +1,34 @@
+"""The `dtz` command. Anything that is not one of its own commands goes to Django."""
+
+import os
+import sys
+from importlib import import_module
+
+from django.core.exceptions import ImproperlyConfigured
+
+COMMANDS = {
+    "serve": "run the whole site in one process",
+    "referee": "judge a match record",
+    "arena": "play bots against each other",
+}
+
+
+def main() -> int:
+    os.environ.setdefault("DJANGO_SETTINGS_MODULE", "dtz_site.settings")
+    name, *arguments = sys.argv[1:] or ["--help"]
+    if name in ("-h", "--help"):
+        print("usage: dtz COMMAND [options]\n")
+        for command, purpose in COMMANDS.items():
+            print(f"  {command:10}{purpose}")
+        print("\nDjango's commands work too, such as createsuperuser; `dtz help` lists them.")
+        return 0
+    try:
+        if name in COMMANDS:
+            return int(import_module(f"dtz_site.commands.{name}").main(arguments))
+        # Imported first, because Django would hide a bad setting behind "Unknown command".
+        import_module(os.environ["DJANGO_SETTINGS_MODULE"])
+        import_module("django.core.management").execute_from_command_line(["dtz", name, *arguments])
+    except ImproperlyConfigured as error:
+        print(f"dtz: {error}", file=sys.stderr)
+        return 2
+    return 0

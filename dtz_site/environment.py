@@ -1,0 +1,77 @@
+"""Reading settings from the environment. A bad value stops the start with a message that names it."""
+
+import hashlib
+import os
+import secrets
+import tempfile
+from pathlib import Path
+from urllib.parse import SplitResult, urlsplit
+
+import django
+from django.core.exceptions import ImproperlyConfigured
+
+
+def text(name: str) -> str:
+    return os.environ.get(name, "").strip()
+
+
+def seconds(name: str, default: float, most: float) -> float:
+    try:
+        if 0 <= (value := float(text(name) or default)) <= most:
+            return value
+    except ValueError:
+        pass
+    raise ImproperlyConfigured(f"{name} must be a number of seconds from 0 to {most}, not {text(name)!r}")
+
+
+def url(name: str, schemes: tuple[str, ...], example: str) -> SplitResult | None:
+    if not text(name):
+        return None
+    try:
+        parts = urlsplit(text(name))
+        if parts.scheme in schemes and parts.hostname and parts.port != 0:
+            return parts
+    except ValueError:
+        pass
+    raise ImproperlyConfigured(f"{name} must be an address such as {example}")
+
+
+def origin(name: str) -> str:
+    """A site's address as browsers send it in the Origin header; empty if it is not set."""
+    parts = url(name, ("http", "https"), "https://dtz.example.com")
+    if parts is None:
+        return ""
+    if parts.path.strip("/") or parts.query or parts.username:
+        raise ImproperlyConfigured(f"{name} must have no path: the site needs the root of its host")
+    default_port = ":443" if parts.scheme == "https" else ":80"
+    return f"{parts.scheme}://{parts.netloc.encode('idna').decode().lower().removesuffix(default_port)}"
+
+
+def data_dir() -> Path:
+    default = Path(text("XDG_DATA_HOME") or "~/.local/share") / "dtz"
+    path = Path(text("DTZ_DATA_DIR") or default).expanduser().resolve()
+    try:
+        path.mkdir(mode=0o700, parents=True, exist_ok=True)
+    except OSError as error:
+        raise ImproperlyConfigured(f"DTZ_DATA_DIR: can't create {path}: {error.strerror}") from None
+    if not os.access(path, os.W_OK):
+        raise ImproperlyConfigured(f"DTZ_DATA_DIR: can't write to {path}")
+    return path
+
+
+def kept_secret(path: Path) -> str:
+    if not path.exists():
+        with tempfile.NamedTemporaryFile("w", dir=path.parent, delete=False) as draft:
+            draft.write(secrets.token_urlsafe(48))
+        # Renamed into place, so that a crash can't leave half a key.
+        os.replace(draft.name, path)
+    return path.read_text().strip()
+
+
+def fingerprint(folder: Path) -> str:
+    """Changes whenever a static file does, Django admin's included."""
+    digest = hashlib.sha256(django.__version__.encode())
+    for path in sorted(folder.rglob("*")):
+        if path.is_file():
+            digest.update(path.read_bytes())
+    return digest.hexdigest()[:10]

@@ -1,0 +1,137 @@
+"""What happens to seats and history when a guest logs in, or an account is changed, exported or deleted."""
+
+from collections.abc import Iterator
+from functools import partial
+from typing import Any
+
+from django.contrib.auth.signals import user_logged_out
+from django.db import transaction
+from django.db.models import QuerySet
+from django.db.models.signals import post_save, pre_delete
+from django.dispatch import receiver
+
+from accounts import hooks
+from accounts.models import User
+from games.history.records import may_open, record_of
+from games.models import Match, Message, Player, Preferences, Result, Room, Seat, Visitor
+from games.rooms import joining
+from games.table import Table, changing, loading, notify, seats
+from games.table.deadlines import AUTOPLAY_LEVEL
+
+
+def _tables_of(user: User) -> Iterator[Table]:
+    """Every open room that knows the user, each locked in turn."""
+    room_ids = {
+        *Seat.objects.filter(user=user).values_list("room_id", flat=True),
+        *Seat.objects.filter(owner=user).values_list("room_id", flat=True),
+        *Visitor.objects.filter(user=user).values_list("room_id", flat=True),
+        *Message.objects.filter(user=user)
+        .exclude(room__status=Room.Status.CLOSED)
+        .values_list("room_id", flat=True),
+        *Player.objects.filter(user=user, match__status=Match.Status.IN_PROGRESS).values_list(
+            "match__room", flat=True
+        ),
+    }
+    for room_id in sorted(room_ids):
+        with changing(room_id) as table:
+            yield table
+
+
+def _reload_people(table: Table) -> None:
+    table.chat = loading.read_chat(table.room.pk)
+    table.players = loading.last_occupants(Player.objects.filter(match_id=table.room.match_id or 0))
+
+
+@receiver(hooks.guest_merging)
+def merge_guest(guest: User, user: User, **_: Any) -> bool:
+    shared = list(
+        Match.objects.filter(players__user=user).filter(players__user=guest).values_list("pk", flat=True)
+    )
+    Player.objects.filter(user=guest).exclude(match__in=shared).update(user=user)
+    Result.objects.filter(user=guest).exclude(match__in=shared).update(user=user)
+    if not Preferences.objects.filter(user=user).exists():
+        Preferences.objects.filter(user=guest).update(user=user)
+    for table in _tables_of(guest):
+        Message.objects.filter(user=guest, room_id=table.room.pk).update(user=user)
+        _reload_people(table)
+        already_seated = any(user.pk == seat.user_id for seat in table.seats)
+        if not already_seated and not (table.playing and table.room.match_id in shared):
+            _move_place(table, guest, user)
+    Message.objects.filter(user=guest).update(user=user)
+    _recheck_sockets(guest.pk)
+    return bool(shared) or Seat.objects.filter(user=guest).exists()
+
+
+def _move_place(table: Table, guest: User, user: User) -> None:
+    for seat in table.seats:
+        if seat.user_id == guest.pk:
+            seat.user_id = user.pk
+            seats.end_visit(table, user.pk)
+        if seat.owner_id == guest.pk:
+            seat.owner_id = user.pk
+    if (visitor := table.visitor(guest.pk)) and not table.visitor(user.pk):
+        visitor.user_id = user.pk
+    if table.room.host_id == guest.pk:
+        table.room.host_id = user.pk
+
+
+@receiver(hooks.profile_changed)
+def rename(user: User, **_: Any) -> None:
+    """A match keeps the names that it started with."""
+    for table in _tables_of(user):
+        seat = table.seat_of(user.pk)
+        if seat and not table.playing:
+            seat.name, seat.avatar = seats.name_for(table, user), user.avatar
+
+
+@receiver(pre_delete, sender=User)
+def release_seats(instance: User, **_: Any) -> None:
+    """Matches stay whole under the name used at the table; a bot finishes one that is still in play."""
+    for table in _tables_of(instance):
+        joining.leave(table, instance.pk)
+        seats.end_visit(table, instance.pk)
+        for seat in table.seats:
+            if seat.user_id == instance.pk:
+                seat.user_id, seat.bot, seat.left = None, AUTOPLAY_LEVEL, True
+            if seat.owner_id == instance.pk:
+                seat.owner_id = None
+        if table.vote and table.vote.proposer_id == instance.pk:
+            table.vote.proposer_id = None
+        Message.objects.filter(user=instance, room_id=table.room.pk).delete()
+        _reload_people(table)
+    _recheck_sockets(instance.pk)
+
+
+@receiver(hooks.account_exporting)
+def export(user: User, **_: Any) -> dict[str, Any]:
+    preferences = Preferences.of(user.pk)
+    matches = Match.objects.filter(players__user=user).distinct().order_by("id")
+    return {
+        "preferences": {name: getattr(preferences, name) for name in (*Preferences.SWITCHES, "last_room")},
+        "matches": [record_of(match) for match in matches if may_open(match, user.pk)],
+        "chat": [{"at": message.at, "text": str(message)} for message in user.messages.order_by("id")],
+    }
+
+
+@receiver(hooks.guests_in_use)
+def guests_in_use(guests: QuerySet[User], **_: Any) -> Any:
+    with_history = Player.objects.filter(user__in=guests).order_by().values("user")
+    return with_history.union(Seat.objects.filter(user__in=guests).values("user"))
+
+
+@receiver(user_logged_out)
+def close_sockets_on_logout(request: Any, user: User | None, **_: Any) -> None:
+    if user:
+        # Django ends the session only after this signal, which would be too late for the sockets' check.
+        request.session.flush()
+        _recheck_sockets(user.pk)
+
+
+@receiver(post_save, sender=User)
+def close_sockets_on_ban(instance: User, **_: Any) -> None:
+    if not instance.is_active:
+        _recheck_sockets(instance.pk)
+
+
+def _recheck_sockets(user_id: int) -> None:
+    transaction.on_commit(partial(notify.access_changed, user_id))

@@ -1,0 +1,214 @@
+"""Many deals played in step, as arrays. The tests hold it to the engine, move for move."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from games.engine import Rules
+
+from .hand_features import HELD_BONUS
+from .holdings import (
+    BIG_STRENGTH,
+    BONUS,
+    CODES,
+    RANK_COUNT,
+    RANK_INDEX,
+    RANK_POINTS,
+    TOTAL,
+    Array,
+    Kind,
+    scheme_of,
+)
+from .options import Options
+from .positions import CHAIRS, FAMILIES, FAMILY_OF, NOBODY, Plays, Positions
+
+# Every table has five seats. Those from the player count up stay empty, and seat 4 stands for nobody.
+SEATS = 5
+_SEAT_IN = np.full((5, 4, 4), NOBODY)
+_CHAIR_OF = np.full((5, 4, SEATS), NOBODY)
+_SHARE = np.zeros((5, SEATS, SEATS))
+"""By player count: what a point for one seat is worth to each seat, which wants to lead the others' mean."""
+for _players, _chairs in CHAIRS.items():
+    _rules = Rules("three_decks", _players)
+    for _seat in range(_players):
+        for _step, _chair in enumerate(_chairs):
+            _other = (_seat + _step) % _players
+            _SEAT_IN[_players, _seat, _chair], _CHAIR_OF[_players, _seat, _other] = _other, _chair
+            _allied = _rules.side_of(_seat) == _rules.side_of(_other)
+            _SHARE[_players, _seat, _other] = 1 if _allied else -1 / (_rules.sides - 1)
+
+_PLACE_POINTS = np.array([[0] * 4, [0] * 4, [60, -60, 0, 0], [100, -40, -60, 0], [120, 40, -40, -120]])
+"""By player count and place. Two partners' shares add up to their side's place points."""
+_UNPLACED = 4
+_TOP_STRENGTH = BIG_STRENGTH.max(1)
+
+
+class Tables:
+    def __init__(self, count: int) -> None:
+        self.rows = np.arange(count)
+        self.scheme, self.players = np.zeros((2, count), int)
+        self.kickers, self.must_beat, self.closing, self.ended = np.ones((4, count), bool)
+        self.to_move, self.table_seat, self.trick_points, self.outs = np.zeros((4, count), int)
+        self.table = Plays(*np.zeros((4, count), int))
+        self.unplayed = np.zeros((count, RANK_COUNT), int)
+        self.hands, self.played = np.zeros((2, count, SEATS, RANK_COUNT), int)
+        self.sizes, self.earned, self.place = np.zeros((3, count, SEATS), int)
+        self.declined = np.zeros((count, SEATS, FAMILIES))
+
+    def deal(self, row: int, rules: Rules, deck: Array, hands: Sequence[Array], leader: int) -> None:
+        """Start a deal at one table. `deck` and `hands` hold the engine's card numbers."""
+        empty = CODES * (rules.mode == "three_decks")
+        self.scheme[row], self.players[row] = scheme_of(rules), rules.players
+        self.kickers[row], self.must_beat[row] = rules.kickers, rules.must_beat
+        for state in (
+            self.closing,
+            self.ended,
+            self.outs,
+            self.played,
+            self.sizes,
+            self.earned,
+            self.declined,
+        ):
+            state[row] = 0
+        self.to_move[row], self.table_seat[row], self.place[row] = leader, NOBODY, _UNPLACED
+        self.unplayed[row], self.hands[row] = empty + _holdings(deck), empty
+        for seat, hand in enumerate(hands):
+            self.hands[row, seat] += _holdings(hand)
+            self.sizes[row, seat] = len(hand)
+
+    @classmethod
+    def around(cls, position: Positions, out: list[int], hands: Array) -> "Tables":
+        """One position, with the mover at seat 0, at a table for each set of hands. `out` lists chairs."""
+        tables = cls(len(hands))
+        chairs = list(CHAIRS[int(position.players[0])])
+        seat_in = {chair: seat for seat, chair in enumerate(chairs)} | {NOBODY: NOBODY}
+        for name in ("scheme", "players", "kickers", "must_beat", "closing", "trick_points"):
+            getattr(tables, name)[:] = getattr(position, name)
+        for name in ("sizes", "played", "declined"):
+            getattr(tables, name)[:, : len(chairs)] = getattr(position, name)[:, chairs]
+        for column, value in zip(tables.table, position.table, strict=True):
+            column[:] = value
+        tables.table_seat[:] = seat_in[int(position.table_chair[0])]
+        tables.unplayed[:] = position.unseen + position.hand % CODES
+        tables.hands[:, : len(chairs)] = hands[:, chairs]
+        tables.ended[:], tables.outs[:], tables.place[:] = False, len(out), _UNPLACED
+        tables.place[:, [seat_in[chair] for chair in out]] = range(len(out))
+        return tables
+
+    def seats(self) -> Array:
+        """The seat in each chair, as the mover sees them."""
+        seats: Array = _SEAT_IN[self.players, self.to_move]
+        return seats
+
+    def positions(self) -> Positions:
+        chairs = self.rows[:, None], self.seats()
+        hand = self.hands[self.rows, self.to_move]
+        first_out = np.where(self.outs > 0, self.place.argmin(1), NOBODY)
+        return Positions(
+            scheme=self.scheme,
+            players=self.players,
+            kickers=self.kickers,
+            must_beat=self.must_beat,
+            hand=hand,
+            unseen=self.unplayed - hand % CODES,
+            sizes=self.sizes[chairs],
+            played=self.played[chairs],
+            declined=self.declined[chairs],
+            table=self.table,
+            table_chair=_CHAIR_OF[self.players, self.to_move, self.table_seat],
+            trick_points=self.trick_points,
+            first_out=_CHAIR_OF[self.players, self.to_move, first_out],
+            closing=self.closing,
+        )
+
+    def standing(self) -> Array:
+        """Each seat's lead over the other sides. Bonuses in hand or on the table count until lost."""
+        index = (self.scheme[:, None, None] * RANK_COUNT + RANK_INDEX) * (2 * CODES) + self.hands
+        promised = HELD_BONUS.take(index).sum(2) * ~self.ended[:, None]
+        promised[self.rows, self.table_seat] += BONUS[self.scheme, self.table.kind, self.table.rank]
+        lead: Array = np.einsum("tp,tps->ts", self.earned + promised, _SHARE[self.players])
+        return lead
+
+    def top_strength(self, rows: Array, seats: Array) -> Array:
+        """The strength of each seat's best bomb or better; 0 with none."""
+        best: Array = (_TOP_STRENGTH[self.hands[rows, seats]] + 4 * RANK_INDEX).max(-1).clip(0)
+        return best
+
+    def play(self, moves: Options) -> None:
+        """Make one move at each of the tables in `moves.row`."""
+        self._note_refusals(moves.row, moves.play.strength, moves.play.kind == Kind.PASS)
+        self._pass(moves.row[moves.play.kind == Kind.PASS])
+        self._put_down(moves.at(moves.play.kind != Kind.PASS))
+
+    def pass_where_outgunned(self) -> None:
+        """Spare the network the turns of seats that can't beat the bomb or better on the table."""
+        rows = self.rows
+        while len(rows):
+            rows = rows[self.table.strength[rows] > 0]
+            rows = rows[self.top_strength(rows, self.to_move[rows]) <= self.table.strength[rows]]
+            self._note_refusals(rows, 0 * rows, np.ones(len(rows), bool))
+            self._pass(rows)
+
+    def _note_refusals(self, rows: Array, strength: Array, passes: Array) -> None:
+        opposed = _SHARE[self.players[rows], self.to_move[rows], self.table_seat[rows]] < 0
+        rows = rows[opposed & (passes | ((strength > 0) & (self.table.strength[rows] == 0)))]
+        table = self.table.at(rows)
+        where = rows, self.to_move[rows], FAMILY_OF[table.kind]
+        self.declined[where] = np.maximum(self.declined[where], table.weakness())
+
+    def _pass(self, rows: Array) -> None:
+        seat, players = self.to_move[rows], self.players[rows]
+        following = self._next_holder(rows, seat)
+        self.to_move[rows] = following
+        self._award(rows[(self.table_seat[rows] - seat - 1) % players <= (following - seat - 1) % players])
+
+    def _put_down(self, moves: Options) -> None:
+        rows, seat = moves.row, self.to_move[moves.row]
+        taken = self.hands[rows, seat] - moves.left
+        counts = TOTAL[taken]
+        self.hands[rows, seat] = moves.left
+        self.unplayed[rows] -= taken
+        self.played[rows, seat] += counts
+        self.sizes[rows, seat] -= counts.sum(1)
+        self.trick_points[rows] += counts @ RANK_POINTS
+        for column, values in zip(self.table, moves.play, strict=True):
+            column[rows] = values
+        self.table_seat[rows], self.to_move[rows] = seat, self._next_holder(rows, seat)
+        replies = self.closing[rows]
+        out = ~replies & (self.sizes[rows, seat] == 0)
+        self._go_out(rows[out], seat[out])
+        self._award(rows[replies])
+
+    def _go_out(self, rows: Array, seat: Array) -> None:
+        self.place[rows, seat] = self.outs[rows]
+        self.outs[rows] += 1
+        players = self.players[rows]
+        side_is_out = (players == 4) & (self.sizes[rows, (seat + 2) % 4] == 0)
+        self.closing[rows] = side_is_out | (self.outs[rows] == players - 1)
+
+    def _award(self, rows: Array) -> None:
+        winner = self.table_seat[rows]
+        bonus = BONUS[self.scheme[rows], self.table.kind[rows], self.table.rank[rows]]
+        self.earned[rows, winner] += self.trick_points[rows] + bonus
+        heir = np.where(self.players[rows] == 4, (winner + 2) % 4, self._next_holder(rows, winner))
+        self.to_move[rows] = np.where(self.sizes[rows, winner] > 0, winner, heir)
+        for column in (*self.table, self.trick_points):
+            column[rows] = 0
+        self.table_seat[rows] = NOBODY
+        self._end(rows[self.closing[rows]])
+
+    def _end(self, rows: Array) -> None:
+        self.ended[rows] = True
+        places = self.place[rows, :4].argsort(1, kind="stable").argsort(1)
+        self.earned[rows, :4] += _PLACE_POINTS[self.players[rows, None], places]
+
+    def _next_holder(self, rows: Array, seat: Array) -> Array:
+        holder = seat
+        for step in (3, 2, 1):
+            other = (seat + step) % self.players[rows]
+            holder = np.where((self.sizes[rows, other] > 0) & (other != seat), other, holder)
+        return holder
+
+
+def _holdings(cards: Array) -> Array:
+    return np.bincount((cards >> 2) - 5, 5 ** (cards & 3), RANK_COUNT).astype(int)

@@ -1,0 +1,1 @@
+"""Matches that have been played: their records, lists, replays and reviews."""

@@ -1,0 +1,41 @@
+"""A stored match as a `dtz-record`."""
+
+from collections import defaultdict
+from typing import Any
+
+from games import engine
+from games.models import Match, Move
+from games.table.loading import last_occupants
+
+
+def may_open(match: Match, user_id: int | None) -> bool:
+    """Whoever has the link may open a match, unless other tables are still to play its cards."""
+    return not match.sealed or (user_id is not None and match.players.filter(user_id=user_id).exists())
+
+
+def record_of(match: Match) -> dict[str, Any]:
+    """Never includes a deal that is still in play, nor a preset one that was not dealt."""
+    deals = match.deals.filter(number__lte=match.deal_number)
+    if match.status == Match.Status.IN_PROGRESS:
+        deals = deals.filter(score__isnull=False)
+    # The deals are read first: one that has its score by then has all its moves.
+    shown = list(deals)
+    moves: defaultdict[int, list[Move]] = defaultdict(list)
+    for move in match.moves.all():
+        moves[move.deal_number].append(move)
+    return {
+        "format": engine.RECORD_FORMAT,
+        "rules": match.rules,
+        "names": [str(player) for player in last_occupants(match.players.all())],
+        "first_leader": match.first_leader,
+        "started_at": match.started_at.isoformat(timespec="seconds"),
+        "deals": [
+            {
+                "hands": deal.hands,
+                "moves": [move.cards or "pass" for move in moves[deal.number]],
+                "made_by": [move.by for move in moves[deal.number]],
+            }
+            for deal in shown
+        ],
+        "dissolved": match.status == Match.Status.DISSOLVED,
+    }

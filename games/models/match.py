@@ -1,0 +1,149 @@
+import secrets
+
+from django.conf import settings
+from django.db import models
+from django.db.models import Q
+from django.urls import reverse
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+from .occupant import Occupant
+
+
+def unguessable_key() -> str:
+    return secrets.token_hex(12)
+
+
+class Match(models.Model):
+    """The rules, the dealt cards and the move log are the truth; the rest here follows from them."""
+
+    class Status(models.TextChoices):
+        IN_PROGRESS = "in_progress", _("In play")
+        FINISHED = "finished", _("Finished")
+        DISSOLVED = "dissolved", _("Dissolved")
+
+    class Due(models.TextChoices):
+        TIMEOUT = "timeout"
+        BOT = "bot"
+        SLOW_BOT = "slow_bot"
+        DEAL = "deal"
+        SETTLE = "settle"
+
+    key = models.CharField(max_length=24, unique=True, default=unguessable_key)
+    room = models.ForeignKey("Room", models.PROTECT, related_name="matches", verbose_name=_("room"))
+    rules = models.JSONField(_("rules"))
+    turn_seconds = models.PositiveSmallIntegerField(_("seconds a turn"))
+    first_leader = models.PositiveSmallIntegerField()
+    public = models.BooleanField(_("public"), default=False)
+    rated = models.BooleanField(_("rated"), default=False)
+    # Open to nobody but its own players, while other tables still play the same cards.
+    sealed = models.BooleanField(default=False)
+
+    status = models.CharField(_("status"), max_length=12, choices=Status, default=Status.IN_PROGRESS)
+    version = models.PositiveIntegerField(_("moves"), default=0)
+    deal_number = models.PositiveSmallIntegerField(_("deals"), default=0)
+    paused = models.BooleanField(default=False)
+    # When the current turn, or the wait after a deal, began. None while the clocks are stopped.
+    waiting_since = models.DateTimeField(null=True)
+    due = models.CharField(max_length=8, blank=True, choices=Due)
+    due_at = models.DateTimeField(null=True)
+
+    started_at = models.DateTimeField(_("started"), default=timezone.now)
+    ended_at = models.DateTimeField(_("ended"), null=True)
+    settled_at = models.DateTimeField(null=True)
+
+    class Meta:
+        verbose_name = _("match")
+        verbose_name_plural = _("matches")
+        indexes = [
+            models.Index(fields=["due_at"], condition=Q(due_at__isnull=False), name="match_due"),
+            models.Index(fields=["status", "-id"], name="match_status"),
+        ]
+
+    def __str__(self) -> str:
+        return f"#{self.pk}"
+
+    def get_absolute_url(self) -> str:
+        return reverse("match", args=[self.key])
+
+
+class Player(Occupant):
+    """One occupancy of a seat in a match. A seat that changes hands gets another row."""
+
+    class Arrival(models.TextChoices):
+        START = "start", _("from the start")
+        APPROVED = "approved", _("approved by the table")
+        RETURNED = "returned", _("took the seat back")
+
+    match = models.ForeignKey(Match, models.CASCADE, related_name="players")
+    arrival = models.CharField(max_length=8, choices=Arrival, default=Arrival.START)
+    since_move = models.PositiveIntegerField(default=0)
+    abandoned_at = models.DateTimeField(null=True)
+
+    class Meta:
+        verbose_name = _("player")
+        verbose_name_plural = _("players")
+        ordering = ["id"]
+        indexes = [models.Index(fields=["user", "-match"], name="player_history")]
+
+
+class Deal(models.Model):
+    """A deal's cards. One numbered past the match's `deal_number` is preset, and not yet dealt."""
+
+    match = models.ForeignKey(Match, models.CASCADE, related_name="deals")
+    number = models.PositiveSmallIntegerField()
+    hands = models.JSONField()
+    # The engine's DealScore once the deal has ended, so that loading a table replays only the last deal.
+    score = models.JSONField(null=True)
+
+    class Meta:
+        ordering = ["number"]
+        constraints = [models.UniqueConstraint("match", "number", name="one_deal_a_number")]
+
+    def __str__(self) -> str:
+        return f"{self.match_id}/{self.number}"
+
+
+class Move(models.Model):
+    class By(models.TextChoices):
+        PERSON = "person", _("the player")
+        TIMEOUT = "timeout", _("the clock")
+        AUTOPLAY = "autoplay", _("autoplay")
+        BOT = "bot", _("a bot")
+        COPIED = "copied", _("copied from another match")
+
+    match = models.ForeignKey(Match, models.CASCADE, related_name="moves", db_index=False)
+    number = models.PositiveIntegerField()
+    deal_number = models.PositiveSmallIntegerField()
+    seat = models.PositiveSmallIntegerField()
+    cards = models.CharField(max_length=200, blank=True)
+    by = models.CharField(max_length=8, choices=By)
+    at = models.DateTimeField()
+
+    class Meta:
+        ordering = ["number"]
+        constraints = [models.UniqueConstraint("match", "number", name="one_move_a_number")]
+
+    def __str__(self) -> str:
+        return f"{self.match_id}:{self.number}"
+
+
+class Result(Occupant):
+    """What the last occupant of a seat got from a match."""
+
+    match = models.ForeignKey(Match, models.CASCADE, related_name="results")
+    user = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="results", verbose_name=_("user")
+    )
+    side = models.PositiveSmallIntegerField()
+    place = models.PositiveSmallIntegerField(_("place"))
+    score = models.IntegerField(_("score"))
+    bonus = models.IntegerField(_("bonus"))
+    end_reward = models.IntegerField(_("end reward"))
+    total = models.IntegerField(_("total"))
+
+    class Meta:
+        verbose_name = _("result")
+        verbose_name_plural = _("results")
+        ordering = ["index"]
+        constraints = [models.UniqueConstraint("match", "index", name="one_result_a_seat")]

@@ -1,0 +1,27 @@
+from django.conf import settings
+from django.db import models
+from django.utils.translation import gettext_lazy as _
+
+BOT_LEVELS = {"easy": _("Easy"), "normal": _("Normal"), "hard": _("Hard")}
+_BOT_NAMES = (_("Bot A"), _("Bot B"), _("Bot C"), _("Bot D"))
+
+
+class Occupant(models.Model):
+    """A person or a bot in a seat, under the name that they had then."""
+
+    index = models.PositiveSmallIntegerField(_("seat"))
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, verbose_name=_("user"))
+    bot = models.CharField(_("bot"), max_length=8, blank=True, choices=BOT_LEVELS)
+    name = models.CharField(_("name"), max_length=72, blank=True)
+    avatar = models.CharField(max_length=8, blank=True)
+
+    class Meta:
+        abstract = True
+
+    def __str__(self) -> str:
+        return shown_name(self.name, self.index)
+
+
+def shown_name(name: str, index: int) -> str:
+    """A bot has no stored name: it gets one in each reader's language."""
+    return name or str(_BOT_NAMES[index])

@@ -1,0 +1,24 @@
+from django.conf import settings
+from django.db import models
+from django.utils.translation import gettext_lazy as _
+
+
+class Preferences(models.Model):
+    user = models.OneToOneField(settings.AUTH_USER_MODEL, models.CASCADE, primary_key=True, related_name="+")
+    sound = models.BooleanField(_("Sounds"), default=True)
+    four_colours = models.BooleanField(_("Four-colour suits"), default=False)
+    sort_by_shape = models.BooleanField(_("Sort my hand by shape"), default=False)
+    confirm_breaks = models.BooleanField(_("Ask before I break up a bomb or better"), default=True)
+    auto_pass = models.BooleanField(_("Pass by itself when I can't beat"), default=False)
+    mute_chat = models.BooleanField(_("Mute the chat"), default=False)
+    # The options of the last room that this user made, for the form to start from.
+    last_room = models.JSONField(default=dict)
+
+    SWITCHES = ("sound", "four_colours", "sort_by_shape", "confirm_breaks", "auto_pass", "mute_chat")
+
+    def __str__(self) -> str:
+        return str(self.pk)
+
+    @classmethod
+    def of(cls, user_id: int | None) -> "Preferences":
+        return cls.objects.filter(user_id=user_id or 0).first() or cls(user_id=user_id)

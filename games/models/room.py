@@ -1,0 +1,120 @@
+from django.conf import settings
+from django.db import models
+from django.db.models import Q
+from django.urls import reverse
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+from .occupant import Occupant
+
+
+class Room(models.Model):
+    """Changed only inside `games.table.changing`, as are its seats, visitors, votes and live match."""
+
+    class Status(models.TextChoices):
+        WAITING = "waiting", _("Waiting")
+        PLAYING = "playing", _("Playing")
+        CLOSED = "closed", _("Closed")
+
+    number = models.CharField(_("room number"), max_length=6, db_index=True)
+    status = models.CharField(_("status"), max_length=8, choices=Status, default=Status.WAITING)
+    revision = models.PositiveBigIntegerField(default=0)
+    host = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+", verbose_name=_("host")
+    )
+    match = models.ForeignKey("Match", models.SET_NULL, null=True, related_name="+", verbose_name=_("match"))
+
+    rules = models.JSONField(_("rules"))
+    turn_seconds = models.PositiveSmallIntegerField(_("seconds a turn"), default=60)
+    public = models.BooleanField(_("public"), default=False)
+    rated = models.BooleanField(_("rated"), default=False)
+    random_dealer = models.BooleanField(default=False)
+    pick_seats = models.BooleanField(default=False)
+    spectators = models.BooleanField(default=True)
+    chat = models.BooleanField(default=True)
+    show_counts = models.BooleanField(default=True)
+    card_counter = models.BooleanField(default=False)
+
+    locked = models.BooleanField(default=False)
+    # Opened for one match among people chosen in advance: no rematch, and no seat changes hands.
+    arranged = models.BooleanField(default=False)
+    changed_options = models.JSONField(default=list)
+    created_at = models.DateTimeField(_("created"), default=timezone.now)
+    due_at = models.DateTimeField(null=True)
+
+    OPTIONS = (
+        "turn_seconds",
+        "public",
+        "rated",
+        "random_dealer",
+        "pick_seats",
+        "spectators",
+        "chat",
+        "show_counts",
+        "card_counter",
+    )
+
+    class Meta:
+        verbose_name = _("room")
+        verbose_name_plural = _("rooms")
+        constraints = [
+            models.UniqueConstraint("number", condition=~Q(status="closed"), name="one_open_room_a_number")
+        ]
+        indexes = [
+            models.Index(fields=["due_at"], condition=Q(due_at__isnull=False), name="room_due"),
+            models.Index(fields=["status", "public"], name="room_listing"),
+        ]
+
+    def __str__(self) -> str:
+        return self.number
+
+    def get_absolute_url(self) -> str:
+        return reverse("room", args=[self.number])
+
+    @property
+    def options(self) -> dict[str, object]:
+        """Everything that the host chooses in the form."""
+        return {**self.rules, **{name: getattr(self, name) for name in self.OPTIONS}}
+
+
+class Seat(Occupant):
+    """An occupied seat of an open room."""
+
+    room = models.ForeignKey(Room, models.CASCADE, related_name="seats")
+    # Who held the seat when the match began, and so may always take it back.
+    owner = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+")
+    # Ready to start, or, between two deals, to go on.
+    ready = models.BooleanField(default=False)
+    at_result = models.BooleanField(default=False)
+    wants_index = models.PositiveSmallIntegerField(null=True)
+    autoplay = models.BooleanField(default=False)
+    timeouts = models.PositiveSmallIntegerField(default=0)
+    left = models.BooleanField(default=False)
+    # Stamped in bulk outside `changing`, so a loaded table's copy may be old.
+    seen_at = models.DateTimeField(default=timezone.now)
+    away_since = models.DateTimeField(null=True)
+
+    class Meta:
+        verbose_name = _("seat")
+        verbose_name_plural = _("seats")
+        constraints = [models.UniqueConstraint("room", "user", name="one_seat_a_person")]
+        indexes = [
+            models.Index(
+                fields=["seen_at"], condition=Q(away_since=None, user__isnull=False), name="seat_present"
+            )
+        ]
+
+
+class Visitor(models.Model):
+    """Someone with no seat: a spectator, or a person whom the host removed."""
+
+    room = models.ForeignKey(Room, models.CASCADE, related_name="visitors")
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+")
+    name = models.CharField(max_length=72)
+    removed = models.BooleanField(default=False)
+
+    class Meta:
+        constraints = [models.UniqueConstraint("room", "user", name="one_visit_a_person")]
+
+    def __str__(self) -> str:
+        return self.name

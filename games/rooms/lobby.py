@@ -1,0 +1,60 @@
+"""The rooms that the lobby lists."""
+
+from typing import NamedTuple
+
+from django.db.models import Case, Count, IntegerField, Q, QuerySet, When
+from django.db.models.fields.json import KT
+from django.db.models.functions import Cast
+
+from accounts.models import User
+from games.models import Room
+from games.table import Refused, changing
+
+from . import joining
+
+LISTED = 30
+
+
+class Wanted(NamedTuple):
+    mode: str = ""
+    players: int | None = None
+    free_only: bool = False
+
+
+def public_rooms(wanted: Wanted) -> QuerySet[Room]:
+    """Those that can be joined come first, the fullest on top. Each has `free`, its number of free seats."""
+    rooms = (
+        Room.objects.filter(public=True, locked=False, status__in=[Room.Status.WAITING, Room.Status.PLAYING])
+        .annotate(
+            free=Cast(KT("rules__players"), IntegerField()) - Count("seats"),
+            present=Count("seats", filter=Q(seats__user__isnull=False, seats__away_since=None)),
+        )
+        .filter(present__gt=0)
+    )
+    if wanted.mode:
+        rooms = rooms.filter(rules__mode=wanted.mode)
+    if wanted.players:
+        rooms = rooms.filter(rules__players=wanted.players)
+    if wanted.free_only:
+        rooms = rooms.filter(free__gt=0)
+    return rooms.order_by(Case(When(free=0, then=1), default=0), "free", "-id").prefetch_related("seats")[
+        :LISTED
+    ]
+
+
+def rooms_of(user_id: int | None) -> QuerySet[Room]:
+    """Where someone has a seat, or one to take back."""
+    mine = Room.objects.filter(seats__user=user_id or 0).values("pk")
+    owned = Room.objects.filter(seats__owner=user_id or 0, status=Room.Status.PLAYING).values("pk")
+    return Room.objects.filter(pk__in=mine.union(owned)).order_by("-id")
+
+
+def quick_join(user: User, wanted: Wanted) -> Room | None:
+    for room in public_rooms(wanted._replace(free_only=True)):
+        try:
+            with changing(room.pk) as table:
+                joining.sit(table, user)
+        except Refused:
+            continue
+        return room
+    return None

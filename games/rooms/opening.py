@@ -1,0 +1,64 @@
+"""Opening a room, and finding one by its number."""
+
+import secrets
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import asdict, fields
+from typing import Any
+
+from django.db import IntegrityError, transaction
+
+from accounts.models import User
+from games import engine
+from games.models import Room
+from games.table import Table, changing, matches, seats
+
+RULE_NAMES = tuple(field.name for field in fields(engine.Rules))
+_DRAWS_FOR_AN_UNUSED_NUMBER = 5
+
+
+def room_fields(options: Mapping[str, Any]) -> dict[str, Any]:
+    """A room's columns, from one flat set of options. Those left out have their defaults."""
+    rules = engine.Rules(**{name: options[name] for name in RULE_NAMES if name in options})
+    return {"rules": asdict(rules), **{name: options[name] for name in Room.OPTIONS if name in options}}
+
+
+@contextmanager
+def new_room(options: Mapping[str, Any]) -> Iterator[Table]:
+    """Lends the table of a new room. It closes at once unless the block seats a person."""
+    with transaction.atomic(), changing(_numbered_room(room_fields(options)).pk) as table:
+        yield table
+
+
+def open_room(host: User, options: Mapping[str, Any]) -> Room:
+    with new_room(options) as table:
+        seats.occupy(table, 0, host)
+    return table.room
+
+
+def open_practice(user: User, options: Mapping[str, Any], level: str) -> Room:
+    with new_room({**options, "turn_seconds": 0, "card_counter": True}) as table:
+        seats.occupy(table, 0, user)
+        for index in table.free_indexes:
+            seats.occupy(table, index, bot=level)
+        matches.start(table, first_leader=0)
+    return table.room
+
+
+def find_room(number: str) -> Room | None:
+    """A closed room's number can be drawn again; the newest room has it."""
+    return Room.objects.filter(number=number).order_by("-id").first()
+
+
+def _numbered_room(columns: dict[str, Any]) -> Room:
+    draws = 0
+    while True:
+        number, draws = str(100_000 + secrets.randbelow(900_000)), draws + 1
+        if draws <= _DRAWS_FOR_AN_UNUSED_NUMBER and find_room(number):
+            continue
+        try:
+            with transaction.atomic():
+                return Room.objects.create(number=number, **columns)
+        except IntegrityError:
+            if find_room(number) is None:
+                raise

@@ -1,0 +1,7 @@
+"""The only writer of a room and its live match. Every command takes the `Table` that `changing` lends."""
+
+from .refusal import Refused
+from .state import Table
+from .transaction import changing
+
+__all__ = ["Refused", "Table", "changing"]

@@ -1,0 +1,98 @@
+"""The course of a match: its start, its deals and its end."""
+
+import random
+from collections.abc import Sequence
+from datetime import timedelta
+
+from django.contrib.auth import get_user_model
+
+from games import engine
+from games.models import Deal, Match, Player, Room
+
+from . import loading, seats
+from .state import Table
+
+ABANDONED_AFTER = timedelta(minutes=30)
+
+_dice = random.SystemRandom()
+
+
+def shuffled_hands(rules: engine.Rules) -> list[str]:
+    deck = list(rules.deck)
+    _dice.shuffle(deck)
+    return [engine.format_cards(hand) for hand in rules.cut(deck)]
+
+
+def start(table: Table, first_leader: int | None = None, preset: Sequence[Sequence[str]] = ()) -> None:
+    """Starts a match among those seated. `preset` holds the hands of its first deals."""
+    room = table.room
+    if first_leader is None:
+        host = table.seat_of(room.host_id)
+        first_leader = host.index if host and not room.random_dealer else _dice.randrange(table.size)
+    match = Match.objects.create(
+        room_id=room.pk,
+        rules=room.rules,
+        turn_seconds=room.turn_seconds,
+        first_leader=first_leader,
+        public=room.public,
+        rated=would_be_rated(table),
+    )
+    Deal.objects.bulk_create(
+        Deal(match=match, number=number, hands=hands) for number, hands in enumerate(preset, 1)
+    )
+    for seat in table.seats:
+        seat.owner_id, seat.at_result, seat.wants_index = seat.user_id, False, None
+        # Someone who slept through the rematch must not hold it up.
+        seat.autoplay = seat.away_since is not None and table.match is not None
+    table.players = tuple(Player.objects.bulk_create(seats.player_in(seat, match) for seat in table.seats))
+    table.match, table.game = match, engine.Match.new(engine.Rules(**room.rules), first_leader)
+    room.match_id, room.status, room.changed_options = match.pk, Room.Status.PLAYING, []
+    deal(table)
+
+
+def would_be_rated(table: Table) -> bool:
+    if not (table.room.rated and table.room.turn_seconds):
+        return False
+    registered = get_user_model().objects.filter(
+        pk__in=[seat.user_id for seat in table.people], is_guest=False
+    )
+    return registered.count() == table.size
+
+
+def deal(table: Table) -> None:
+    match, game = table.live()
+    match.deal_number += 1
+    cards, _created = Deal.objects.get_or_create(
+        match_id=match.pk, number=match.deal_number, defaults={"hands": shuffled_hands(game.rules)}
+    )
+    table.game = game.deal(map(engine.parse_cards, cards.hands))
+    match.waiting_since = table.now
+    for seat in table.seats:
+        seat.ready = False
+
+
+def close_deal(table: Table) -> None:
+    match, game = table.live()
+    Deal.objects.filter(match_id=match.pk, number=match.deal_number).update(score=game.deal_scores[-1])
+    if game.status == Match.Status.FINISHED:
+        _end(table)
+
+
+def dissolve(table: Table) -> None:
+    table.game = table.live()[1].dissolve()
+    _end(table)
+
+
+def _end(table: Table) -> None:
+    """The one exit of a match. Its results are written by the task that this makes due."""
+    match, game = table.live()
+    match.status, match.ended_at, match.paused, match.waiting_since = game.status, table.now, False, None
+    match.due, match.due_at = Match.Due.SETTLE, table.now
+    table.room.status = Room.Status.WAITING
+    table.tally = loading.read_tally(table.room.pk)
+    for seat in list(table.seats):
+        if seat.away_since and (seat.left or table.now - seat.away_since >= ABANDONED_AFTER):
+            Player.objects.filter(pk=table.players[seat.index].pk).update(abandoned_at=seat.away_since)
+        if seat.left:
+            seats.vacate(table, seat)
+        seat.ready, seat.autoplay, seat.timeouts, seat.at_result = False, False, 0, True

@@ -1,0 +1,71 @@
+"""Making a move. A person, a bot and a timeout all end in `make_move`."""
+
+from django.utils.translation import gettext as _
+
+from games import engine
+from games.models import Match, Move
+
+from . import matches, seats, writing
+from .deadlines import clocks_stopped
+from .refusal import Refused, Stale
+from .state import Table
+
+TIMEOUTS_BEFORE_AUTOPLAY = 2
+
+
+def make_move(table: Table, seat: int, cards: engine.Cards, by: str) -> None:
+    """Raises IllegalMove."""
+    match, game = table.live()
+    table.game = game.play(seat, cards)
+    match.version += 1
+    match.waiting_since = table.now
+    writing.insert(
+        Move,
+        match=match.pk,
+        number=match.version,
+        deal_number=match.deal_number,
+        seat=seat,
+        cards=engine.format_cards(cards),
+        by=by,
+        at=table.now,
+    )
+    if table.game.to_move is None:
+        matches.close_deal(table)
+
+
+def play(table: Table, user_id: int, turn: str, cards: engine.Cards) -> None:
+    seat = seats.seat_held_by(table, user_id)
+    if not table.playing or turn != table.turn:
+        raise Stale
+    if seat.away_since:
+        seats.come_back(table, seat)
+    if clocks_stopped(table):
+        raise Refused(_("Play is stopped for now."))
+    seats.set_autoplay(seat, False)
+    make_move(table, seat.index, cards, Move.By.PERSON)
+
+
+def time_out(table: Table, turn: str) -> None:
+    check_due(table, turn, Match.Due.TIMEOUT)
+    game = table.live()[1]
+    seat = table.seat_at(game.to_move)
+    assert seat is not None
+    seat.timeouts += 1
+    seat.autoplay = seat.timeouts >= TIMEOUTS_BEFORE_AUTOPLAY
+    make_move(table, seat.index, least_move(game.view(seat.index)), Move.By.TIMEOUT)
+
+
+def least_move(view: engine.View) -> engine.Cards:
+    """A pass, or the cheapest play where passing is not allowed."""
+    if view.table is not None and not view.rules.must_beat:
+        return ()
+    return next(engine.playable(view.rules, view.hand, view.table), ())
+
+
+def check_due(table: Table, turn: str, *kinds: str) -> None:
+    """A task may come late, twice, or after a pause began: only the table's own deadline counts."""
+    match = table.match
+    if not (
+        match and turn == table.turn and match.due in kinds and match.due_at and match.due_at <= table.now
+    ):
+        raise Stale

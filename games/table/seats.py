@@ -1,0 +1,109 @@
+"""Who sits where, and who is there."""
+
+from django.utils.translation import gettext as _
+
+from accounts import names
+from accounts.models import User
+from games.models import Match, Player, Seat, Visitor
+
+from .refusal import Refused
+from .state import Table
+
+
+def seat_held_by(table: Table, user_id: int) -> Seat:
+    seat = table.seat_of(user_id)
+    if seat is None:
+        raise Refused(_("You have no seat at this table."))
+    return seat
+
+
+def name_for(table: Table, user: User, replacing: Seat | None = None) -> str:
+    """The user's nickname, numbered if it would look like someone else's in this room."""
+    others: list[Seat | Visitor] = [*table.seats, *table.visitors]
+    return names.distinct(
+        user.name, (other.name for other in others if other.user_id != user.pk and other is not replacing)
+    )
+
+
+def occupy(table: Table, index: int, user: User | None = None, bot: str = "") -> Seat:
+    seat = Seat(room_id=table.room.pk, index=index, bot=bot)
+    if user:
+        seat.user_id, seat.name, seat.avatar = user.pk, name_for(table, user), user.avatar
+        end_visit(table, user.pk)
+    seat.save()
+    table.seats = sorted([*table.seats, seat], key=lambda other: other.index)
+    return seat
+
+
+def vacate(table: Table, seat: Seat) -> None:
+    Seat.objects.filter(pk=seat.pk).delete()
+    table.seats.remove(seat)
+
+
+def add_visitor(table: Table, user_id: int, name: str, removed: bool = False) -> None:
+    end_visit(table, user_id)
+    table.visitors.append(
+        Visitor.objects.create(room_id=table.room.pk, user_id=user_id, name=name, removed=removed)
+    )
+
+
+def end_visit(table: Table, user_id: int) -> None:
+    if visitor := table.visitor(user_id):
+        Visitor.objects.filter(pk=visitor.pk).delete()
+        table.visitors.remove(visitor)
+
+
+def leave(table: Table, seat: Seat) -> None:
+    """During a match a bot plays on, and the seat waits for its holder to come back."""
+    if table.playing:
+        seat.left, seat.autoplay, seat.away_since = True, True, seat.away_since or table.now
+    else:
+        vacate(table, seat)
+
+
+def come_back(table: Table, seat: Seat) -> None:
+    seat.left, seat.away_since, seat.seen_at = False, None, table.now
+
+
+def set_autoplay(seat: Seat, on: bool) -> None:
+    seat.autoplay, seat.timeouts = on, 0
+
+
+def hand_over(table: Table, seat: Seat, user: User, arrival: Player.Arrival) -> None:
+    """Gives a seat in a live match to `user`, and writes that into the match's history."""
+    match, _game = table.live()
+    if seat.user_id != user.pk:
+        seat.user_id, seat.name, seat.avatar = user.pk, name_for(table, user, replacing=seat), user.avatar
+        player = player_in(seat, match)
+        player.arrival, player.since_move = arrival, match.version
+        player.save()
+        table.players = (*table.players[: seat.index], player, *table.players[seat.index + 1 :])
+    end_visit(table, user.pk)
+    come_back(table, seat)
+    set_autoplay(seat, False)
+
+
+def take_back(table: Table, user: User) -> None:
+    seat = seat_to_take_back(table, user.pk)
+    if seat is None:
+        raise Refused(_("You have no seat at this table."))
+    hand_over(table, seat, user, Player.Arrival.RETURNED)
+
+
+def seat_to_take_back(table: Table, user_id: int | None) -> Seat | None:
+    """The seat that someone left, or that the table gave away, in the match that is still going on."""
+    if user_id is None or not table.playing or table.seat_of(user_id):
+        return None
+    left = [seat for seat in table.seats if seat.user_id == user_id]
+    return next(iter(left or [seat for seat in table.seats if seat.owner_id == user_id]), None)
+
+
+def player_in(seat: Seat, match: Match) -> Player:
+    return Player(
+        match_id=match.pk,
+        index=seat.index,
+        user_id=seat.user_id,
+        bot=seat.bot,
+        name=seat.name,
+        avatar=seat.avatar,
+    )

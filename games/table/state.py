@@ -1,0 +1,120 @@
+"""A room with everything in it, as it stood at one revision."""
+
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import Any, NamedTuple
+
+from django.db.models import Model
+from django.utils import timezone
+
+from games import engine
+from games.models import Match, Player, Room, Seat, Visitor, Vote
+
+
+class Line(NamedTuple):
+    """A chat message."""
+
+    id: int
+    user_id: int
+    name: str
+    text: str
+    phrase: str
+
+
+class Standing(NamedTuple):
+    """One person's evening in a room."""
+
+    name: str
+    seat: int
+    matches: int
+    wins: int
+    total: int
+
+
+@dataclass
+class Table:
+    """Shared between threads and never changed once published: `changing` lends a copy."""
+
+    room: Room
+    seats: list[Seat]
+    visitors: list[Visitor]
+    chat: tuple[Line, ...] = ()
+    tally: tuple[Standing, ...] = ()
+    match: Match | None = None
+    game: engine.Match | None = None
+    players: tuple[Player, ...] = ()
+    """The present occupant of each seat of `match`."""
+    vote: Vote | None = None
+    now: datetime = field(default_factory=lambda: timezone.now())
+    memo: dict[Any, Any] = field(default_factory=dict)
+    """For readers: work that all viewers of this revision share."""
+
+    @property
+    def size(self) -> int:
+        return int(self.room.rules["players"])
+
+    @property
+    def playing(self) -> bool:
+        return self.room.status == "playing"
+
+    @property
+    def people(self) -> list[Seat]:
+        return [seat for seat in self.seats if seat.user_id and not seat.left]
+
+    @property
+    def present(self) -> list[Seat]:
+        return [seat for seat in self.seats if seat.user_id and not seat.away_since]
+
+    @property
+    def free_indexes(self) -> list[int]:
+        taken = {seat.index for seat in self.seats}
+        return [index for index in range(self.size) if index not in taken]
+
+    @property
+    def turn(self) -> str:
+        """What a move must quote to show that it answers the table as it is now."""
+        return f"{self.match.pk}:{self.match.version}" if self.match else ""
+
+    def live(self) -> tuple[Match, engine.Match]:
+        assert self.match is not None
+        assert self.game is not None
+        return self.match, self.game
+
+    def seat_at(self, index: int | None) -> Seat | None:
+        return next((seat for seat in self.seats if seat.index == index), None)
+
+    def seat_of(self, user_id: int | None) -> Seat | None:
+        return next((seat for seat in self.people if seat.user_id == user_id), None)
+
+    def visitor(self, user_id: int | None) -> Visitor | None:
+        return next((visitor for visitor in self.visitors if visitor.user_id == user_id), None)
+
+    def member(self, user_id: int | None) -> Seat | Visitor | None:
+        """The seat or the spectator's place of someone who may see the table."""
+        if seat := self.seat_of(user_id):
+            return seat
+        visitor = self.visitor(user_id)
+        return visitor if visitor and not visitor.removed and self.room.spectators else None
+
+    def changeable_rows(self) -> list[Model]:
+        return [row for row in (self.room, self.match, self.vote, *self.seats, *self.visitors) if row]
+
+    def copy(self) -> "Table":
+        return Table(
+            _twin(self.room),
+            [_twin(seat) for seat in self.seats],
+            [_twin(visitor) for visitor in self.visitors],
+            self.chat,
+            self.tally,
+            self.match and _twin(self.match),
+            self.game,
+            self.players,
+            self.vote and _twin(self.vote),
+        )
+
+
+def _twin(row: Any) -> Any:
+    """A shallow copy, several times cheaper than `copy.copy`. Commands set ids, never related objects."""
+    twin = object.__new__(type(row))
+    twin.__dict__.update(row.__dict__)
+    return twin

@@ -1,0 +1,35 @@
+"""The one way to change a room."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import partial
+
+from django.db import transaction
+
+from . import loading, notify, sweeper, upkeep, writing
+from .state import Table
+
+
+@contextmanager
+def changing(room_id: int) -> Iterator[Table]:
+    """Locks the room and lends its table. What the block changes is stored, and only then announced.
+
+    An exception, `Refused` included, leaves everything as it was.
+    """
+    with transaction.atomic():
+        revision = writing.raise_revision(room_id)
+        known = loading.remembered(room_id)
+        before = known.copy() if known and known.room.revision == revision - 1 else loading.read(room_id)
+        before.room.revision = revision
+        table = before.copy()
+        yield table
+        upkeep.follow_up(table)
+        writing.save_changes(before, table)
+        transaction.on_commit(partial(_publish, table))
+
+
+def _publish(table: Table) -> None:
+    loading.remember(table)
+    notify.room_changed(table.room.pk, table.room.revision)
+    if table.match and table.match.due_at and table.match.due_at <= table.now:
+        sweeper.wake()

@@ -1,0 +1,89 @@
+"""What follows by itself from any change, or from time passing, so that nobody is ever stuck."""
+
+from datetime import datetime, timedelta
+
+from games.models import Room
+
+from . import deadlines, matches, seats, votes
+from .state import Table
+
+# Long enough for a host to go and send the link round.
+HOST_AWAY_LIMIT = timedelta(minutes=3)
+EMPTY_ROOM_LIMIT = timedelta(hours=2)
+IDLE_ROOM_LIMIT = timedelta(hours=12)
+
+
+def follow_up(table: Table) -> None:
+    if table.room.status == Room.Status.CLOSED:
+        return
+    if table.vote:
+        votes.count(table, table.vote)
+    if table.playing and _has_come(table, _deserted_at(table, matches.ABANDONED_AFTER)):
+        dissolve(table)
+    if _has_come(table, _host_lapses_at(table)):
+        table.room.host_id = (table.present or table.people)[0].user_id
+    if _all_want_a_rematch(table):
+        matches.start(table)
+    if table.playing:
+        deadlines.schedule(table)
+    elif _has_come(table, _deserted_at(table, EMPTY_ROOM_LIMIT)):
+        close(table)
+        return
+    table.room.due_at = _next_check(table)
+
+
+def tend(table: Table) -> None:
+    """The room's own deadline has come. Unless it was the idle limit, `follow_up` does what is due."""
+    only_idle = not table.playing and table.present and _host_lapses_at(table) is None
+    if only_idle and _has_come(table, table.room.due_at):
+        close(table)
+
+
+def dissolve(table: Table) -> None:
+    matches.dissolve(table)
+    if table.vote:
+        votes.count(table, table.vote)
+
+
+def close(table: Table) -> None:
+    for seat in list(table.seats):
+        seats.vacate(table, seat)
+    for visitor in list(table.visitors):
+        seats.end_visit(table, visitor.user_id)
+    table.room.status, table.room.due_at = Room.Status.CLOSED, None
+
+
+def _has_come(table: Table, moment: datetime | None) -> bool:
+    return moment is not None and moment <= table.now
+
+
+def _deserted_at(table: Table, patience: timedelta) -> datetime | None:
+    if table.present:
+        return None
+    return max((seat.away_since + patience for seat in table.people if seat.away_since), default=table.now)
+
+
+def _host_lapses_at(table: Table) -> datetime | None:
+    host = table.seat_of(table.room.host_id)
+    if host is None:
+        return table.now if table.people else None
+    if host.away_since is None or table.playing or not table.present:
+        return None
+    return host.away_since + (timedelta() if table.match else HOST_AWAY_LIMIT)
+
+
+def _all_want_a_rematch(table: Table) -> bool:
+    if table.playing or table.match is None or table.room.arranged or table.free_indexes:
+        return False
+    return bool(table.present) and all(seat.ready for seat in table.people)
+
+
+def _next_check(table: Table) -> datetime | None:
+    if table.playing:
+        moments = [
+            _deserted_at(table, matches.ABANDONED_AFTER),
+            table.vote.expires_at if table.vote else None,
+        ]
+    else:
+        moments = [_deserted_at(table, EMPTY_ROOM_LIMIT), _host_lapses_at(table), table.now + IDLE_ROOM_LIMIT]
+    return min(filter(None, moments), default=None)

@@ -1,0 +1,129 @@
+"""Votes to pause, to dissolve, to let a bot play an absent seat, and to hand a seat over."""
+
+from datetime import timedelta
+
+from django.utils.translation import gettext as _
+
+from accounts.models import User
+from games.models import Player, Seat, Vote
+
+from . import matches, seats
+from .refusal import Refused, Stale
+from .state import Table
+
+OPEN_FOR = timedelta(minutes=3)
+CLAIMABLE_AFTER = timedelta(seconds=60)
+
+Kind = Vote.Kind
+
+
+def propose(table: Table, user_id: int, kind: str, target: int | None = None) -> None:
+    seat = seats.seat_held_by(table, user_id)
+    if kind == Kind.AUTOPLAY:
+        if not can_vote_autoplay(table, table.seat_at(target)):
+            raise Refused(_("That player is not holding up the game."))
+    elif kind not in (Kind.PAUSE, Kind.DISSOLVE) or (
+        kind == Kind.PAUSE and table.match and table.match.paused
+    ):
+        raise Stale
+    _open(table, user_id, seat.name, kind, target if kind == Kind.AUTOPLAY else None, agreed=[seat.index])
+
+
+def can_vote_autoplay(table: Table, seat: Seat | None) -> bool:
+    return bool(seat and seat.away_since and not seat.autoplay and not table.room.turn_seconds)
+
+
+def claimable_seats(table: Table) -> list[Seat]:
+    """Those that are away. Whether they have been for long enough is told when someone asks."""
+    if not table.playing or table.live()[0].rated or table.room.arranged:
+        return []
+    return [seat for seat in table.seats if seat.user_id and seat.away_since]
+
+
+def claim(table: Table, user: User, index: int) -> None:
+    seat, visitor = table.seat_at(index), table.visitor(user.pk)
+    is_barred = (visitor and visitor.removed) or any(
+        user.pk in (other.user_id, other.owner_id) for other in table.seats
+    )
+    if is_barred or seat is None or seat not in claimable_seats(table) or seat.away_since is None:
+        raise Refused(_("That seat can't be asked for."))
+    wait = (seat.away_since + CLAIMABLE_AFTER - table.now).total_seconds()
+    if wait > 0:
+        raise Refused(
+            _("A seat can be asked for once it has been away for a minute. Try again in %d seconds.")
+            % (wait + 1)
+        )
+    if not table.present:
+        raise Refused(_("Nobody is at the table to approve it. Log in, or use your recovery link."))
+    _open(table, user.pk, seats.name_for(table, user, replacing=seat), Kind.CLAIM, index, agreed=[])
+
+
+def _open(table: Table, user_id: int, name: str, kind: str, target: int | None, agreed: list[int]) -> None:
+    if not table.playing or (table.vote and (table.vote.proposer_id, table.vote.kind) == (user_id, kind)):
+        raise Stale
+    if table.vote:
+        raise Refused(_("Another vote is under way."))
+    match = table.live()[0]
+    proposal = {
+        "match_id": match.pk,
+        "deal_number": match.deal_number,
+        "proposer_id": user_id,
+        "kind": kind,
+        "target": target,
+    }
+    # A vote about an absent seat may be repeated after a while, or the table could be stuck for the deal.
+    earlier = Vote.objects.filter(**proposal)
+    if (earlier.filter(expires_at__gt=table.now) if target is not None else earlier).exists():
+        raise Refused(
+            _("You have already asked for that in this deal.")
+            if target is None
+            else _("You have only just asked. Try again in a few minutes.")
+        )
+    table.vote = Vote.objects.create(
+        **proposal, proposer_name=name, agreed=agreed, expires_at=table.now + OPEN_FOR
+    )
+
+
+def answer(table: Table, user_id: int, vote_id: int, agrees: bool) -> None:
+    seat, vote = seats.seat_held_by(table, user_id), table.vote
+    if vote is None or vote.pk != vote_id:
+        raise Stale
+    if agrees:
+        vote.agreed = sorted({*vote.agreed, seat.index})
+    else:
+        _close(table, vote, passed=False)
+
+
+def voters(table: Table, vote: Vote) -> list[Seat]:
+    return table.people if vote.target is None else table.present
+
+
+def silence_agrees(table: Table, vote: Vote) -> bool:
+    """Never where the vote shows someone a hand, or voids a rated match."""
+    return vote.kind != Kind.CLAIM and not (vote.kind == Kind.DISSOLVE and table.live()[0].rated)
+
+
+def count(table: Table, vote: Vote) -> None:
+    target, asked = table.seat_at(vote.target), voters(table, vote)
+    if not table.playing or not asked or (target and not (target.away_since and vote.proposer_id)):
+        _close(table, vote, passed=False)
+    elif all(seat.index in vote.agreed for seat in asked):
+        _close(table, vote, passed=True)
+    elif table.now >= vote.expires_at:
+        _close(table, vote, passed=silence_agrees(table, vote))
+
+
+def _close(table: Table, vote: Vote, passed: bool) -> None:
+    Vote.objects.filter(pk=vote.pk).update(passed=passed, agreed=vote.agreed)
+    table.vote = None
+    if not passed:
+        return
+    target = table.seat_at(vote.target)
+    if vote.kind == Kind.PAUSE:
+        table.live()[0].paused = True
+    elif vote.kind == Kind.DISSOLVE:
+        matches.dissolve(table)
+    elif target and vote.kind == Kind.AUTOPLAY:
+        seats.set_autoplay(target, True)
+    elif target and (claimant := User.objects.filter(pk=vote.proposer_id or 0).first()):
+        seats.hand_over(table, target, claimant, Player.Arrival.APPROVED)

@@ -1,0 +1,68 @@
+"""The statements of a move, written by hand: building them with the ORM costs more than running them."""
+
+from functools import cache
+from typing import Any
+
+from django.db import connections
+from django.db.models import Field, Model
+
+from games.models import Room
+
+from .state import Table
+
+
+def raise_revision(room_id: int) -> int:
+    """Also the room's lock, held to the end of the transaction. SQLite would ignore `select_for_update`."""
+    with connections["default"].cursor() as cursor:
+        cursor.execute(
+            "UPDATE games_room SET revision = revision + 1 WHERE id = %s RETURNING revision", [room_id]
+        )
+        row = cursor.fetchone()
+    if row is None:
+        raise Room.DoesNotExist
+    return int(row[0])
+
+
+def insert(model: type[Model], **values: Any) -> None:
+    statement, fields = _insertion(model, tuple(values))
+    _run(statement, fields, list(values.values()))
+
+
+def save_changes(before: Table, after: Table) -> None:
+    """Stores the fields that a command changed."""
+    originals = {(type(row), row.pk): row for row in before.changeable_rows()}
+    for row in after.changeable_rows():
+        original = originals.get((type(row), row.pk))
+        if original is None:
+            row.save()
+        elif row.__dict__ != original.__dict__:
+            old = original.__dict__
+            changes = {name: value for name, value in row.__dict__.items() if value != old[name]}
+            statement, fields = _update(type(row), tuple(changes))
+            _run(statement, fields, [*changes.values(), row.pk])
+
+
+@cache
+def _insertion(model: Any, names: tuple[str, ...]) -> tuple[str, list[Field]]:
+    fields = [model._meta.get_field(name) for name in names]
+    columns = ", ".join(f'"{field.column}"' for field in fields)
+    return (
+        f"INSERT INTO {model._meta.db_table} ({columns}) VALUES ({', '.join(['%s'] * len(fields))})",
+        fields,
+    )
+
+
+@cache
+def _update(model: Any, names: tuple[str, ...]) -> tuple[str, list[Field]]:
+    fields = [model._meta.get_field(name) for name in names]
+    assignments = ", ".join(f'"{field.column}" = %s' for field in fields)
+    return f"UPDATE {model._meta.db_table} SET {assignments} WHERE id = %s", [*fields, model._meta.pk]
+
+
+def _run(statement: str, fields: list[Field], values: list[Any]) -> None:
+    connection = connections["default"]
+    prepared = [
+        field.get_db_prep_save(value, connection) for field, value in zip(fields, values, strict=True)
+    ]
+    with connection.cursor() as cursor:
+        cursor.execute(statement, prepared)

@@ -1,0 +1,108 @@
+"""Cards as HTML. Every piece is cached, because each move sends some of them to every seat."""
+
+from collections import Counter
+from functools import cache, lru_cache
+from typing import NamedTuple
+
+from django.utils import translation
+from django.utils.html import format_html
+from django.utils.safestring import SafeString
+from django.utils.translation import gettext_lazy as _
+
+from games.engine import Card, Cards, Play, Rules, Shape, big_shapes, playable, read_play
+from games.engine.cards import RANK_NAMES, SUIT_LETTERS, TWO, by_rank, without
+
+from .wording import SHAPE_NAMES, card_name, play_name
+
+_MARKS = {Shape.TONGZI: "筒", Shape.XI: "喜", Shape.DIZHA: "炸"}
+_JOKER_FACES = {"LJ": "小王", "BJ": "大王"}
+_BOMB_ORDER = 4
+
+
+def _face(card: Card) -> SafeString:
+    if card.rank > TWO:
+        return format_html('<b lang="zh">{}</b>', _JOKER_FACES[str(card)])
+    return format_html(
+        '<b>{}</b><svg><use href="#{}"/></svg>', RANK_NAMES[card.rank], SUIT_LETTERS[card.suit]
+    )
+
+
+@cache
+def _pictured(card: Card, language: str) -> str:
+    with translation.override(language):
+        markup = '<span class="card" data-card="{}" role="img" aria-label="{}">{}</span>'
+        return format_html(markup, str(card), card_name(card), _face(card))
+
+
+def cards_markup(cards: Cards, language: str) -> SafeString:
+    size = "few" if len(cards) <= 5 else "some" if len(cards) <= 9 else "many"
+    faces = "".join([_pictured(card, language) for card in cards])
+    return SafeString(f'<span class="cards {size}">{faces}</span>')
+
+
+@lru_cache(maxsize=4096)
+def play_markup(play: Play | None, language: str, beaten: bool = False) -> SafeString:
+    """A play with its name, the cards that decide it first; or a pass."""
+    if play is None:
+        with translation.override(language):
+            return format_html('<span class="passed">{}</span>', _("Pass"))
+    lowest = play.rank - play.length + 1
+    cards = tuple(sorted(play.cards, key=lambda card: not lowest <= card.rank <= play.rank))
+    name = _play_name(play._replace(cards=play.cards[:1] * len(cards) if play.strength else ()), language)
+    return SafeString(
+        f'<span class="play{" beaten" if beaten else ""}">{cards_markup(cards, language)}{name}</span>'
+    )
+
+
+@lru_cache(maxsize=2048)
+def _play_name(play: Play, language: str) -> str:
+    with translation.override(language):
+        return format_html('<span class="play-name">{}</span>', play_name(play))
+
+
+class _Held(NamedTuple):
+    card: Card
+    copy: int
+    """Tells identical cards apart, so that the one that was raised stays raised."""
+    order: int
+    """Where it goes when the hand is sorted by shape."""
+    shape: Shape | None
+
+
+@lru_cache(maxsize=4096)
+def hand_markup(mode: str, hand: Cards, language: str) -> str:
+    return "".join([_rank_markup(mode, tuple(group), language) for group in by_rank(hand).values()])
+
+
+@lru_cache(maxsize=8192)
+def _rank_markup(mode: str, cards: Cards, language: str) -> str:
+    """The cards of one rank: the loose ones, then each 筒子, 喜 or 地炸 together."""
+    rules = Rules(mode, players=2)
+    marked: list[tuple[Card, int, Shape | None]] = []
+    while len(cards) >= 3 and (best := read_play(rules, [*playable(rules, cards)][-1])).shape in _MARKS:
+        order = _BOMB_ORDER + big_shapes(rules).index(best.shape)
+        marked[:0] = [(card, order, best.shape) for card in best.cards]
+        cards = without(cards, best.cards)
+    copies: Counter[Card] = Counter()
+    markup = []
+    for card, order, shape in [*((card, min(len(cards), _BOMB_ORDER), None) for card in cards), *marked]:
+        markup.append(_held_markup(_Held(card, copies[card], order, shape), language))
+        copies[card] += 1
+    return "".join(markup)
+
+
+@cache
+def _held_markup(held: _Held, language: str) -> str:
+    with translation.override(language):
+        return format_html(
+            '<button class="card{}" aria-pressed="false" data-order="{}" id="c{}-{}" data-card="{}"'
+            ' aria-label="{}">{}{}</button>',
+            f" {held.shape}" if held.shape else "",
+            held.order,
+            str(held.card),
+            held.copy,
+            str(held.card),
+            card_name(held.card) + (f", {SHAPE_NAMES[held.shape]}" if held.shape else ""),
+            _face(held.card),
+            format_html('<i lang="zh">{}</i>', _MARKS[held.shape]) if held.shape else "",
+        )

@@ -1,0 +1,197 @@
+"""The felt as one viewer sees it, for live play and for replays. It is drawn from views alone."""
+
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+from django.utils import translation
+from django.utils.translation import gettext_lazy
+
+from games.engine import Move, Rules, Shape, View
+from games.engine.cards import FIVE, KING, TEN
+from games.models.occupant import shown_name
+
+from . import fragments
+from .card_markup import hand_markup, play_markup
+from .wording import PLACE_NAMES, SHAPE_NAMES, side_names
+
+# Clockwise from the viewer.
+POSITIONS = {2: ("me", "top"), 3: ("me", "left", "right"), 4: ("me", "left", "top", "right")}
+SLOTS = (
+    *(f"{piece}-{position}" for position in POSITIONS[4] for piece in ("badge", "count", "play")),
+    "scores",
+    "pot",
+    "hand",
+)
+_RELATIONS = {"left": gettext_lazy("Next"), "right": gettext_lazy("Before"), "top": gettext_lazy("Partner")}
+_MOMENT_NAMES = {
+    **SHAPE_NAMES,
+    "wind": gettext_lazy("The lead passes on"),
+    "closing": gettext_lazy("Last trick"),
+}
+
+
+class Sitter(NamedTuple):
+    """Someone at the table. A bot's `name` is empty."""
+
+    name: str
+    avatar: str = ""
+    bot: str = ""
+    away: bool = False
+    autoplay: bool = False
+
+
+def names_of(sitters: tuple[Sitter, ...], language: str) -> tuple[str, ...]:
+    return tuple([sitter.name or _bot_name(index, language) for index, sitter in enumerate(sitters)])
+
+
+@lru_cache
+def _bot_name(index: int, language: str) -> str:
+    with translation.override(language):
+        return shown_name("", index)
+
+
+def position_of(view: View, seat: int) -> str:
+    """A spectator looks on from seat 0."""
+    return POSITIONS[view.rules.players][(seat - (view.seat or 0)) % view.rules.players]
+
+
+def felt_parts(view: View, sitters: tuple[Sitter, ...], language: str, show_counts: bool) -> dict[str, str]:
+    rules, names = view.rules, names_of(sitters, language)
+    parts = dict.fromkeys(SLOTS, "")
+    shown, winner = _shown_moves(view)
+    for seat, sitter in enumerate(sitters):
+        position = position_of(view, seat)
+        place = view.finish_order.index(seat) if seat in view.finish_order else None
+        relation = position if view.seat is not None and rules.players > 2 else ""
+        is_friend = rules.side_of(seat) == rules.side_of(view.seat or 0)
+        parts[f"badge-{position}"] = _badge(
+            sitter, names[seat], relation, is_friend, seat == view.dealer, place, language
+        )
+        if show_counts and view.hand_sizes[seat]:
+            parts[f"count-{position}"] = _count(view.hand_sizes[seat], language)
+        if seat in shown:
+            parts[f"play-{position}"] = play_markup(shown[seat].play, language, seat != winner)
+    assert view.deal_score is not None
+    this_deal = tuple(map(sum, zip(view.deal_score.card_points, view.deal_score.place_points, strict=True)))
+    parts["scores"] = _scores(rules, names, view.seat, view.score, this_deal, view.bonus, language)
+    parts["pot"] = _pot(view, names, language)
+    parts["hand"] = hand_markup(rules.mode, view.hand, language)
+    return parts
+
+
+def _shown_moves(view: View) -> tuple[dict[int, Move], int | None]:
+    """Each seat's last move, and whose is on top. A trick that was taken stays until the next lead."""
+    if view.trick:
+        return {move.seat: move for move in view.trick if move.seat != view.to_move}, view.table_seat
+    if view.tricks:
+        return {move.seat: move for move in view.tricks[-1].moves}, view.tricks[-1].winner
+    return {}, None
+
+
+@lru_cache(maxsize=16384)
+def _badge(
+    sitter: Sitter,
+    name: str,
+    relation: str,
+    is_friend: bool,
+    is_dealer: bool,
+    place: int | None,
+    language: str,
+) -> str:
+    return fragments.render(
+        "table/badge.html",
+        language,
+        sitter=sitter,
+        name=name,
+        relation=_RELATIONS.get(relation),
+        is_friend=is_friend,
+        is_dealer=is_dealer,
+        place=None if place is None else PLACE_NAMES[place],
+    )
+
+
+@lru_cache
+def _count(count: int, language: str) -> str:
+    return fragments.render("table/count.html", language, count=count)
+
+
+@lru_cache(maxsize=4096)
+def _scores(
+    rules: Rules,
+    names: tuple[str, ...],
+    seat: int | None,
+    score: tuple[int, ...],
+    this_deal: tuple[int, ...],
+    bonus: tuple[int, ...],
+    language: str,
+) -> str:
+    heading, rows = _score_board(rules, names, seat, language)
+    return heading + "".join([row.format(score[side], this_deal[side], bonus[side]) for side, row in rows])
+
+
+@lru_cache(maxsize=8192)
+def _score_board(
+    rules: Rules, names: tuple[str, ...], seat: int | None, language: str
+) -> tuple[str, list[tuple[int, str]]]:
+    """The board with holes for its figures, which change too often to go through a template."""
+    with translation.override(language):
+        labels = side_names(rules, names, seat)
+    first = rules.side_of(seat or 0)
+    rows = []
+    for side in [*range(first, rules.sides), *range(first)]:
+        label = fragments.render(
+            "table/score_side.html", language, side=side, label=labels[side], is_ours=side == first
+        )
+        rows.append(
+            (side, label.replace("{", "{{").replace("}", "}}") + "<td>{}</td><td>{}</td><td>{}</td></tr>")
+        )
+    return fragments.cached("table/score_heading.html", language), rows
+
+
+def _pot(view: View, names: tuple[str, ...], language: str) -> str:
+    if view.tricks and not view.trick:
+        taken = view.tricks[-1]
+        earned = fragments.cached("table/pot_taken.html", language, points=taken.points, bonus=taken.bonus)
+        return _pot_winner(names[taken.winner], language) + earned
+    ranks = [card >> 2 for move in view.trick if move.play for card in move.play.cards]
+    fives, tens, kings = ranks.count(FIVE), ranks.count(TEN), ranks.count(KING)
+    return fragments.cached(
+        "table/pot.html",
+        language,
+        points=view.trick_points,
+        fives=fives,
+        tens=tens,
+        kings=kings,
+        closing=view.closing,
+    )
+
+
+@lru_cache(maxsize=8192)
+def _pot_winner(name: str, language: str) -> str:
+    return fragments.render("table/pot_winner.html", language, name=name)
+
+
+def last_move_effects(view: View, language: str) -> dict[str, Any] | None:
+    """What the page should act out for the move that led to this view."""
+    taken = view.tricks[-1] if view.tricks and not view.trick else None
+    moves = taken.moves if taken else view.trick
+    if not moves:
+        return None
+    seat, play = moves[-1]
+    moments: list[str] = [play.shape] if play and play.strength else []
+    if play and view.closing and not taken:
+        moments.append("closing")
+    if taken and view.to_move not in (None, taken.winner):
+        moments.append("wind")
+    effects: dict[str, Any] = {"by": position_of(view, seat)}
+    if moments:
+        effects["moments"] = [(moment, _moment_name(moment, language)) for moment in moments]
+    if taken:
+        effects["won"] = (view.rules.side_of(taken.winner), taken.points + taken.bonus)
+    return effects
+
+
+@lru_cache
+def _moment_name(moment: Shape | str, language: str) -> str:
+    with translation.override(language):
+        return str(_MOMENT_NAMES[moment])

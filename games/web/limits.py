@@ -1,0 +1,14 @@
+"""Limits on what one person can ask of the site. docs/limits.md explains them."""
+
+from accounts.limits import Limit
+
+FRAME_CHARACTERS = 4096
+FRAMES_A_SECOND = 20
+FRAME_BURST = 100
+SOCKETS_A_USER = 16
+OPEN_ROOMS_A_USER = 10
+
+POSTED_ACTIONS = Limit("actions", most=200, seconds=10)
+CHAT = Limit("chat", most=20, seconds=30)
+NEW_ROOMS = Limit("rooms", most=40, seconds=600)
+WRONG_ROOM_NUMBERS = Limit("numbers", most=40, seconds=600)

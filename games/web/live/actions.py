@@ -1,0 +1,151 @@
+"""What a page may ask to change, over its socket or by POST."""
+
+import logging
+import time
+from collections.abc import Callable
+from typing import Any
+
+from django.db import Error as DatabaseFault
+from django.utils.translation import gettext as _
+
+from accounts.models import User
+from games import bots
+from games.engine import IllegalMove, read_play
+from games.models import Vote
+from games.rooms import chat, hosting, joining
+from games.table import Refused, Table, changing, moves, seats, votes
+from games.table.refusal import Stale
+from games.web import limits, wording
+
+from .questions import QUESTIONS
+from .requests import Malformed, Request
+from .screens import view_for
+
+logger = logging.getLogger(__name__)
+
+# A page hears from us every few seconds. One that had not for this long was offline when it was tapped,
+# or its tap sat in a dead connection.
+_OLDEST_TAP_MS = 9000
+
+
+class NeedsConfirming(Refused):
+    """The page may send the same again, with `sure`."""
+
+
+def _play(table: Table, request: Request) -> None:
+    cards = request.cards()
+    if request.action == "play" and not cards:
+        raise Refused(_("Choose some cards first"))
+    before = table.game
+    try:
+        moves.play(table, request.user_id, request.text("version"), cards if request.action == "play" else ())
+    except IllegalMove as error:
+        raise Refused(wording.refusal(error, view_for(table, request.user_id), cards)) from None
+    if request.flag("careful") and before and before.to_move is not None:
+        view = before.view(before.to_move)
+        if cards and (
+            broken := bots.broken_shape(view.rules, view.hand, read_play(view.rules, cards, view.table))
+        ):
+            raise NeedsConfirming(
+                _("That breaks up your %s. Tap again to play it.") % wording.SHAPE_NAMES[broken]
+            )
+
+
+def _continue(table: Table, request: Request) -> None:
+    seat = seats.seat_held_by(table, request.user_id)
+    if not table.playing or table.live()[1].to_move is not None or request.text("version") != table.turn:
+        raise Stale
+    seat.ready = True
+
+
+def _autoplay(table: Table, request: Request) -> None:
+    seat = seats.seat_held_by(table, request.user_id)
+    if not table.playing:
+        raise Stale
+    seats.set_autoplay(seat, request.flag("on"))
+
+
+def _resume(table: Table, request: Request) -> None:
+    seats.seat_held_by(table, request.user_id)
+    if not table.playing:
+        raise Stale
+    table.live()[0].paused = False
+
+
+def _say(table: Table, request: Request) -> None:
+    if not limits.CHAT.allows(request.user_id):
+        raise Refused(_("You are sending messages too quickly."))
+    chat.say(table, request.user_id, request.text("text"), request.text("phrase"))
+
+
+def _propose(table: Table, request: Request) -> None:
+    kind = request.text("kind")
+    votes.propose(
+        table, request.user_id, kind, request.number("seat") if kind == Vote.Kind.AUTOPLAY else None
+    )
+
+
+def _user(request: Request) -> User:
+    return User.objects.get(pk=request.user_id)
+
+
+COMMANDS: dict[str, Callable[[Table, Request], None]] = {
+    "play": _play,
+    "pass": _play,
+    "continue": _continue,
+    "autoplay": _autoplay,
+    "resume": _resume,
+    "propose": _propose,
+    "say": _say,
+    "report": lambda table, asked: chat.report(table, asked.number("message")),
+    "vote": lambda table, asked: votes.answer(
+        table, asked.user_id, asked.number("vote"), asked.flag("agree")
+    ),
+    "claim": lambda table, asked: votes.claim(table, _user(asked), asked.number("seat")),
+    "sit": lambda table, asked: joining.sit(table, _user(asked)),
+    "leave": lambda table, asked: joining.leave(table, asked.user_id),
+    "ready": lambda table, asked: joining.set_ready(table, asked.user_id, asked.flag("on")),
+    "move": lambda table, asked: joining.move_to(table, asked.user_id, asked.number("seat")),
+    "add-bot": lambda table, asked: hosting.add_bot(table, asked.user_id, asked.text("level")),
+    "bot-level": lambda table, asked: hosting.set_bot_level(
+        table, asked.user_id, asked.number("occupant"), asked.text("value")
+    ),
+    "remove": lambda table, asked: hosting.remove(table, asked.user_id, asked.number("occupant")),
+    "lock": lambda table, asked: hosting.set_locked(table, asked.user_id, asked.flag("on")),
+    "start": lambda table, asked: hosting.start(table, asked.user_id),
+}
+
+
+def command(room_id: int, request: Request) -> dict[str, Any]:
+    """Does it, and returns the reply. "done" means that it is committed."""
+    try:
+        if request.action not in COMMANDS:
+            raise Malformed
+        heard = request.number("heard", 0)
+        if heard and time.time() * 1000 - heard > _OLDEST_TAP_MS:
+            raise Stale
+        with changing(room_id) as table:
+            if table.member(request.user_id) is None:
+                raise Refused(_("You have no seat at this table."))
+            COMMANDS[request.action](table, request)
+    except Stale:
+        return {"id": request.id, "stale": True}
+    except NeedsConfirming as question:
+        return {"id": request.id, "confirm": str(question)}
+    except Refused as refusal:
+        return {"id": request.id, "error": str(refusal)}
+    except DatabaseFault as fault:
+        logger.error("Could not store %r in room %s: %s", request.action, room_id, fault)
+        return {"id": request.id, "error": _("The server could not save that. Please try again.")}
+    return {"id": request.id, "done": True}
+
+
+def answer(table: Table, request: Request) -> dict[str, Any]:
+    try:
+        return (
+            {"id": request.id, **QUESTIONS[request.action](table, request)}
+            if table.playing
+            else {"id": request.id}
+        )
+    except Refused as refusal:
+        return {"id": request.id, "error": str(refusal)}

@@ -1,0 +1,29 @@
+"""A cap on one user's sockets, across processes. A slot lapses by itself if its process dies."""
+
+from collections.abc import Iterable
+from contextlib import suppress
+
+from django.core.cache import cache
+from redis import RedisError
+
+from games.web.limits import SOCKETS_A_USER
+
+LEASE_SECONDS = 60
+
+
+def take(user_id: int) -> str | None:
+    slots = [f"socket:{user_id}:{number}" for number in range(SOCKETS_A_USER)]
+    try:
+        return next((slot for slot in slots if cache.add(slot, 1, LEASE_SECONDS)), None)
+    except RedisError:
+        return slots[0]
+
+
+def renew(slots: Iterable[str]) -> None:
+    with suppress(RedisError):
+        cache.set_many(dict.fromkeys(slots, 1), LEASE_SECONDS)
+
+
+def release(slot: str) -> None:
+    with suppress(RedisError):
+        cache.delete(slot)

@@ -1,0 +1,112 @@
+"""A room's one address: the invitation for an outsider, and the live page for someone who is in."""
+
+from typing import Any
+
+import segno
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.utils import timezone
+from django.utils.safestring import SafeString
+from django.utils.translation import get_language
+from django.utils.translation import gettext as _
+from django_htmx.http import HttpResponseClientRefresh
+
+from accounts.forms import NewcomerForm
+from accounts.guests import recovery_path
+from accounts.links import shareable
+from accounts.models import User
+from accounts.views import logged_in_user, posted
+from games.models import Preferences, Room, Vote
+from games.models.chat import EMOJI, PHRASES
+from games.rooms import joining
+from games.table import Refused, Table, changing, presence, seats, votes
+from games.web.live.screens import Viewer, milliseconds, screen_for
+from games.web.rule_wording import option_chips
+
+from .preferences import PreferencesForm
+from .room_access import room_view
+
+
+@room_view
+def room(request: HttpRequest, table: Table) -> HttpResponse:
+    if table.member(request.user.pk) is None:
+        return _invitation(request, table)
+    if request.headers.get("HX-Request"):
+        return HttpResponseClientRefresh()
+    return redirect(table.room) if request.method == "POST" else _live_page(request, table.room)
+
+
+def _live_page(request: HttpRequest, room: Room) -> HttpResponse:
+    user = logged_in_user(request)
+    table = presence.arrive(room.pk, user.pk)
+    screen = screen_for(table, Viewer(user.pk, get_language()))
+    link = shareable(request, room.get_absolute_url())
+    context = {
+        "room": room,
+        "parts": {slot.replace("-", "_"): SafeString(html) for slot, html in screen.parts.items()},
+        "header": {
+            "revision": table.room.revision,
+            "state": screen.state,
+            "now": milliseconds(timezone.now()),
+        },
+        "link": link,
+        "qr_code": SafeString(
+            segno.make_qr(link).svg_inline(omitsize=True, border=2, light="#fff", title=_("QR code"))
+        ),
+        "recovery_link": user.is_guest
+        and f"{shareable(request, recovery_path(user))}?next={room.get_absolute_url()}",
+        "preferences": PreferencesForm(instance=Preferences.of(user.pk)),
+        "phrases": PHRASES,
+        "emoji": EMOJI,
+    }
+    return render(request, "room/live.html", context)
+
+
+def _invitation(request: HttpRequest, table: Table) -> HttpResponse:
+    """Opening the link never takes a seat: that needs a POST."""
+    form = NewcomerForm(request, posted(request))
+    if form.is_valid():
+        user = form.player()
+        try:
+            with changing(table.room.pk) as changed:
+                _enter(changed, user, request.POST.get("intent", "sit"))
+        except Refused as refusal:
+            messages.error(request, str(refusal))
+        return redirect(table.room)
+    context = {"form": form, **_prospects(table, request.user.pk)}
+    if request.headers.get("HX-Request"):
+        return render(request, "room/prospects.html", context)
+    return render(
+        request,
+        "room/invitation.html",
+        context,
+        status=410 if table.room.status == Room.Status.CLOSED else 200,
+    )
+
+
+def _enter(table: Table, user: User, intent: str) -> None:
+    if intent == "watch":
+        joining.watch(table, user)
+    elif intent == "return":
+        seats.take_back(table, user)
+    elif intent in ("0", "1", "2", "3"):
+        votes.claim(table, user, int(intent))
+    else:
+        joining.sit(table, user)
+
+
+def _prospects(table: Table, user_id: int | None) -> dict[str, Any]:
+    own_seat, vote, visitor = seats.seat_to_take_back(table, user_id), table.vote, table.visitor(user_id)
+    return {
+        "room": table.room,
+        "host": table.seat_of(table.room.host_id),
+        "places": [table.seat_at(index) for index in range(table.size)],
+        "chips": option_chips(table.room.options),
+        "own_seat": own_seat,
+        "closed": "" if own_seat else joining.closed_to(table, user_id),
+        "no_seat": joining.no_seat_because(table),
+        "playing": table.playing,
+        "claimable": [] if visitor and visitor.removed else votes.claimable_seats(table),
+        "is_asking": bool(user_id and vote and vote.kind == Vote.Kind.CLAIM and vote.proposer_id == user_id),
+    }

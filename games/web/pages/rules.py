@@ -1,0 +1,32 @@
+"""The page that teaches the game."""
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+
+from games.engine import Rules
+from games.table import Table
+from games.web.room_form import RulesForm
+from games.web.rule_wording import meaning_of, option_chips
+from games.web.wording import MODE_NAMES
+
+from .room_access import table_by_number
+
+
+def rules(request: HttpRequest) -> HttpResponse:
+    """With `?room=`, it starts with that room's own rules."""
+    context: dict[str, object] = {
+        "modes": [
+            (name, [meaning_of(Rules(mode, players)) for players in (2, 3, 4)])
+            for mode, name in MODE_NAMES.items()
+        ],
+        "house_rules": RulesForm().rule_switches,
+    }
+    if number := request.GET.get("room", "")[:6].replace("\0", ""):
+        table = table_by_number(request, number)
+        if not isinstance(table, Table):
+            return table
+        room = table.room
+        context.update(room=room, chips=option_chips(room.options), meaning=meaning_of(Rules(**room.rules)))
+    return render(
+        request, "rules/lesson.html" if request.headers.get("HX-Request") else "rules/page.html", context
+    )

@@ -1,0 +1,93 @@
+"""The words for cards, plays and refusals, in the active language."""
+
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy, pgettext_lazy
+
+from games.engine import Card, Cards, IllegalMove, Play, Rules, Shape, View, read_play
+from games.engine.cards import BIG_JOKER, LITTLE_JOKER, RANK_NAMES
+
+MODE_NAMES = {
+    "three_decks": gettext_lazy("Three decks"),
+    "four_decks": gettext_lazy("Four decks"),
+    "happy_xi": gettext_lazy("Happy Xi"),
+}
+SHAPE_NAMES = {
+    Shape.SINGLE: gettext_lazy("Single"),
+    Shape.PAIR: gettext_lazy("Pair"),
+    Shape.PAIR_RUN: gettext_lazy("Pair run"),
+    Shape.TRIPLE: gettext_lazy("Triple"),
+    Shape.PLANE: gettext_lazy("Plane"),
+    Shape.BOMB: gettext_lazy("Bomb"),
+    Shape.DIZHA: gettext_lazy("Dizha"),
+    Shape.TONGZI: gettext_lazy("Tongzi"),
+    Shape.XI: gettext_lazy("Xi"),
+}
+SUIT_NAMES = (gettext_lazy("diamonds"), gettext_lazy("clubs"), gettext_lazy("hearts"), gettext_lazy("spades"))
+PLACE_NAMES = (gettext_lazy("1st out"), gettext_lazy("2nd out"), gettext_lazy("3rd out"))
+
+_JOKER_NAMES = {LITTLE_JOKER: gettext_lazy("Little joker"), BIG_JOKER: gettext_lazy("Big joker")}
+_PLAY_NAMES = {
+    Shape.SINGLE: gettext_lazy("Single %(rank)s"),
+    Shape.PAIR: gettext_lazy("Pair of %(rank)s"),
+    Shape.PAIR_RUN: gettext_lazy("Pairs %(lowest)s–%(rank)s"),
+    Shape.TRIPLE: gettext_lazy("Triple %(rank)s"),
+    Shape.PLANE: gettext_lazy("Plane %(lowest)s–%(rank)s"),
+    Shape.BOMB: gettext_lazy("Bomb %(count)d×%(rank)s"),
+    Shape.DIZHA: gettext_lazy("Dizha %(rank)s"),
+    Shape.TONGZI: gettext_lazy("Tongzi %(rank)s"),
+    Shape.XI: gettext_lazy("Xi %(rank)s"),
+}
+REFUSALS = {
+    "no_deal_in_play": gettext_lazy("This deal is over"),
+    "not_your_turn": gettext_lazy("It is not your turn"),
+    "not_in_hand": gettext_lazy("Those cards are not in the hand"),
+    "not_a_shape": gettext_lazy("Not a shape"),
+    "does_not_beat": gettext_lazy("That does not beat the table"),
+    "must_lead": gettext_lazy("The leader has to play"),
+    "must_beat": gettext_lazy("In this room, whoever can beat has to"),
+}
+_OUR_SIDE, _THEIR_SIDE = pgettext_lazy("side", "Us"), pgettext_lazy("side", "Them")
+
+
+def rank_name(rank: int) -> str:
+    return str(_JOKER_NAMES.get(rank) or RANK_NAMES[rank])
+
+
+def card_name(card: Card) -> str:
+    if card.rank in _JOKER_NAMES:
+        return rank_name(card.rank)
+    return _("%(rank)s of %(suit)s") % {"rank": rank_name(card.rank), "suit": SUIT_NAMES[card.suit]}
+
+
+def play_name(play: Play) -> str:
+    lowest = rank_name(play.rank - play.length + 1)
+    return _PLAY_NAMES[play.shape] % {
+        "rank": rank_name(play.rank),
+        "lowest": lowest,
+        "count": len(play.cards),
+    }
+
+
+def refusal(error: IllegalMove, view: View, cards: Cards) -> str:
+    """Short enough for the play button."""
+    table = view.table
+    if error.code != "does_not_beat" or table is None:
+        return str(REFUSALS[error.code])
+    mine = read_play(view.rules, cards)
+    if mine.strength or table.strength or (mine.shape, mine.length) == (table.shape, table.length):
+        return _("Does not beat %s") % play_name(table)
+    if table.length > 1:
+        return _("Needs: %(shape)s of %(length)d") % {
+            "shape": SHAPE_NAMES[table.shape],
+            "length": table.length,
+        }
+    return _("Needs: %s") % SHAPE_NAMES[table.shape]
+
+
+def side_names(rules: Rules, names: tuple[str, ...], my_seat: int | None = None) -> list[str]:
+    """Partnerships are "us" and "them" to someone who plays in one, and named otherwise."""
+    if rules.players < 4:
+        return list(names)
+    if my_seat is None:
+        return [_(" & ").join(names[side::2]) for side in range(2)]
+    return [str(_OUR_SIDE if side == rules.side_of(my_seat) else _THEIR_SIDE) for side in range(2)]

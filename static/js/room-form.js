@@ -1,0 +1,37 @@
+// Presets, and hiding the options that the server says have no effect.
+
+function hideUnused() {
+  const unused = document.querySelector("[data-without-effect]")?.dataset.withoutEffect.split(" ") ?? [];
+  for (const row of document.querySelectorAll("[data-option]")) row.hidden = unused.includes(row.dataset.option);
+}
+
+function holds(field, value) {
+  if (field instanceof RadioNodeList || field.type !== "checkbox") return field.value === String(value ?? "");
+  return field.checked === value;
+}
+
+function markPresets() {
+  for (const button of document.querySelectorAll("[data-preset]")) {
+    const options = Object.entries(JSON.parse(button.dataset.preset));
+    button.setAttribute("aria-pressed", options.every(([name, value]) => holds(button.form.elements[name], value)));
+  }
+}
+
+function refresh() {
+  hideUnused();
+  markPresets();
+}
+
+document.addEventListener("click", (event) => {
+  const button = event.target.closest("[data-preset]");
+  if (!button) return;
+  for (const [name, value] of Object.entries(JSON.parse(button.dataset.preset))) {
+    const field = button.form.elements[name];
+    if (field.type === "checkbox") field.checked = value;
+    else field.value = value ?? "";
+  }
+  button.dispatchEvent(new Event("change", { bubbles: true }));
+});
+document.addEventListener("change", markPresets);
+document.addEventListener("htmx:after:swap", refresh);
+refresh();

@@ -1,0 +1,50 @@
+// What every page has: dialogs, copying a link, and asking before something that can't be undone.
+
+function copy(button) {
+  // The clipboard API is missing on plain http, and this works everywhere.
+  const field = document.getElementById(button.dataset.copy);
+  field.focus();
+  field.setSelectionRange(0, field.value.length);
+  if (document.execCommand("copy")) button.textContent = button.dataset.copied;
+}
+
+function closeDialogs() {
+  for (const dialog of document.querySelectorAll("dialog[open]")) dialog.close();
+}
+
+document.addEventListener(
+  "click",
+  (event) => {
+    const question = event.target.closest("[data-confirm]")?.dataset.confirm;
+    if (question && !window.confirm(question)) {
+      event.preventDefault();
+      event.stopPropagation();
+    }
+  },
+  true,
+);
+
+document.addEventListener("click", (event) => {
+  const button = event.target.closest("[data-open], [data-close], [data-copy]");
+  if (event.target instanceof HTMLDialogElement || button?.hasAttribute("data-close")) {
+    closeDialogs();
+  } else if (button?.dataset.open) {
+    closeDialogs();
+    const dialog = document.getElementById(button.dataset.open);
+    const loaded = dialog.querySelector("[data-loading]");
+    if (loaded) loaded.textContent = loaded.dataset.loading;
+    dialog.showModal();
+  } else if (button?.dataset.copy) {
+    copy(button);
+  }
+});
+
+document.addEventListener("panel-done", closeDialogs, true);
+
+// A second tap on a slow network must not make a second room, or a second guest.
+document.addEventListener("submit", (event) => {
+  const form = event.target;
+  if (form.method !== "post" || event.defaultPrevented) return;
+  if (Date.now() - Number(form.dataset.sentAt ?? 0) < 4000) event.preventDefault();
+  else form.dataset.sentAt = Date.now();
+});

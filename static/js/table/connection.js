@@ -1,0 +1,174 @@
+// The link to the room: a WebSocket while it delivers, and polling whenever it does not.
+// Nothing is ever queued: a tap is sent now or not at all.
+
+import { page, readFrame, setServerTime, show } from "./screen.js";
+
+const SILENCE_MS = 8000;
+const CONNECT_MS = 5000;
+const POLL_MS = 1000;
+const ANSWER_BEAT_MS = 2500;
+
+const address = page.dataset.address;
+const replies = new Map();
+let lastId = 0;
+let shown = { revision: -1, now: 0 };
+let heard = { at: Date.now(), serverTime: 0 };
+let offline = false;
+let leaving = false;
+let exit = address;
+
+let socket = null;
+let delivering = false;
+let giveUpAt = 0;
+let retryAt = 0;
+let failures = 0;
+let sentAt = 0;
+let pollAt = Date.now() + POLL_MS;
+
+export function start(header) {
+  receive({ header });
+  tick();
+  setInterval(tick, 250);
+  document.addEventListener("visibilitychange", () => document.hidden || wake());
+  window.addEventListener("pageshow", (event) => event.persisted && wake());
+  window.addEventListener("online", wake);
+  window.addEventListener("offline", () => {
+    drop();
+    setOffline(true);
+  });
+}
+
+/** Resolves to the server's reply, or to `{lost: true}`. */
+export function send(fields) {
+  if (offline || Date.now() - heard.at > SILENCE_MS) return Promise.resolve({ lost: true });
+  const id = ++lastId;
+  const body = JSON.stringify({ ...fields, id, heard: heard.serverTime });
+  if (!delivering) {
+    const headers = { "X-CSRFToken": csrfToken(), "Content-Type": "application/json" };
+    return request("act", { method: "POST", headers, body }).then((header) => header?.reply ?? { lost: true });
+  }
+  transmit(body);
+  return new Promise((resolve) => replies.set(id, resolve));
+}
+
+/** For a request after which this page has no place in the room: it goes to the lobby, not the invitation. */
+export function exitToLobby() {
+  exit = "/";
+}
+
+function csrfToken() {
+  // The cookie is newer than the page if its owner has logged in from another tab.
+  return /(?:^|; )csrftoken=([^;]+)/.exec(document.cookie)?.[1] ?? "";
+}
+
+function receive({ header, html }) {
+  if (header.gone) {
+    if (!leaving) location.assign(exit);
+    leaving = true;
+    return;
+  }
+  if (header.now > heard.serverTime || !header.state) setServerTime(header.now);
+  heard = { at: Date.now(), serverTime: header.now };
+  setOffline(false);
+  const isWhole = header.state && header.after == null;
+  const isNewer = header.revision > shown.revision;
+  if (isWhole ? isNewer || header.now >= shown.now : header.state && header.after === shown.revision) {
+    shown = header;
+    show(header, html);
+  } else if (isNewer) {
+    transmit('{"action":"sync"}');
+  }
+  replies.get(header.reply?.id)?.(header.reply);
+  replies.delete(header.reply?.id);
+}
+
+function setOffline(value) {
+  offline = value;
+  document.getElementById("offline").hidden = !value;
+}
+
+function tick() {
+  const now = Date.now();
+  if (leaving) return;
+  if (socket && now > giveUpAt) drop();
+  if (now - heard.at > SILENCE_MS) setOffline(true);
+  if (!socket && now >= retryAt) open();
+  if (!delivering && now >= pollAt) poll();
+}
+
+function wake() {
+  // The socket may have died while the phone slept. It gets a moment to show otherwise.
+  delivering = false;
+  failures = retryAt = pollAt = 0;
+  giveUpAt = Math.min(giveUpAt, Date.now() + 2000);
+  transmit('{"action":"sync"}');
+  tick();
+}
+
+function open() {
+  const scheme = location.protocol === "https:" ? "wss" : "ws";
+  giveUpAt = Date.now() + CONNECT_MS;
+  try {
+    socket = new WebSocket(`${scheme}://${location.host}${address}socket/?language=${document.documentElement.lang}`);
+  } catch {
+    drop();
+    return;
+  }
+  socket.onmessage = (event) => {
+    delivering = true;
+    failures = 0;
+    giveUpAt = Date.now() + SILENCE_MS;
+    receive(readFrame(event.data));
+    // Answered here and not on a timer, which a tab in the background would slow down.
+    if (Date.now() - sentAt > ANSWER_BEAT_MS) transmit('{"action":"beat"}');
+  };
+  socket.onclose = () => {
+    if (delivering) pollAt = 0;
+    drop();
+  };
+}
+
+function drop() {
+  if (socket) {
+    socket.onmessage = socket.onclose = null;
+    socket.close();
+  }
+  socket = null;
+  delivering = false;
+  // Spread out, so that a server that comes back is not met by every page at once.
+  retryAt = Date.now() + Math.min(15000, 500 * 2 ** failures++) * (0.5 + Math.random());
+  for (const resolve of replies.values()) resolve({ lost: true });
+  replies.clear();
+}
+
+function transmit(text) {
+  if (socket?.readyState !== WebSocket.OPEN) return;
+  sentAt = Date.now();
+  socket.send(text);
+}
+
+async function poll() {
+  // A request that hangs does not hold up the next for long.
+  pollAt = Date.now() + 2 * POLL_MS;
+  const wasOffline = offline;
+  if ((await request("poll")) && wasOffline) failures = retryAt = 0;
+  pollAt = Math.min(pollAt, Date.now() + POLL_MS);
+}
+
+async function request(kind, options = {}) {
+  const startedAt = Date.now();
+  const abort = new AbortController();
+  const timer = setTimeout(() => abort.abort(), 6000);
+  try {
+    const url = `${address}${kind}/?revision=${shown.revision}`;
+    const response = await fetch(url, { ...options, signal: abort.signal, cache: "no-store" });
+    const frame = response.status === 404 ? { header: { gone: true } } : readFrame(await response.text());
+    receive(frame);
+    return frame.header;
+  } catch {
+    if (heard.at <= startedAt) setOffline(true);
+    return null;
+  } finally {
+    clearTimeout(timer);
+  }
+}

@@ -1,0 +1,111 @@
+// Choosing cards by finger, mouse and keyboard.
+
+import { cardRows, hand, rankOf } from "./hand-layout.js";
+import { onChange, state } from "./screen.js";
+import { clear, isRaised, setRaised } from "./selection.js";
+
+const LONG_PRESS_MS = 450;
+
+let stroke = null;
+let strokeEndedAt = -Infinity;
+let usesKeyboard = false;
+
+function raiseRank(card, up) {
+  setRaised([...hand.children].filter((other) => rankOf(other) === rankOf(card)), up);
+}
+
+function endStroke(event) {
+  if (!stroke) return;
+  clearTimeout(stroke.timer);
+  stroke = null;
+  strokeEndedAt = event.timeStamp;
+}
+
+hand.addEventListener("pointerdown", (event) => {
+  const card = event.target.closest(".card");
+  if (!card || !event.isPrimary) return;
+  const up = !isRaised(card);
+  usesKeyboard = false;
+  if (event.button === 2) return raiseRank(card, up);
+  stroke = { last: card, up, timer: setTimeout(raiseRank, LONG_PRESS_MS, card, up) };
+  setRaised([card], up);
+});
+
+document.addEventListener("pointermove", (event) => {
+  const card = stroke && event.isPrimary && document.elementFromPoint(event.clientX, event.clientY)?.closest("#hand .card");
+  if (!card || card === stroke.last) return;
+  // A quick swipe reports only some of the cards that it crosses.
+  const row = cardRows().find((cards) => cards.includes(card));
+  const [from, to] = [row.indexOf(stroke.last), row.indexOf(card)].sort((one, other) => one - other);
+  // A finger that wobbles into the next row is still tapping, or still following its own row.
+  if (from < 0 && Math.abs(event.clientY - middleOf(card)) > card.offsetHeight / 4) return;
+  clearTimeout(stroke.timer);
+  setRaised(from < 0 ? [card] : row.slice(from, to + 1), stroke.up);
+  stroke.last = card;
+});
+
+function middleOf(card) {
+  const box = card.getBoundingClientRect();
+  return (box.top + box.bottom) / 2;
+}
+
+document.addEventListener("pointerup", endStroke);
+document.addEventListener("pointercancel", endStroke);
+hand.addEventListener("contextmenu", (event) => event.preventDefault());
+
+document.getElementById("table").addEventListener("click", (event) => {
+  if (event.detail && event.timeStamp - strokeEndedAt < 100) return;
+  const card = event.target.closest("#hand .card");
+  // Keyboards and screen readers click without a pointer.
+  if (card) setRaised([card], !isRaised(card));
+  else if (event.target.closest("#clear") || event.target.matches("#table, .seat, .seat-play")) clear();
+});
+
+function neighbour(card, key) {
+  const rows = cardRows();
+  const cards = rows.flat();
+  const rowNumber = rows.findIndex((row) => row.includes(card));
+  const across = (row) => row?.[Math.min(rows[rowNumber].indexOf(card), row.length - 1)];
+  return {
+    ArrowLeft: cards[cards.indexOf(card) - 1],
+    ArrowRight: cards[cards.indexOf(card) + 1],
+    ArrowUp: across(rows[rowNumber - 1]),
+    ArrowDown: across(rows[rowNumber + 1]),
+    Home: cards[0],
+    End: cards[cards.length - 1],
+  }[key];
+}
+
+/** The hand is one stop for the Tab key; the arrows move within it. */
+function tabStop() {
+  const cards = [...hand.children];
+  const stop = cards.find((card) => card === document.activeElement) ?? cardRows()[0]?.[0];
+  for (const card of cards) card.tabIndex = card === stop ? 0 : -1;
+  return stop;
+}
+
+hand.addEventListener("focusin", tabStop);
+
+const SHORTCUTS = { t: "hint", c: "play", b: "pass", escape: "clear" };
+
+document.addEventListener("keydown", (event) => {
+  usesKeyboard = true;
+  if (event.ctrlKey || event.metaKey || event.altKey || event.target.closest("input, select, dialog")) return;
+  const key = event.key.toLowerCase();
+  const card = event.target.closest("#hand .card");
+  if (card && neighbour(card, event.key)) {
+    event.preventDefault();
+    neighbour(card, event.key).focus();
+  } else if (card && key === "r") {
+    raiseRank(card, !isRaised(card));
+  } else if (key in SHORTCUTS && !event.repeat) {
+    document.getElementById(SHORTCUTS[key])?.click();
+  }
+});
+
+onChange(() => {
+  const stop = tabStop();
+  // The button that had the focus goes away with the turn.
+  if (!usesKeyboard || document.activeElement !== document.body) return;
+  (document.querySelector("#sheet-footer .primary") ?? (state.mine ? stop : null))?.focus();
+});

@@ -1,0 +1,43 @@
+// Sounds, synthesised on the spot: there are no files to load.
+
+import { prefers } from "./preferences.js";
+
+// Each note: start and length in seconds, pitch in hertz, wave, and the pitch that it slides to.
+const SOUNDS = {
+  turn: [[0, 0.18, 659, "sine"], [0.14, 0.35, 880, "sine"]],
+  tick: [[0, 0.06, 1100, "sine"]],
+  card: [[0, 0.06, 320, "triangle", 140]],
+  points: [[0, 0.1, 1175, "sine"], [0.08, 0.22, 1568, "sine"]],
+  bomb: [[0, 0.45, 150, "sawtooth", 35]],
+  dizha: [[0, 0.3, 130, "sawtooth", 40], [0.2, 0.6, 110, "sawtooth", 28]],
+  tongzi: [[0, 0.14, 392, "triangle"], [0.12, 0.14, 392, "triangle"], [0.24, 0.35, 587, "triangle"]],
+  xi: [523, 587, 659, 784, 1047].map((pitch, step) => [step * 0.09, 0.3, pitch, "triangle"]),
+  wind: [[0, 0.5, 300, "sine", 900]],
+  closing: [[0, 0.2, 440, "triangle"], [0.2, 0.4, 330, "triangle"]],
+};
+
+let audio = null;
+
+// Browsers let a page make sound only after a tap, and phones take that back after a call.
+function unlock() {
+  if (!prefers("sound") || !window.AudioContext) return;
+  audio = audio ?? new AudioContext();
+  if (audio.state !== "running") audio.resume();
+}
+
+document.addEventListener("click", unlock);
+document.addEventListener("keydown", unlock);
+
+export function playSound(name) {
+  if (audio?.state !== "running" || !prefers("sound")) return;
+  for (const [delay, length, pitch, wave, slide] of SOUNDS[name]) {
+    const start = audio.currentTime + delay;
+    const voice = new OscillatorNode(audio, { type: wave, frequency: pitch });
+    const volume = new GainNode(audio, { gain: 0 });
+    if (slide) voice.frequency.setValueAtTime(pitch, start).exponentialRampToValueAtTime(slide, start + length);
+    volume.gain.setValueAtTime(0.2, start).exponentialRampToValueAtTime(0.001, start + length);
+    voice.connect(volume).connect(audio.destination);
+    voice.start(start);
+    voice.stop(start + length);
+  }
+}

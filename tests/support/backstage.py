@@ -1,0 +1,19 @@
+"""The process behind `Backstage`. It must import before Django is set up."""
+
+import os
+from importlib import import_module
+
+import django
+
+
+def set_up(environment):
+    os.environ.clear()
+    os.environ.update(environment, DJANGO_SETTINGS_MODULE="dtz_site.settings")
+    django.setup()
+
+
+def call(name, args, kwargs):
+    try:
+        return getattr(import_module("tests.support.staging"), name)(*args, **kwargs)
+    finally:
+        import_module("django.db").connection.close()

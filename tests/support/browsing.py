@@ -1,0 +1,120 @@
+"""People with browsers."""
+
+from contextlib import contextmanager
+
+from playwright.sync_api import expect, sync_playwright
+
+from . import programs
+
+PHONE, SIDEWAYS, SMALL_PHONE, DESKTOP = (360, 640), (780, 360), (320, 568), (1280, 800)
+_FLAGS = [
+    "--disable-gpu",
+    "--disable-quic",
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--no-proxy-server",
+    # A name other than localhost, to which browsers deny the APIs of a secure context.
+    "--host-resolver-rules=MAP family.test 127.0.0.1",
+]
+
+expect.set_options(timeout=20_000)
+
+
+@contextmanager
+def chromium():
+    path = programs.find("chromium", "chromium-browser", "google-chrome")
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=path, args=_FLAGS)
+        yield browser
+        browser.close()
+
+
+class Crowd:
+    """Opens a browser of their own for each person, and notes whatever goes wrong in any of them."""
+
+    def __init__(self, browser, url):
+        self.browser, self.url = browser, url
+        self.contexts, self.faults = [], []
+
+    def __call__(self, path="/", session=None, size=PHONE, url=None, locale="zh-CN", prepare=None, **options):
+        url = url or self.url
+        viewport = dict(zip(("width", "height"), size, strict=True))
+        options = {"has_touch": size != DESKTOP, "reduced_motion": "reduce", **options}
+        context = self.browser.new_context(base_url=url, viewport=viewport, locale=locale, **options)
+        self.contexts.append(context)
+        if session:
+            context.add_cookies([{"name": "sessionid", "value": session, "url": url}])
+        page = context.new_page()
+        page.on("pageerror", lambda error: self.faults.append(error.stack or str(error)))
+        page.on(
+            "console", lambda line: "Content Security Policy" in line.text and self.faults.append(line.text)
+        )
+        page.on("request", lambda request: request.url.startswith(url) or self.faults.append(request.url))
+        page.on("dialog", lambda dialog: dialog.accept())
+        if prepare:
+            prepare(page)
+        page.goto(path)
+        return page
+
+    def go_home(self):
+        for context in self.contexts:
+            context.close()
+
+
+def cards(page, face=None):
+    return page.get_by_test_id("hand").locator(f'[data-card="{face}"]' if face else "[data-card]")
+
+
+def raised(page):
+    return page.locator('#hand [aria-pressed="true"]')
+
+
+def raised_faces(page):
+    return " ".join(raised(page).evaluate_all("cards => cards.map(card => card.dataset.card)"))
+
+
+def choose(page, faces):
+    for face in faces.split():
+        page.locator(f'#hand [data-card="{face}"][aria-pressed="false"]').first.click()
+
+
+def version(page):
+    return page.evaluate(f"{_SCREEN}.then(screen => screen.state.version)")
+
+
+_SCREEN = "import(document.querySelector('script[src$=\"/room.js\"]').src.replace('room.js', 'screen.js'))"
+
+
+def act(page, button):
+    """Taps play or pass, and waits for the move to be made."""
+    before = version(page)
+    page.get_by_test_id(button).click()
+    for _ in range(2000):
+        if version(page) != before:
+            return
+        page.wait_for_timeout(10)
+    raise AssertionError(f"the {button} was not made: {page.locator('#toast').inner_text()}")
+
+
+def play(page, faces):
+    expect(page.get_by_test_id("your-turn")).to_be_visible()
+    choose(page, faces)
+    act(page, "play" if faces else "pass")
+
+
+def take_turn(page):
+    if page.get_by_test_id("hint").count():
+        page.get_by_test_id("hint").click()
+        act(page, "play")
+    else:
+        act(page, "pass")
+
+
+def play_to_the_end(*pages):
+    while not all(page.get_by_test_id("match-result").is_visible() for page in pages):
+        for page in pages:
+            if page.get_by_test_id("your-turn").count():
+                take_turn(page)
+            elif page.get_by_test_id("continue").count():
+                page.get_by_test_id("continue").click()
+                expect(page.get_by_test_id("continue")).to_have_count(0)

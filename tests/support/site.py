@@ -1,0 +1,117 @@
+"""A real site in processes of its own, on loopback."""
+
+import multiprocessing
+import os
+import re
+import signal
+import socket
+import subprocess
+import sys
+import time
+from concurrent.futures import ProcessPoolExecutor
+from pathlib import Path
+
+from . import backstage
+
+DTZ = [sys.executable, "-m", "dtz_site"]
+
+
+def wait_until(condition, seconds=30, what=""):
+    deadline = time.monotonic() + seconds
+    while not (result := condition()):
+        assert time.monotonic() < deadline, f"gave up waiting for {what or condition}"
+        time.sleep(0.05)
+    return result
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        return listener.getsockname()[1]
+
+
+def site_environment(data_dir, **settings):
+    ours = ("DTZ_", "DJANGO_", "DATABASE_URL", "REDIS_URL")
+    inherited = {name: value for name, value in os.environ.items() if not name.startswith(ours)}
+    return {**inherited, "DTZ_DATA_DIR": str(data_dir), "DTZ_BOT_DELAY": "0", **settings}
+
+
+class Process:
+    """A long-running command that can be killed and started again. `ready` is what it prints once it is."""
+
+    def __init__(self, command, environment, log, ready, **popen):
+        self.command, self.environment, self.log, self.ready = command, environment, Path(log), ready
+        self.popen = popen
+        self.running = None
+
+    def launch(self):
+        with self.log.open("ab") as log:
+            self._logged = log.tell()
+            self.running = subprocess.Popen(
+                self.command,
+                env=self.environment,
+                stdout=log,
+                stderr=log,
+                stdin=subprocess.DEVNULL,
+                cwd=self.log.parent,
+                **self.popen,
+            )
+
+    def wait_until_ready(self):
+        def is_ready():
+            assert self.running.poll() is None, self.output()
+            return re.search(self.ready, self.log.read_bytes()[self._logged :].decode(errors="replace"))
+
+        wait_until(is_ready, 90, what=self.ready)
+
+    def start(self):
+        self.launch()
+        self.wait_until_ready()
+        return self
+
+    def stop(self, how=signal.SIGINT):
+        self.running.send_signal(how)
+        try:
+            return self.running.wait(30)
+        finally:
+            self.running.kill()
+
+    def kill(self):
+        self.stop(signal.SIGKILL)
+
+    def output(self):
+        return self.log.read_text(errors="replace")
+
+
+class Backstage:
+    """Calls the functions of `backstage` in a process that shares the site's database."""
+
+    def __init__(self, environment):
+        context = multiprocessing.get_context("spawn")
+        self._pool = ProcessPoolExecutor(1, context, backstage.set_up, (environment,))
+
+    def __getattr__(self, name):
+        return lambda *args, **kwargs: self._pool.submit(backstage.call, name, args, kwargs).result(600)
+
+    def close(self):
+        self._pool.shutdown()
+
+
+class Site(Process):
+    """`dtz serve`."""
+
+    def __init__(self, data_dir, *options, dtz=DTZ, **settings):
+        self.port = free_port()
+        self.url = f"http://127.0.0.1:{self.port}"
+        command = [*dtz, "serve", "--port", str(self.port), *options]
+        super().__init__(
+            command, site_environment(data_dir, **settings), Path(data_dir) / "site.log", "Its data is in"
+        )
+        self.backstage = Backstage(self.environment)
+
+    def __enter__(self):
+        return self.start()
+
+    def __exit__(self, *exception):
+        self.backstage.close()
+        if self.running.poll() is None:
+            self.stop()
