@@ -1,3 +1,3 @@
-"""Self-play training of the policy behind the `hard` bot. Run it with `python -m training`."""
+"""Self-play training of the model behind the `hard` bot. Run it with `python -m training`."""
 
 import games.bots.learned  # noqa: F401  (limits NumPy to one thread before it loads)

@@ -1,4 +1,4 @@
-"""Train the policy by self-play, and save it where the `hard` bot looks for it."""
+"""Train the model by self-play, and save it where the `hard` bot looks for it."""
 
 import argparse
 import time
@@ -6,14 +6,15 @@ from pathlib import Path
 
 import numpy as np
 
+from games.bots.learned.critic import open_cards
 from games.bots.learned.features import features_of
-from games.bots.learned.network import SHIPPED, Layers, Policy
+from games.bots.learned.network import SHIPPED, Model
 from games.bots.learned.options import options_of
+from games.bots.learned.tables import Tables
 
 from .dealing import Dealer
-from .experience import SelfPlay, open_cards
+from .experience import SelfPlay
 from .gradients import Adam, new_layers
-from .simulator import Tables
 from .updates import critic_gradients, policy_gradients
 
 _STEPS_A_ROUND = 32
@@ -23,9 +24,9 @@ _ROUNDS_A_REPORT = 25
 def main(argv: list[str] | None = None) -> None:
     args = _parser().parse_args(argv)
     rng = np.random.default_rng(args.seed)
-    policy, critic = _load(args.resume) if args.resume else _untrained(rng)
-    play = SelfPlay(policy, critic, args.tables, args.seed)
-    policy_optimiser, critic_optimiser = Adam(policy.context + policy.choice), Adam(critic)
+    model = Model.load(args.resume) if args.resume else _untrained(rng)
+    play = SelfPlay(model, args.tables, args.seed)
+    policy_optimiser, critic_optimiser = Adam(model.context + model.choice), Adam(model.critic)
     for done in range(1, args.rounds + 1):
         rate = float(np.interp(done, (1, args.rounds), args.rate))
         curiosity = float(np.interp(done, (1, args.rounds), args.curiosity))
@@ -33,55 +34,47 @@ def main(argv: list[str] | None = None) -> None:
         losses = []
         for index in rng.permutation(len(steps)):
             step = steps[index]
-            gradients, entropy = policy_gradients(policy, step.decisions, step.advantage, curiosity)
+            gradients, entropy = policy_gradients(model, step.decisions, step.advantage, curiosity)
             policy_optimiser.descend(gradients, rate)
-            gradients, error = critic_gradients(critic, step)
+            gradients, error = critic_gradients(model.critic, step)
             critic_optimiser.descend(gradients, rate)
             losses.append((entropy, error))
         if done % _ROUNDS_A_REPORT == 0 or done == args.rounds:
             entropy, error = np.mean(losses, axis=0)
             progress = f"round {done}, {play.deals} deals, {time.process_time():.0f} s"
             print(f"{progress}: entropy {entropy:.3f}, critic's error {error:.4f}", flush=True)
-            _save(args.out, np.float16, **policy._asdict())
-            if args.checkpoint:
-                _save(args.checkpoint, np.float32, **policy._asdict(), critic=critic)
+            _save(model, args.out)
 
 
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(prog="python -m training", description=__doc__)
     add = parser.add_argument
-    add("--rounds", type=int, default=3000, help=f"each is {_STEPS_A_ROUND} moves at every table")
+    add("--rounds", type=int, default=2000, help=f"each is {_STEPS_A_ROUND} moves at every table")
     add("--tables", type=int, default=1024, help="deals played side by side")
     add("--seed", type=int, default=0)
-    add("--rate", type=float, nargs=2, default=(6e-4, 3e-5), help="the first and last learning rate")
-    add("--curiosity", type=float, nargs=2, default=(0.01, 0.002), help="the first and last entropy bonus")
-    add("--trace", type=float, default=0.8, help="how far a move is credited with what follows it")
-    add("--out", type=Path, default=SHIPPED, help="where the policy goes, as an .npz file")
-    add("--checkpoint", type=Path, help="also save the policy and its critic here")
-    add("--resume", type=Path, help="go on from this checkpoint")
+    add("--rate", type=float, nargs=2, default=(8e-4, 1e-5), help="the first and last learning rate")
+    add("--curiosity", type=float, nargs=2, default=(0.012, 0.003), help="the first and last entropy bonus")
+    add("--trace", type=float, default=0.6, help="how far a move is credited with what follows it")
+    add("--out", type=Path, default=SHIPPED, help="where the model goes, as an .npz file")
+    add("--resume", type=Path, help="go on from this saved model")
     return parser
 
 
-def _untrained(rng: np.random.Generator) -> tuple[Policy, Layers]:
+def _untrained(rng: np.random.Generator) -> Model:
     sample = Tables(1)
     Dealer(0).refill(sample)
     context, choices = features_of(sample.positions(), options_of(sample.positions()))
-    policy = Policy(
-        new_layers([context.shape[1], 256, 160], rng, 0.5),
-        new_layers([choices.shape[1], 160, 64, 1], rng, 0.05),
+    return Model(
+        context=new_layers([context.shape[1], 256, 160], rng, 0.5),
+        choice=new_layers([choices.shape[1], 160, 64, 1], rng, 0.05),
+        critic=new_layers([open_cards(sample).shape[1], 256, 96, 4], rng, 0.1),
     )
-    return policy, new_layers([open_cards(sample).shape[1], 256, 96, 4], rng, 0.1)
 
 
-def _load(path: Path) -> tuple[Policy, Layers]:
-    with np.load(path) as saved:
-        return Policy.load(path), [saved[name] for name in sorted(saved) if name.startswith("critic")]
-
-
-def _save(path: Path, precision: type[np.floating], **stacks: Layers) -> None:
+def _save(model: Model, path: Path) -> None:
     arrays = {
-        f"{name}{depth}": layer.astype(precision)
-        for name, layers in stacks.items()
+        f"{name}{depth}": layer.astype(np.float16)
+        for name, layers in model._asdict().items()
         for depth, layer in enumerate(layers)
     }
     np.savez(path, allow_pickle=False, **arrays)

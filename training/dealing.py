@@ -6,9 +6,8 @@ from random import Random
 import numpy as np
 
 from games.bots.learned.holdings import Array
+from games.bots.learned.tables import Tables
 from games.engine import MODES, Rules
-
-from .simulator import Tables
 
 _HOUSE_OPTION_ODDS = 0.08
 _SHORT_HAND_ODDS = 0.12

@@ -3,24 +3,24 @@
 import numpy as np
 
 from games.bots.learned.holdings import Array
-from games.bots.learned.network import Layers, Policy, activations
+from games.bots.learned.network import Layers, Model, activations, starts_of
 
-from .experience import Decisions, Step, log_chances, starts_of
+from .experience import Decisions, Step, log_chances
 from .gradients import backward
 
 _CLIP = 0.2
 
 
 def policy_gradients(
-    policy: Policy, made: Decisions, advantage: Array, curiosity: float
+    model: Model, made: Decisions, advantage: Array, curiosity: float
 ) -> tuple[Layers, float]:
     """Gradients for the context's layers and then the choice's, and the mean entropy.
 
     `curiosity` weighs the entropy bonus, in the advantage's units.
     """
     row, starts = made.row, starts_of(made.row)
-    context = activations(policy.context, made.context)
-    choice = activations(policy.choice, made.choices, context[-1].take(row, axis=0))
+    context = activations(model.context, made.context)
+    choice = activations(model.choice, made.choices, context[-1].take(row, axis=0))
     logs = log_chances(choice[-1][:, 0], row)
     chances = np.exp(logs)
     entropy = -np.add.reduceat(chances * logs, starts)
@@ -31,8 +31,8 @@ def policy_gradients(
     slope = chances * (push[row] + curiosity * (logs + entropy[row]))
     slope[made.chosen] -= push
 
-    choice_gradients, offset_slope = backward(policy.choice, choice, slope[:, None] / len(starts))
-    context_gradients, _ = backward(policy.context, context, _sum_by_row(offset_slope, starts))
+    choice_gradients, offset_slope = backward(model.choice, choice, slope[:, None] / len(starts))
+    context_gradients, _ = backward(model.context, context, _sum_by_row(offset_slope, starts))
     return context_gradients + choice_gradients, float(entropy.mean())
 
 

@@ -1,6 +1,7 @@
 """The bots by name."""
 
 from collections.abc import Callable
+from functools import partial
 from random import Random
 
 from games.engine import Cards, View
@@ -10,11 +11,11 @@ from . import club, easy, sparring
 Bot = Callable[[View, Random], Cards]
 
 
-def _hard(view: View, rng: Random) -> Cards:
+def _hard(view: View, rng: Random, *, look_ahead: bool = True) -> Cards:
     # Imported late, so that a process that only gives hints never loads NumPy.
     from . import hard
 
-    return hard.choose(view)
+    return hard.choose(view, rng, look_ahead=look_ahead)
 
 
 _LEVELS: dict[str, Bot] = {
@@ -27,6 +28,7 @@ _SPARRING: dict[str, Bot] = {
     "hoarder": sparring.hoarder,
     "sprinter": sparring.sprinter,
     "erratic": sparring.erratic,
+    "instinct": partial(_hard, look_ahead=False),
 }
 _BOTS = _LEVELS | _SPARRING
 

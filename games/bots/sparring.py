@@ -8,8 +8,10 @@ from . import club
 from .breakage import broken_shape
 from .hinting import hints
 
-_BOMBER = club.Style(bomb_price=0, price_step=1, tempo=60, point_shyness=0, length_appeal=2)
-_HOARDER = club.Style(bomb_price=22, price_step=6, tempo=0, patience=12, point_shyness=1, length_appeal=0)
+_BOMBER = club.Style(price_step=2, control_price=5, rivals_price=0, tempo=120, feeding=0, plane_toll=9)
+_HOARDER = club.Style(
+    bomb_price=15, price_step=6, control_price=10, tempo=5, urgency=40, nearly_out=8, length_appeal=0
+)
 _WHIM_ODDS = 0.25
 
 

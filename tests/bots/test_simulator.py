@@ -1,16 +1,17 @@
-"""The array simulator, the listed options and the network's view of a position all agree with the engine."""
+"""The array simulator, the listed options and the guesses at hidden hands all agree with the engine."""
 
 from random import Random
 
 import numpy as np
 import pytest
 
-from games.bots.learned.holdings import CODES, cards_of
+from games.bots.learned.guessing import guess_hands
+from games.bots.learned.holdings import CODES, STACKS, TOTAL, cards_of
 from games.bots.learned.options import options_of
-from games.bots.learned.positions import position_of
+from games.bots.learned.positions import chairs_of, position_of
+from games.bots.learned.tables import Tables
 from games.engine import Match, playable, read_play
 from tests.engine.tables import VARIED_RULES, rules_id, shuffled_hands
-from training.simulator import Tables
 
 
 @pytest.mark.parametrize("rules", VARIED_RULES, ids=rules_id)
@@ -24,6 +25,13 @@ def test_the_simulator_follows_the_engine_move_for_move(rules):
         view, position = match.view(match.to_move), tables.positions()
         for name, simulated, seen in zip(position._fields, position, position_of(view), strict=True):
             assert np.array_equal(simulated, seen), name
+
+        out = [chairs_of(view)[seat] for seat in view.finish_order]
+        guesses = guess_hands(position, 2, np.random.default_rng(0))
+        assert (TOTAL[guesses].sum(2) == position.sizes).all()
+        assert (STACKS[guesses[:, 1:]].sum(1) <= STACKS[position.unseen]).all()
+        imagined = Tables.around(position, out, guesses).positions().at(np.array([1]))
+        assert all(map(np.array_equal, imagined, position))
 
         options = options_of(position)
         moves = [cards_of((position.hand[0] - left) % CODES) for left in options.left]

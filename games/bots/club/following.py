@@ -1,10 +1,9 @@
 """Whether, and with what, a club player beats the table."""
 
 from games.engine import Cards, Play, Shape, bonus_for, card_points, read_play
-from games.engine.cards import ACE, KING, QUEEN, without
+from games.engine.cards import ACE, KING, QUEEN
 
 from .situation import Situation
-from .splitting import Split
 
 _WIDTH = {Shape.SINGLE: 1, Shape.PAIR: 2, Shape.PAIR_RUN: 2, Shape.TRIPLE: 3, Shape.PLANE: 3}
 _WORTH_SPLITTING_FOR = 10
@@ -37,12 +36,7 @@ def follow(situation: Situation, table: Play) -> Play | None:
 
 def _extra_turns(situation: Situation, play: Play) -> int:
     """How many more turns the hand needs after this play: -1 if it is one of the planned shapes."""
-    groups = situation.split.loose.items()
-    left = {
-        rank: without(group, [card for card in play.cards if card >> 2 == rank]) for rank, group in groups
-    }
-    rest = Split([], {rank: group for rank, group in left.items() if group})
-    return rest.small_turns(situation.rules) - situation.small_turns
+    return situation.split.without(play.cards).small_turns(situation.rules) - situation.small_turns
 
 
 def _over_partner(situation: Situation, table: Play, answers: list[Play]) -> Play | None:
@@ -80,12 +74,21 @@ def _gain(situation: Situation, table: Play, big: Play) -> float:
     view, style, rules = situation.view, situation.style, situation.rules
     assert view.table_seat is not None
     racing = view.hand_sizes[view.table_seat] <= style.nearly_out or situation.small_turns <= 1
-    tempo = style.tempo + style.urgency * racing
+    stake = view.trick_points + style.tempo + style.urgency * racing
     risk = situation.risk(big)
-    # A stronger shape in reserve can win the trick back.
-    loss = min(risk, (risk + situation.risk(situation.split.bigs[-1])) / 2)
-    own, bonus = card_points(big.cards), bonus_for(rules, big)
-    won = (1 - loss) * (view.trick_points + tempo + style.banking * own) + bonus_for(rules, table)
-    price = (style.bomb_price + style.price_step * situation.tier(big)) * situation.time_left
-    cashed = bonus * ((1 - situation.time_left) / 4 - risk / 2)
-    return won + cashed - loss * own - price - big.rank / 100
+    loss = risk - style.recapture * (risk - situation.risk(situation.split.bigs[-1]))
+    won = stake * (1 - loss * (1 - style.nerve)) + bonus_for(rules, table)
+    own = card_points(big.cards) * (style.banking * (1 - loss) - style.feeding * loss)
+    cashed = bonus_for(rules, big) * (
+        style.bonus_haste * (1 - situation.time_left) - style.bonus_caution * risk
+    )
+    return won + own + cashed - _price(situation, big, risk)
+
+
+def _price(situation: Situation, big: Play, risk: float) -> float:
+    style = situation.style
+    strength = style.price_step * (situation.tier(big) + big.rank / 20) + style.control_price * (1 - risk)
+    need = style.scarcity_price * max(0, situation.small_turns - len(situation.split.bigs))
+    rivals = style.rivals_price * (situation.rules.players == 3 and len(situation.opponent_sizes) == 2)
+    price = style.bomb_price + strength + need + rivals
+    return price * (1 + 3 * situation.time_left) / 4

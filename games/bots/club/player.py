@@ -43,11 +43,13 @@ def _preferred(situation: Situation) -> Play | None:
 
 
 def _going_out(situation: Situation) -> Play | None:
-    """The whole hand as one play, unless that throws away a bonus of the side's."""
+    """The whole hand as one play, unless that throws away bombs and better, or the partner's bonus."""
     view, rules = situation.view, situation.rules
     try:
         play = read_play(rules, view.hand, view.table)
     except IllegalMove:
+        return None
+    if situation.split.bigs and not play.strength and not situation.threatened:
         return None
     at_stake = [*situation.split.bigs, *([view.table] if view.table and situation.partner_is_winning else [])]
     return (

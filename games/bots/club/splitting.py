@@ -27,6 +27,13 @@ class Split(NamedTuple):
                 loose[rank] = rest
         return cls(sorted((read_play(rules, cards) for cards in bigs), key=lambda play: play.strength), loose)
 
+    def without(self, cards: Cards) -> "Split":
+        """After playing these loose cards."""
+        loose = dict(self.loose)
+        for rank, taken in by_rank(cards).items():
+            loose[rank] = without(loose[rank], taken)
+        return Split(self.bigs, {rank: group for rank, group in loose.items() if group})
+
     def runs(self, width: int) -> list[Cards]:
         """The loose pairs or triples, with neighbouring ranks joined."""
         runs: list[Cards] = []
@@ -45,8 +52,8 @@ class Split(NamedTuple):
     def kickers(self, body: Cards, wants_points: bool) -> Cards:
         """The junk that a triple or plane can carry away: singles, then pairs, the lowest first."""
         room = len(body) // 3 * 2
-        spare = [group for group in self.loose.values() if len(group) <= 2 and group[0] not in body]
-        if sum(map(len, spare)) > room or len(self.bigs) > 1:
+        spare = [group for group in self.loose.values() if len(group) <= 2]
+        if sum(map(len, spare)) > room:
             spare = [group for group in spare if group[0].rank < TWO]
         appeal = -1 if wants_points else 0.3
         spare.sort(key=lambda group: group[0].rank + 5 * len(group) + appeal * group[0].points)

@@ -1,4 +1,4 @@
-"""The policy behind `hard`. All of it works on batches, so that training and play share one code path."""
+"""The model behind `hard`. All of it works on batches, so that training and play share one code path."""
 
 import os
 

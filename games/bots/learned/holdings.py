@@ -76,11 +76,12 @@ def strength_of(three_decks: bool, kind: int, size: int, suit: int) -> int:
     return tier * 2048 + (size * 64 if kind == Kind.BOMB else suit if kind != Kind.DIZHA else 0)
 
 
+_TIERS = np.concatenate([np.clip(np.arange(96) - 36, 0, 4), np.repeat([5, 6], 32)])
+
+
 def tier_of(strength: Array) -> Array:
     """A coarse strength: 0 to 4 for bombs of 4 to 8 or more cards, 5 for a 筒子, 6 for the best shape."""
-    tiers: Array = (
-        np.clip((strength - 2048) // 64 - 4, 0, 4) + (strength >= 3 * 2048) + (strength >= 4 * 2048)
-    )
+    tiers: Array = _TIERS[strength // 64]
     return tiers
 
 

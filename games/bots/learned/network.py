@@ -1,4 +1,4 @@
-"""The policy: two small stacks of dense layers that give each option a score."""
+"""The model: small stacks of dense layers. Two make the policy, which scores options; one is the critic."""
 
 from pathlib import Path
 from typing import NamedTuple
@@ -7,7 +7,7 @@ import numpy as np
 
 from .holdings import Array
 
-SHIPPED = Path(__file__).with_name("policy.npz")
+SHIPPED = Path(__file__).with_name("model.npz")
 
 Layers = list[Array]
 """Each matrix has its bias as the last row."""
@@ -27,13 +27,14 @@ def activations(layers: Layers, inputs: Array, offset: Array | None = None) -> l
     return outputs
 
 
-class Policy(NamedTuple):
+class Model(NamedTuple):
     context: Layers
     """Reads the position once, and shifts the first layer of `choice` for all its options."""
     choice: Layers
+    critic: Layers
 
     @classmethod
-    def load(cls, path: Path) -> "Policy":
+    def load(cls, path: Path) -> "Model":
         with np.load(path) as saved:
             stacks = [[name for name in sorted(saved) if name.startswith(stack)] for stack in cls._fields]
             return cls(*([saved[name].astype(np.float32) for name in names] for names in stacks))
@@ -41,3 +42,14 @@ class Policy(NamedTuple):
     def scores(self, context: Array, choices: Array, row: Array) -> Array:
         offset = activations(self.context, context)[-1].take(row, axis=0)
         return activations(self.choice, choices, offset)[-1][:, 0]
+
+
+def starts_of(row: Array) -> Array:
+    """Where each position's options begin."""
+    return np.flatnonzero(np.diff(row, prepend=-1))
+
+
+def best_of(scores: Array, row: Array) -> Array:
+    """The index of each position's highest score."""
+    tops = np.flatnonzero(scores == np.maximum.reduceat(scores, starts_of(row))[row])
+    return tops[starts_of(row[tops])]

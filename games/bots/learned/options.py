@@ -49,7 +49,8 @@ _KIND, _TOP, _LENGTH = np.array(
 _WIDTH = np.array([0, 1, 2, 2, 3, 3])[_KIND]
 _BODY = _WIDTH[:, None] * ((_TOP[:, None] >= RANK_INDEX) & ((_TOP - _LENGTH)[:, None] < RANK_INDEX))
 _SPAN = ((_BODY > 0) @ RANK_BITS).astype(np.int16)
-_BOMBS_A_LEAD_MAY_BREAK = np.array([0, 0, 0, 1, 1, 3])[_KIND]
+_BOMBS_A_LEAD_MAY_BREAK = np.array([0, 0, 0, 1, 1, 5])[_KIND]
+_RANKS_IT_MAY_SPOIL = (_KIND == Kind.PLANE) * (1 + (_LENGTH >= 5))
 _ANSWERS = np.array(
     [
         [
@@ -114,7 +115,7 @@ def _big(positions: Positions) -> Options:
 
 
 def _ordinary(positions: Positions) -> list[Options]:
-    """Singles, pairs and runs never come out of a 筒子 or better; a plane may spoil one."""
+    """Singles, pairs and runs never come out of a 筒子 or better; a plane may spoil one, or two if long."""
     table, loose, total = positions.table, LOOSE[positions.hand], TOTAL[positions.hand]
     short_of = np.stack([loose < 1, loose < 2, total < 3], axis=1) @ RANK_BITS
     held = (short_of.astype(np.int16)[:, _WIDTH - 1] & _SPAN) == 0
@@ -126,7 +127,7 @@ def _ordinary(positions: Positions) -> list[Options]:
     goes_out = (spare <= room) & (total[row, _TOP[shape]] < size)
     bombs = BIT_COUNT[((loose >= 4) @ RANK_BITS)[row] & _SPAN[shape]]
     spoiled = BIT_COUNT[((loose < 3) @ RANK_BITS)[row] & _SPAN[shape]] * carries
-    sensible = (spoiled <= (_KIND[shape] == Kind.PLANE)) & (
+    sensible = (spoiled <= _RANKS_IT_MAY_SPOIL[shape]) & (
         (bombs <= _BOMBS_A_LEAD_MAY_BREAK[shape]) | (table.kind[row] != Kind.PASS) | (size <= _SHORT_HAND)
     )
 

@@ -54,16 +54,23 @@ class Positions(NamedTuple):
     first_out: Array
     closing: Array
 
+    def at(self, rows: Array) -> "Positions":
+        return Positions._make(part.at(rows) if isinstance(part, Plays) else part[rows] for part in self)
+
+
+def chairs_of(view: View) -> dict[int | None, int]:
+    """Each seat's chair."""
+    assert view.seat is not None
+    players = view.rules.players
+    seated = {(view.seat + step) % players: chair for step, chair in enumerate(CHAIRS[players])}
+    return {None: NOBODY} | seated
+
 
 def position_of(view: View) -> Positions:
     """A batch of one."""
-    assert view.seat is not None
-    rules = view.rules
-    chair_of: dict[int | None, int] = {None: NOBODY}
+    rules, chair_of = view.rules, chairs_of(view)
     sizes = np.zeros(4, int)
-    for step, chair in enumerate(CHAIRS[rules.players]):
-        seat = (view.seat + step) % rules.players
-        chair_of[seat], sizes[chair] = chair, view.hand_sizes[seat]
+    sizes[[chair_of[seat] for seat in range(rules.players)]] = view.hand_sizes
     played, declined = _history(view, chair_of)
     return Positions(
         scheme=np.array([scheme_of(rules)]),

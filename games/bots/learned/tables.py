@@ -1,4 +1,4 @@
-"""Many deals played in step, as arrays. The tests hold it to the engine, move for move."""
+"""Many deals played in step, as arrays, for training and looking ahead. Tests hold it to the engine."""
 
 from collections.abc import Sequence
 
@@ -40,6 +40,17 @@ for _players, _chairs in CHAIRS.items():
 _PLACE_POINTS = np.array([[0] * 4, [0] * 4, [60, -60, 0, 0], [100, -40, -60, 0], [120, 40, -40, -120]])
 """By player count and place. Two partners' shares add up to their side's place points."""
 _UNPLACED = 4
+_SEAT_BITS = 1 << np.arange(SEATS)
+_NEXT_HOLDER = np.array(
+    [
+        [
+            next((other % 4 for other in range(seat + 1, seat + 4) if holders >> other % 4 & 1), seat)
+            for seat in range(4)
+        ]
+        for holders in range(16)
+    ]
+)
+"""By a bit mask of the seats that hold cards, and a seat: the next of them, or else that seat."""
 _TOP_STRENGTH = BIG_STRENGTH.max(1)
 
 
@@ -131,7 +142,7 @@ class Tables:
 
     def top_strength(self, rows: Array, seats: Array) -> Array:
         """The strength of each seat's best bomb or better; 0 with none."""
-        best: Array = (_TOP_STRENGTH[self.hands[rows, seats]] + 4 * RANK_INDEX).max(-1).clip(0)
+        best: Array = (_TOP_STRENGTH[self.hands[rows, seats]] + 4 * RANK_INDEX).max(-1, initial=0)
         return best
 
     def play(self, moves: Options) -> None:
@@ -143,11 +154,14 @@ class Tables:
     def pass_where_outgunned(self) -> None:
         """Spare the network the turns of seats that can't beat the bomb or better on the table."""
         rows = self.rows
-        while len(rows):
-            rows = rows[self.table.strength[rows] > 0]
-            rows = rows[self.top_strength(rows, self.to_move[rows]) <= self.table.strength[rows]]
+        while len(rows := rows[self._is_outgunned(rows)]):
             self._note_refusals(rows, 0 * rows, np.ones(len(rows), bool))
             self._pass(rows)
+
+    def _is_outgunned(self, rows: Array) -> Array:
+        table = self.table.strength[rows]
+        outgunned: Array = (table > 0) & (self.top_strength(rows, self.to_move[rows]) <= table)
+        return outgunned
 
     def _note_refusals(self, rows: Array, strength: Array, passes: Array) -> None:
         opposed = _SHARE[self.players[rows], self.to_move[rows], self.table_seat[rows]] < 0
@@ -187,6 +201,8 @@ class Tables:
         self.closing[rows] = side_is_out | (self.outs[rows] == players - 1)
 
     def _award(self, rows: Array) -> None:
+        if not len(rows):
+            return
         winner = self.table_seat[rows]
         bonus = BONUS[self.scheme[rows], self.table.kind[rows], self.table.rank[rows]]
         self.earned[rows, winner] += self.trick_points[rows] + bonus
@@ -203,10 +219,7 @@ class Tables:
         self.earned[rows, :4] += _PLACE_POINTS[self.players[rows, None], places]
 
     def _next_holder(self, rows: Array, seat: Array) -> Array:
-        holder = seat
-        for step in (3, 2, 1):
-            other = (seat + step) % self.players[rows]
-            holder = np.where((self.sizes[rows, other] > 0) & (other != seat), other, holder)
+        holder: Array = _NEXT_HOLDER[(self.sizes[rows] > 0) @ _SEAT_BITS, seat]
         return holder
 
 

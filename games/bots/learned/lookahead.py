@@ -1,0 +1,48 @@
+"""Settling a close choice: each rival move is played on a few turns, over the same guesses at the hands."""
+
+import numpy as np
+
+from .critic import POINTS_A_UNIT, open_cards, prospects
+from .features import features_of
+from .guessing import guess_hands
+from .holdings import Array
+from .network import Model, best_of
+from .options import Options, options_of
+from .positions import Positions
+from .tables import Tables
+
+# These bound the work of a decision.
+_PLAYOUTS = 96
+_DEPTH = 7
+_MOST_OPTIONS = 12_000
+
+
+def playout_values(
+    model: Model, position: Positions, out: list[int], rivals: Options, rng: np.random.Generator
+) -> Array:
+    """The mover's mean standing after each of `rivals`, in points. `out` is the finishing order, by chair."""
+    count = len(rivals.row)
+    guesses = guess_hands(position, _PLAYOUTS // count, rng)
+    tables = Tables.around(position, out, guesses.repeat(count, axis=0))
+    tables.play(rivals.at(tables.rows % count)._replace(row=tables.rows))
+    tables.pass_where_outgunned()
+    _play_on(model, tables)
+    values = tables.standing() + POINTS_A_UNIT * prospects(model.critic, tables, open_cards(tables))
+    means: Array = values[:, 0].reshape(-1, count).mean(0)
+    return means
+
+
+def _play_on(model: Model, tables: Tables) -> None:
+    work = 0
+    for _ in range(_DEPTH):
+        live = np.flatnonzero(~tables.ended)
+        if not len(live):
+            return
+        positions = tables.positions().at(live)
+        options = options_of(positions)
+        work += len(options.row)
+        if work > _MOST_OPTIONS:
+            return
+        scores = model.scores(*features_of(positions, options), options.row)
+        tables.play(options.at(best_of(scores, options.row))._replace(row=live))
+        tables.pass_where_outgunned()

@@ -1,0 +1,78 @@
+"""Positions in which any club player knows what to do."""
+
+import pytest
+
+from games.engine import MODES, card_points, parse_cards
+from tests.bots.positions import move_of, view_after
+
+JUNK = ["6D 7C 8H 9S JD QC AH", "6C 7H 8S 9D JC QH AS", "6H 7S 8D 9C JH QS AD"]
+
+each_level = pytest.mark.parametrize("level", ["normal", "hard"])
+each_mode = pytest.mark.parametrize("mode", MODES)
+
+
+@each_level
+@each_mode
+@pytest.mark.parametrize("led", ["2S", "2S 2H", "AC AC", "QD QD QH QS", "5S 5H"])
+@pytest.mark.parametrize("held", ["KS KH KC KD", "2C 2C 2D 2D", "JS JS JS"])
+def test_no_bombing_a_partner_without_a_reason(level, mode, led, held):
+    hands = [f"{led} {JUNK[0]}", JUNK[1], f"{held} 6S 7D 8C 9H", JUNK[2]]
+    assert len(parse_cards(move_of(level, view_after(hands, led, "pass", mode=mode)))) <= 2
+
+
+@each_level
+@each_mode
+@pytest.mark.parametrize("pair", ["", "JS JH"])
+def test_no_tongzi_is_broken_up_for_a_pair(level, mode, pair):
+    view = view_after([f"7D 7D {JUNK[0]}", f"9H 9H 9H 5C 6S QD {pair}"], "7D 7D", mode=mode)
+    assert move_of(level, view).count("9H") in (0, 3)
+
+
+@each_level
+@each_mode
+@pytest.mark.parametrize("others", [["8C"], ["8C", JUNK[0]], [JUNK[0], "8C"], ["8C", JUNK[0], JUNK[1]]])
+@pytest.mark.parametrize(
+    ("hand", "sound"),
+    [
+        ("5S 9H 9H", ["9H 9H"]),
+        ("6S 7D JS JS", ["JS JS"]),
+        ("6S 9H 2S", ["2S"]),
+        ("5S 6S 7D 7D QD QD", ["7D 7D", "QD QD"]),
+    ],
+)
+def test_no_low_single_is_led_to_an_opponent_with_one_card(level, mode, others, hand, sound):
+    assert move_of(level, view_after([hand, *others], mode=mode)) in sound
+
+
+@each_level
+def test_a_rich_trick_is_worth_a_bomb(level):
+    view = view_after([f"AH AD AC KS KH {JUNK[0]}", "QS QH QC QD 6S 8C"], "AH AD AC KS KH")
+    assert move_of(level, view) == "QD QC QH QS"
+
+
+@each_level
+def test_the_last_reply_cashes_a_bonus(level):
+    view = view_after(["6S", "7S 9H 9H 9H 9H QD"], "6S", mode="happy_xi")
+    assert move_of(level, view) == "9H 9H 9H 9H"
+
+
+def test_normal_cashes_its_bonuses_before_an_opponent_goes_out():
+    view = view_after(["6S 8C 9H 9H 9H 9H JD JD JD JD", "7S 7D"], mode="happy_xi")
+    assert move_of("normal", view) == "9H 9H 9H 9H"
+
+
+def test_normal_sheds_junk_as_kickers():
+    assert move_of("normal", view_after(["6S 7D 7H 7C 9H 2S AC AC", JUNK[0]])) == "6S 7D 7C 7H 9H"
+
+
+def test_normal_feeds_points_to_a_partner_who_is_winning():
+    hands = [f"5S 5H 5C {JUNK[0]}", JUNK[1], "AC AC AD 10S KS 6S 7D 8C", JUNK[2]]
+    assert card_points(parse_cards(move_of("normal", view_after(hands, "5S 5H 5C", "pass")))) == 20
+
+
+def test_normal_blocks_a_player_who_is_nearly_out():
+    assert move_of("normal", view_after([JUNK[0], "7S 9H 2S", "QD"], "6D")) == "2S"
+
+
+def test_normal_leads_low_to_a_partner_with_one_card():
+    assert move_of("normal", view_after(["6S 8C 8C 9H 9H", JUNK[0], "QD", JUNK[1]])) == "6S"
