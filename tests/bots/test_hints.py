@@ -1,5 +1,6 @@
 """Hints, and the warning before a bomb or better is broken up."""
 
+from collections import Counter
 from random import Random
 
 import pytest
@@ -19,7 +20,8 @@ def test_hints_are_legal_distinct_and_break_shapes_last(rules):
         offered = hints(view)
         assert bool(offered) == any(playable(rules, view.hand, view.table))
         assert len(set(offered)) == len(offered) <= 12
-        plays = [match.play(view.seat, cards) and read_play(rules, cards, view.table) for cards in offered]
+        assert all(Counter(cards) <= Counter(view.hand) for cards in offered)
+        plays = [read_play(rules, cards, view.table) for cards in offered]
         breaks = [broken_shape(rules, view.hand, play) is not None for play in plays]
         assert breaks == sorted(breaks)
         match = match.play(view.seat, choose("erratic", view, rng))

@@ -68,13 +68,15 @@ def _for_partner(situation: Situation) -> Play | None:
 def _plane_through_bombs(situation: Situation) -> Play | None:
     """A plane that gives up small bombs to carry off much of the hand's junk."""
     rules, split = situation.rules, situation.split
+    if not rules.kickers:
+        return None
     bombs = {big.rank: big.cards for big in split.bigs if big.shape is Shape.BOMB and len(big.cards) <= 5}
     groups = {rank: group for rank, group in (split.loose | bombs).items() if len(group) >= 3 and rank <= ACE}
     best, most = None, 0.0
     for low, high in combinations(sorted(groups), 2):
         span = range(low, high + 1)
         broken = [bombs[rank] for rank in span if rank in bombs]
-        if not rules.kickers or not broken or any(rank not in groups for rank in span):
+        if not broken or any(rank not in groups for rank in span):
             continue
         body = tuple(card for rank in span for card in groups[rank][:3])
         opened = Split([], dict(sorted((split.loose | {bomb[0].rank: bomb for bomb in broken}).items())))

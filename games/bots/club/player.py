@@ -1,5 +1,6 @@
 """A club player's move."""
 
+from functools import partial
 from itertools import islice
 
 from games.bots.breakage import broken_shape
@@ -24,12 +25,9 @@ def choose(view: View, style: Style) -> Cards:
 def sensible_plays(view: View, style: Style) -> list[Cards]:
     """The player's own choice, then the hand's other shapes from the cheapest, then the last resorts."""
     situation = Situation(view, style)
-    preferred, plays = _preferred(situation), _whole_plays(situation)
-    if preferred and (view.closing or not broken_shape(view.rules, view.hand, preferred)):
-        plays.insert(0, preferred)
-    if view.table:
-        plays += _any_answers(view)
-    return list(dict.fromkeys(play.cards for play in plays))
+    plays = [_preferred(situation), *_whole_plays(situation), *(_any_answers(view) if view.table else ())]
+    distinct = dict.fromkeys(filter(None, plays))
+    return [play.cards for play in sorted(distinct, key=partial(_breaks_a_shape, view))]
 
 
 def _preferred(situation: Situation) -> Play | None:
@@ -52,11 +50,8 @@ def _going_out(situation: Situation) -> Play | None:
     if situation.split.bigs and not play.strength and not situation.threatened:
         return None
     at_stake = [*situation.split.bigs, *([view.table] if view.table and situation.partner_is_winning else [])]
-    return (
-        play
-        if bonus_for(rules, play) >= max((bonus_for(rules, big) for big in at_stake), default=0)
-        else None
-    )
+    forgone = max((bonus_for(rules, big) for big in at_stake), default=0)
+    return play if bonus_for(rules, play) >= forgone else None
 
 
 def _whole_plays(situation: Situation) -> list[Play]:
@@ -71,4 +66,8 @@ def _any_answers(view: View) -> list[Play]:
     """The engine's answers to the table, cheapest first, but last those that break up a bomb or better."""
     answers = islice(playable(view.rules, view.hand, view.table), _LAST_RESORTS)
     plays = [read_play(view.rules, cards, view.table) for cards in answers]
-    return sorted(plays, key=lambda play: broken_shape(view.rules, view.hand, play) is not None)
+    return sorted(plays, key=partial(_breaks_a_shape, view))
+
+
+def _breaks_a_shape(view: View, play: Play) -> bool:
+    return broken_shape(view.rules, view.hand, play) is not None
