@@ -26,7 +26,7 @@ class Style(NamedTuple):
     """The share of a trick that counts as won even if the play is beaten, since that costs a bigger shape."""
     banking: float = 0.05
     """The share of a bomb's own card points that counts as gained by getting it home now."""
-    feeding: float = 0.7
+    feeding: float = 0.9
     """The share of them that counts as lost if the trick is."""
     recapture: float = 0.85
     """How far the strongest shape in hand is trusted to win a trick back."""
@@ -38,7 +38,7 @@ class Style(NamedTuple):
     """How many ranks higher a lead seems for each card point in it."""
     length_appeal: float = 1.6
     """How many ranks lower a lead seems for each card in it."""
-    plane_toll: float = 1.2
+    plane_toll: float = 1.7
     """How many turns a plane must save for each bomb that goes into it."""
 
 
