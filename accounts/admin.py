@@ -4,6 +4,7 @@ from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.utils.translation import gettext_lazy as _
 
+from .admin_lists import LongListAdmin
 from .guests import recovery_path
 from .links import password_reset_path, shareable
 from .models import SiteSettings, User
@@ -11,11 +12,10 @@ from .views import logged_in_user
 
 
 @admin.register(User)
-class UserAdmin(BaseUserAdmin):
+class UserAdmin(LongListAdmin, BaseUserAdmin):
     list_display = ("username", "nickname", "is_guest", "is_active", "is_staff", "last_seen")
-    list_filter = ("is_guest", "is_active", "is_staff")
+    list_filter = ("is_guest", "is_active", "is_muted", "is_staff")
     search_fields = ("username", "nickname", "email")
-    ordering = ("-id",)
     readonly_fields = ("is_guest", "date_joined", "last_seen")
     fieldsets = (
         (None, {"fields": ("username", "password", "nickname", "avatar", "email", *readonly_fields)}),
@@ -24,15 +24,28 @@ class UserAdmin(BaseUserAdmin):
             {"fields": ("is_active", "is_muted", "is_staff", "is_superuser", "groups", "user_permissions")},
         ),
     )
-    actions = ("make_reset_link",)
+    actions = ("make_reset_link", "ban", "unban")
 
     @admin.action(description=_("Make a link to get back in"), permissions=["change"])
     def make_reset_link(self, request: HttpRequest, users: QuerySet[User]) -> None:
-        if not logged_in_user(request).is_superuser:
-            users = users.filter(is_staff=False, is_superuser=False)
-        for user in users[:10]:
+        for user in _within_reach(request, users)[:10]:
             path = recovery_path(user) if user.is_guest else password_reset_path(user)
             self.message_user(request, f"{user}: {shareable(request, path)}")
+
+    @admin.action(description=_("Ban, and close their connections"), permissions=["change"])
+    def ban(self, request: HttpRequest, users: QuerySet[User]) -> None:
+        # Saved one by one: it is the save that closes a user's sockets.
+        for user in _within_reach(request, users).exclude(pk=logged_in_user(request).pk):
+            user.is_active = False
+            user.save(update_fields=["is_active"])
+
+    @admin.action(description=_("Lift the ban and the mute"), permissions=["change"])
+    def unban(self, request: HttpRequest, users: QuerySet[User]) -> None:
+        _within_reach(request, users).update(is_active=True, is_muted=False)
+
+
+def _within_reach(request: HttpRequest, users: QuerySet[User]) -> QuerySet[User]:
+    return users if logged_in_user(request).is_superuser else users.filter(is_staff=False, is_superuser=False)
 
 
 @admin.register(SiteSettings)

@@ -42,7 +42,7 @@ def sign_in(request: HttpRequest, user: User) -> None:
 
 @transaction.atomic
 def _merge(guest: User, user: User) -> bool:
-    if any(stays for _receiver, stays in hooks.guest_merging.send(User, guest=guest, user=user)):
+    if any(hooks.answers(hooks.guest_merging, guest=guest, user=user)):
         return False
     guest.delete()
     return True
@@ -64,7 +64,7 @@ def delete_unused_guests() -> None:
     now = timezone.now()
     idle = User.objects.filter(is_guest=True, last_seen__lt=now - KEPT_UNUSED)
     recent = idle.filter(last_seen__gte=now - KEPT_WITH_HISTORY)
-    for _receiver, in_use in hooks.guests_in_use.send(User, guests=recent):
+    for in_use in hooks.answers(hooks.guests_in_use, guests=recent):
         idle = idle.exclude(pk__in=in_use)
     for guest in list(idle):
         with transaction.atomic():

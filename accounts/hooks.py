@@ -3,6 +3,8 @@
 For deletion, listen to Django's `pre_delete` of the user model: it covers the admin's deletions too.
 """
 
+from typing import Any
+
 from django.dispatch import Signal
 
 guest_merging = Signal()
@@ -16,3 +18,7 @@ account_exporting = Signal()
 
 guests_in_use = Signal()
 """Sent with `guests`, a queryset. Return the ids of those who have something worth keeping."""
+
+
+def answers(hook: Signal, **arguments: Any) -> list[Any]:
+    return [answer for _receiver, answer in hook.send(None, **arguments)]

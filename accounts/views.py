@@ -89,7 +89,7 @@ def export(request: HttpRequest) -> HttpResponse:
     user = logged_in_user(request)
     fields = ("username", "nickname", "avatar", "email", "is_guest", "date_joined", "last_seen")
     data = {"account": {field: getattr(user, field) for field in fields}}
-    for _receiver, more in hooks.account_exporting.send(User, user=user):
+    for more in hooks.answers(hooks.account_exporting, user=user):
         data.update(more)
     headers = {"Content-Disposition": 'attachment; filename="dtz-my-data.json"'}
     return JsonResponse(data, headers=headers, json_dumps_params={"ensure_ascii": False, "indent": 1})

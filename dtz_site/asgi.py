@@ -2,22 +2,29 @@ import os
 from typing import Any
 
 from django.core.asgi import get_asgi_application
+from django.urls import path, re_path
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "dtz_site.settings")
-_pages = get_asgi_application()
+_pages: Any = get_asgi_application()
 
 # These need Django to be set up.
 from channels.routing import URLRouter  # noqa: E402
+from channels.security.websocket import WebsocketDenier  # noqa: E402
 from channels.sessions import CookieMiddleware  # noqa: E402
 
 from games.web.live import heartbeat  # noqa: E402
 from games.web.urls import socket_patterns  # noqa: E402
 
+from .monitoring import SocketProbe  # noqa: E402
+from .proxies import as_seen_from_outside  # noqa: E402
 from .security import SameOriginSockets  # noqa: E402
 
-_sockets = SameOriginSockets(CookieMiddleware(URLRouter(socket_patterns)))
+_probe: Any = SocketProbe.as_asgi()
+_denier: Any = WebsocketDenier.as_asgi()
+_routes = [*socket_patterns, path("healthz/socket/", _probe), re_path("", _denier)]
+_sockets = SameOriginSockets(CookieMiddleware(URLRouter(_routes)))
 
 
 async def application(scope: dict[str, Any], receive: Any, send: Any) -> None:
     heartbeat.ensure_running()
-    await (_sockets if scope["type"] == "websocket" else _pages)(scope, receive, send)
+    await (_sockets if scope["type"] == "websocket" else _pages)(as_seen_from_outside(scope), receive, send)

@@ -8,9 +8,18 @@ from django.core.exceptions import ImproperlyConfigured
 
 COMMANDS = {
     "serve": "run the whole site in one process",
+    "web": "serve pages and sockets, beside any number of others",
+    "worker": "run timeouts, bots and settlements, beside any number of others",
+    "doctor": "check the set-up, and say how to mend it",
+    "backup": "copy everything into one file, while the site runs",
+    "restore": "bring a backup back",
     "referee": "judge a match record",
     "arena": "play bots against each other",
 }
+
+
+class Trouble(Exception):
+    """Stops a command with this message, and no traceback."""
 
 
 def main() -> int:
@@ -28,7 +37,9 @@ def main() -> int:
         # Imported first, because Django would hide a bad setting behind "Unknown command".
         import_module(os.environ["DJANGO_SETTINGS_MODULE"])
         import_module("django.core.management").execute_from_command_line(["dtz", name, *arguments])
-    except ImproperlyConfigured as error:
+    except (ImproperlyConfigured, Trouble) as error:
         print(f"dtz: {error}", file=sys.stderr)
-        return 2
+        return 1 if isinstance(error, Trouble) else 2
+    except KeyboardInterrupt:
+        return 130
     return 0

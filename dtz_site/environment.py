@@ -1,9 +1,12 @@
 """Reading settings from the environment. A bad value stops the start with a message that names it."""
 
 import hashlib
+import ipaddress
 import os
+import re
 import secrets
 import tempfile
+from contextlib import suppress
 from pathlib import Path
 from urllib.parse import SplitResult, urlsplit
 
@@ -22,6 +25,21 @@ def seconds(name: str, default: float, most: float) -> float:
     except ValueError:
         pass
     raise ImproperlyConfigured(f"{name} must be a number of seconds from 0 to {most}, not {text(name)!r}")
+
+
+def choice(name: str, allowed: tuple[str, ...], default: str) -> str:
+    if (value := text(name).lower() or default) not in allowed:
+        raise ImproperlyConfigured(f"{name} must be one of {', '.join(allowed)}, not {text(name)!r}")
+    return value
+
+
+def networks(name: str) -> list[ipaddress.IPv4Network | ipaddress.IPv6Network]:
+    try:
+        return [ipaddress.ip_network(each, strict=False) for each in text(name).replace(",", " ").split()]
+    except ValueError:
+        raise ImproperlyConfigured(
+            f"{name} must list addresses or networks, such as 127.0.0.1,10.0.0.0/8"
+        ) from None
 
 
 def url(name: str, schemes: tuple[str, ...], example: str) -> SplitResult | None:
@@ -43,6 +61,8 @@ def origin(name: str) -> str:
         return ""
     if parts.path.strip("/") or parts.query or parts.username:
         raise ImproperlyConfigured(f"{name} must have no path: the site needs the root of its host")
+    if not re.fullmatch(r"[\w.:\[\]-]+", parts.netloc) or ".." in parts.netloc:
+        raise ImproperlyConfigured(f"{name} must be an address such as https://dtz.example.com")
     default_port = ":443" if parts.scheme == "https" else ":80"
     return f"{parts.scheme}://{parts.netloc.encode('idna').decode().lower().removesuffix(default_port)}"
 
@@ -61,10 +81,12 @@ def data_dir() -> Path:
 
 def kept_secret(path: Path) -> str:
     if not path.exists():
-        with tempfile.NamedTemporaryFile("w", dir=path.parent, delete=False) as draft:
+        with tempfile.NamedTemporaryFile("w", dir=path.parent) as draft, suppress(FileExistsError):
             draft.write(secrets.token_urlsafe(48))
-        # Renamed into place, so that a crash can't leave half a key.
-        os.replace(draft.name, path)
+            draft.flush()
+            os.fsync(draft.fileno())
+            # Linked into place: a crash can't leave half a key, and of two processes starting only one wins.
+            os.link(draft.name, path)
     return path.read_text().strip()
 
 

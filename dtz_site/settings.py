@@ -23,8 +23,13 @@ REDIS_URL = (
     env.text("REDIS_URL") if env.url("REDIS_URL", ("redis", "rediss"), "redis://localhost:6379/0") else ""
 )
 
+TRUSTED_PROXIES = env.networks("DTZ_TRUSTED_PROXIES")
+METRICS_TOKEN = env.text("DTZ_METRICS_TOKEN")
+SCALED = bool(env.text("DATABASE_URL") and REDIS_URL)
+
 DEBUG = False
-SECRET_KEY = env.text("DTZ_SECRET_KEY") or env.kept_secret(DATA_DIR / "secret_key")
+SECRET_KEY_FILE = DATA_DIR / "secret_key"
+SECRET_KEY = env.text("DTZ_SECRET_KEY") or env.kept_secret(SECRET_KEY_FILE)
 
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]"]
 if LAN_URL:
@@ -35,6 +40,11 @@ if PUBLIC_URL:
     ALLOWED_HOSTS.append(f"[{_host}]" if ":" in _host else _host)
     CSRF_TRUSTED_ORIGINS = [PUBLIC_URL]
 SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = LANGUAGE_COOKIE_SECURE = PUBLIC_URL.startswith("https:")
+if SESSION_COOKIE_SECURE:
+    SECURE_SSL_REDIRECT, SECURE_SSL_HOST = True, urlsplit(PUBLIC_URL).netloc
+    SECURE_HSTS_SECONDS = 30 * 24 * 3600
+# HSTS for subdomains, and preloading, would bind other sites of the same domain. That is its owner's choice.
+SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
 # The longest that browsers keep a cookie. It is all that ties a guest to a seat and a history.
 SESSION_COOKIE_AGE = LANGUAGE_COOKIE_AGE = 400 * 24 * 3600
 CSRF_FAILURE_VIEW = "dtz_site.errors.csrf_failure"
@@ -53,6 +63,7 @@ INSTALLED_APPS = [
     "axes",
 ]
 MIDDLEWARE = [
+    "dtz_site.monitoring.answer_monitors",
     "django.middleware.security.SecurityMiddleware",
     "django.middleware.gzip.GZipMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
@@ -100,6 +111,8 @@ WHITENOISE_MAX_AGE = 365 * 24 * 3600
 # WhiteNoise reads files synchronously, which is fine for files this small.
 warnings.filterwarnings("ignore", "StreamingHttpResponse must consume synchronous iterators")
 
+# Both waits are short, so that an outage is reported at once and its end is noticed at once.
+_POOL = {"min_size": 1, "max_size": 10, "timeout": 3, "reconnect_timeout": 2}
 DATABASES: dict[str, Any]
 if env.text("DATABASE_URL"):
     try:
@@ -110,7 +123,7 @@ if env.text("DATABASE_URL"):
         raise ImproperlyConfigured(
             "DATABASE_URL must be an address such as postgres://dtz:secret@localhost/dtz"
         )
-    _database["OPTIONS"] = {**(_database.get("OPTIONS") or {}), "pool": {"min_size": 1, "max_size": 12}}
+    _database["OPTIONS"] = {**(_database.get("OPTIONS") or {}), "pool": _POOL, "connect_timeout": 3}
     DATABASES = {"default": {**_database, "CONN_HEALTH_CHECKS": True}}
 else:
     DATABASES = {
@@ -147,8 +160,7 @@ if REDIS_URL:
     }
 
 CELERY_BROKER_URL = REDIS_URL or "memory://localhost/"
-# The memory broker is polled, by default only once a second.
-CELERY_BROKER_TRANSPORT_OPTIONS = {} if REDIS_URL else {"polling_interval": 0.025}
+CELERY_BROKER_TRANSPORT_OPTIONS = {"socket_connect_timeout": 1, "max_retries": 0} if REDIS_URL else {}
 CELERY_BROKER_CONNECTION_RETRY_ON_STARTUP = True
 CELERY_TASK_IGNORE_RESULT = True
 CELERY_TASK_DEFAULT_QUEUE = "tables"
@@ -191,11 +203,30 @@ LOCALE_PATHS = [_PACKAGE / "locale"]
 TIME_ZONE = "Asia/Shanghai"
 USE_TZ = True
 
+_LOG_FORMAT = env.choice("DTZ_LOG_FORMAT", ("json", "plain"), default="json" if SCALED else "plain")
+_LOG_LEVEL = env.choice(
+    "DTZ_LOG_LEVEL", ("info", "warning", "error"), default="info" if SCALED else "warning"
+)
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
-    "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "plain"}},
-    "root": {"handlers": ["console"], "level": "WARNING"},
-    "loggers": {"django": {"handlers": [], "level": "ERROR"}, "axes": {"level": "ERROR"}},
+    "formatters": {
+        "plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"},
+        "json": {
+            "()": "pythonjsonlogger.json.JsonFormatter",
+            "fmt": "%(levelname)s %(name)s %(process)d %(message)s",
+            "timestamp": True,
+            "json_ensure_ascii": False,
+        },
+    },
+    "handlers": {"console": {"class": "logging.StreamHandler", "formatter": _LOG_FORMAT}},
+    "root": {"handlers": ["console"], "level": "ERROR" if _LOG_LEVEL == "error" else "WARNING"},
+    "loggers": {
+        "django": {"handlers": [], "level": "ERROR"},
+        # The page that such a request gets says what to set.
+        "django.security.DisallowedHost": {"level": "CRITICAL"},
+        "axes": {"level": "ERROR"},
+        "games": {"level": _LOG_LEVEL.upper()},
+        "dtz_site": {"level": _LOG_LEVEL.upper()},
+    },
 }

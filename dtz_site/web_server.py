@@ -1,32 +1,82 @@
-"""Daphne, with compressed sockets and a clean stop."""
+"""Daphne, with compressed sockets, bounded buffers and a clean stop."""
 
 import asyncio
 import socket
+import time
 from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
 from daphne.server import Server, twisted_loop  # isort: skip  (it installs Twisted's reactor)
 from autobahn.websocket.compress import PerMessageDeflateOffer, PerMessageDeflateOfferAccept
+from daphne.http_protocol import HTTPFactory, WebRequest
 from twisted.internet import reactor
+
+MOST_BODY_BYTES = 3 * 1024 * 1024
+MOST_UNSENT_BYTES = 256 * 1024
+_MOST_FRAME_BYTES = 256 * 1024
+
+
+class _BoundedRequest(WebRequest):
+    """Twisted would spool a body of any size to disk before Django hears of it."""
+
+    _received = 0
+
+    def handleContentChunk(self, data: bytes) -> None:
+        self._received += len(data)
+        if self._received <= MOST_BODY_BYTES:
+            super().handleContentChunk(data)
+
+    def process(self) -> Any:
+        if self._received <= MOST_BODY_BYTES:
+            return super().process()
+        self.request_start = time.time()
+        return self.basic_error(
+            413, b"Too Large", "文件太大，最多 2 MB。The file is too large: at most 2 MB."
+        )
+
+
+class _BoundedFactory(HTTPFactory):
+    def buildProtocol(self, address: Any) -> Any:
+        protocol = super().buildProtocol(address)
+        protocol.requestFactory = _BoundedRequest
+        return protocol
+
+
+def _unsent_bytes(transport: Any) -> int:
+    return len(transport.dataBuffer) - transport.offset + transport._tempDataLen if transport else 0
 
 
 class WebServer(Server):
     """Serves a socket that the caller has bound, so that a busy port is known before anything starts."""
 
     def __init__(self, application: Any, listener: socket.socket, on_ready: Callable[[], None]) -> None:
-        super().__init__(application, endpoints=["adopted"], ready_callable=self._adopt, server_name="dtz")
+        super().__init__(
+            application,
+            endpoints=["adopted"],
+            ready_callable=self._adopt,
+            server_name="dtz",
+            websocket_max_message_size=_MOST_FRAME_BYTES,
+            websocket_max_frame_size=_MOST_FRAME_BYTES,
+        )
         self.endpoints: list[str] = []
         self._listener = listener
         self._on_ready = on_ready
 
     def _adopt(self) -> None:
         self.ws_factory.setProtocolOptions(perMessageCompressionAccept=_accept_deflate)
+        self.http_factory = _BoundedFactory(self)
         self._listener.setblocking(False)
         running: Any = reactor
         running.adoptStreamPort(self._listener.fileno(), self._listener.family, self.http_factory)
         self._listener.close()
         twisted_loop.call_soon(self._on_ready)
+
+    async def handle_reply(self, protocol: Any, message: dict[str, Any]) -> None:
+        await super().handle_reply(protocol, message)
+        # Twisted would buffer without end for a client that never reads.
+        if message["type"] == "websocket.send" and _unsent_bytes(protocol.transport) > MOST_UNSENT_BYTES:
+            protocol.dropConnection(abort=True)
 
     def run(self) -> None:
         super().run()
@@ -44,6 +94,9 @@ def _accept_deflate(offers: list[Any]) -> Any:
         if isinstance(offer, PerMessageDeflateOffer):
             # A small window and memory level keep a socket's compressor near 40 KB instead of 260.
             return PerMessageDeflateOfferAccept(
-                offer, window_bits=min(13, offer.request_max_window_bits or 15), mem_level=4
+                offer,
+                window_bits=min(13, offer.request_max_window_bits or 15),
+                mem_level=4,
+                max_message_size=_MOST_FRAME_BYTES,
             )
     return None

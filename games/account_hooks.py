@@ -13,8 +13,8 @@ from django.dispatch import receiver
 from accounts import hooks
 from accounts.models import User
 from games.history.records import may_open, record_of
-from games.models import Match, Message, Player, Preferences, Result, Room, Seat, Visitor
-from games.rooms import joining
+from games.models import Match, Message, Player, Preferences, Result, Review, Room, Seat, Upload, Visitor
+from games.ratings import statistics
 from games.table import Table, changing, loading, notify, seats
 from games.table.deadlines import AUTOPLAY_LEVEL
 
@@ -58,6 +58,9 @@ def merge_guest(guest: User, user: User, **_: Any) -> bool:
         if not already_seated and not (table.playing and table.room.match_id in shared):
             _move_place(table, guest, user)
     Message.objects.filter(user=guest).update(user=user)
+    Review.objects.filter(user=guest).exclude(match__in=shared).update(user=user)
+    Upload.objects.filter(user=guest).update(user=user)
+    statistics.recount(user.pk)
     _recheck_sockets(guest.pk)
     return bool(shared) or Seat.objects.filter(user=guest).exists()
 
@@ -88,15 +91,7 @@ def rename(user: User, **_: Any) -> None:
 def release_seats(instance: User, **_: Any) -> None:
     """Matches stay whole under the name used at the table; a bot finishes one that is still in play."""
     for table in _tables_of(instance):
-        joining.leave(table, instance.pk)
-        seats.end_visit(table, instance.pk)
-        for seat in table.seats:
-            if seat.user_id == instance.pk:
-                seat.user_id, seat.bot, seat.left = None, AUTOPLAY_LEVEL, True
-            if seat.owner_id == instance.pk:
-                seat.owner_id = None
-        if table.vote and table.vote.proposer_id == instance.pk:
-            table.vote.proposer_id = None
+        seats.give_to_bot(table, instance.pk, AUTOPLAY_LEVEL)
         Message.objects.filter(user=instance, room_id=table.room.pk).delete()
         _reload_people(table)
     _recheck_sockets(instance.pk)
@@ -109,6 +104,7 @@ def export(user: User, **_: Any) -> dict[str, Any]:
     return {
         "preferences": {name: getattr(preferences, name) for name in (*Preferences.SWITCHES, "last_room")},
         "matches": [record_of(match) for match in matches if may_open(match, user.pk)],
+        "ratings": list(user.ratings.values("players", "points", "matches")),
         "chat": [{"at": message.at, "text": str(message)} for message in user.messages.order_by("id")],
     }
 

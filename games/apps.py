@@ -9,4 +9,5 @@ class GamesConfig(AppConfig):
     verbose_name = _("Games")
 
     def ready(self) -> None:
-        import_module("games.account_hooks")
+        for listeners in ("account_hooks", "match_hooks", "competitions.hooks"):
+            import_module(f"games.{listeners}")

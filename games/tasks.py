@@ -6,6 +6,8 @@ from celery import shared_task
 from django.core.management import call_command
 
 from accounts.guests import delete_unused_guests
+from games.competitions import rounds
+from games.history import reviews, uploads
 from games.models import Match
 from games.table import absence, bot_moves, changing, matches, moves, settlement, upkeep
 from games.table.refusal import Stale
@@ -49,6 +51,17 @@ def mark_away(room_id: int) -> None:
 
 
 @shared_task
+def advance_competition(competition_id: int) -> None:
+    rounds.advance(competition_id)
+
+
+@shared_task
+def review(review_id: int, done: int) -> None:
+    reviews.continue_review(review_id, done)
+
+
+@shared_task
 def clean_up() -> None:
+    uploads.delete_old()
     delete_unused_guests()
     call_command("clearsessions")

@@ -1,61 +1,36 @@
 """`dtz serve`: the whole site in one process."""
 
 import argparse
-import errno
 import os
 import socket
 import sys
 
-import django
 import segno
 from django.conf import settings
-from django.core.management import call_command
+
+from dtz_site import startup
 
 
 def main(argv: list[str]) -> int:
     parser = argparse.ArgumentParser(prog="dtz serve", description="Run the whole site in one process.")
-    parser.add_argument("--port", type=_port, default=8000, help="default: 8000")
+    parser.add_argument("--port", type=startup.port_number, default=8000, help="default: 8000")
     parser.add_argument("--lan", action="store_true", help="let phones on the same network join")
     options = parser.parse_args(argv)
-    try:
-        listener = socket.create_server(
-            ("0.0.0.0" if options.lan else "127.0.0.1", options.port), backlog=2048
-        )
-    except OSError as error:
-        reason = "it is already in use" if error.errno == errno.EADDRINUSE else os.strerror(error.errno or 0)
-        print(
-            f"dtz: can't listen on port {options.port}: {reason}. Choose another with --port.",
-            file=sys.stderr,
-        )
-        return 1
+    listener = startup.listen("0.0.0.0" if options.lan else "127.0.0.1", options.port)
     port = listener.getsockname()[1]
     if options.lan:
         os.environ.setdefault("DTZ_LAN_URL", f"http://{_lan_address()}:{port}")
-    try:
-        _serve(listener, port)
-    except KeyboardInterrupt:
-        listener.close()
+    with startup.only_process():
+        startup.prepare()
+
+        from dtz_site.workers import background_work
+        from games.table import outages
+
+        if not settings.SCALED:
+            outages.restarted()
+        with background_work():
+            startup.serve_pages(listener, lambda: _print_addresses(port))
     return 0
-
-
-def _serve(listener: socket.socket, port: int) -> None:
-    from dtz_site.web_server import WebServer
-
-    django.setup()
-    call_command("migrate", verbosity=0)
-
-    from dtz_site.asgi import application
-    from dtz_site.embedded import background_work
-    from games.table import outages
-    from games.web.live import heartbeat
-
-    def ready() -> None:
-        heartbeat.ensure_running()
-        _print_addresses(port)
-
-    outages.restarted()
-    with background_work():
-        WebServer(application, listener, ready).run()
 
 
 def _print_addresses(port: int) -> None:
@@ -68,12 +43,6 @@ def _print_addresses(port: int) -> None:
         blocks_print = (sys.stdout.encoding or "").lower().startswith("utf")
         segno.make_qr(f"{settings.LAN_URL}/").terminal(compact=blocks_print)
     sys.stdout.flush()
-
-
-def _port(text: str) -> int:
-    if not text.isdecimal() or int(text) > 65535:
-        raise argparse.ArgumentTypeError("must be a number from 0 to 65535")
-    return int(text)
 
 
 def _lan_address() -> str:

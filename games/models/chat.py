@@ -31,8 +31,8 @@ class Message(models.Model):
     reported = models.BooleanField(_("reported"), default=False)
 
     class Meta:
-        verbose_name = _("chat message")
-        verbose_name_plural = _("chat messages")
+        verbose_name = _("reported message")
+        verbose_name_plural = _("reported messages")
         indexes = [models.Index(fields=["-id"], condition=models.Q(reported=True), name="message_reported")]
 
     def __str__(self) -> str:

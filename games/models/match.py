@@ -38,6 +38,10 @@ class Match(models.Model):
     rated = models.BooleanField(_("rated"), default=False)
     # Open to nobody but its own players, while other tables still play the same cards.
     sealed = models.BooleanField(default=False)
+    # False where the cards were not dealt for this match alone: a position played on, or a duplicate deal.
+    in_statistics = models.BooleanField(default=True)
+    # Ended by an admin or an organiser, so that nobody counts as having abandoned it.
+    called_off = models.BooleanField(default=False)
 
     status = models.CharField(_("status"), max_length=12, choices=Status, default=Status.IN_PROGRESS)
     version = models.PositiveIntegerField(_("moves"), default=0)
@@ -51,6 +55,8 @@ class Match(models.Model):
     started_at = models.DateTimeField(_("started"), default=timezone.now)
     ended_at = models.DateTimeField(_("ended"), null=True)
     settled_at = models.DateTimeField(null=True)
+    # The order in which matches changed the ratings. None if this one did not.
+    rating_order = models.PositiveBigIntegerField(null=True, unique=True)
 
     class Meta:
         verbose_name = _("match")
@@ -141,9 +147,16 @@ class Result(Occupant):
     bonus = models.IntegerField(_("bonus"))
     end_reward = models.IntegerField(_("end reward"))
     total = models.IntegerField(_("total"))
+    # How many tricks the seat took with each shape that earned a bonus.
+    bonus_shapes = models.JSONField(default=dict)
+    # Outlives the account, so that the others' ratings can still be rebuilt.
+    rating = models.ForeignKey("Rating", models.SET_NULL, null=True, related_name="results", db_index=False)
+    rating_after = models.IntegerField(null=True)
+    rating_change = models.IntegerField(null=True)
 
     class Meta:
         verbose_name = _("result")
         verbose_name_plural = _("results")
         ordering = ["index"]
         constraints = [models.UniqueConstraint("match", "index", name="one_result_a_seat")]
+        indexes = [models.Index(fields=["rating", "-id"], name="result_rating_history")]

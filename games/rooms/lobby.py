@@ -44,7 +44,11 @@ def public_rooms(wanted: Wanted) -> QuerySet[Room]:
 
 def rooms_of(user_id: int | None) -> QuerySet[Room]:
     """Where someone has a seat, or one to take back."""
-    mine = Room.objects.filter(seats__user=user_id or 0).values("pk")
+    mine = (
+        Room.objects.filter(seats__user=user_id or 0)
+        .exclude(arranged=True, status=Room.Status.WAITING)
+        .values("pk")
+    )
     owned = Room.objects.filter(seats__owner=user_id or 0, status=Room.Status.PLAYING).values("pk")
     return Room.objects.filter(pk__in=mine.union(owned)).order_by("-id")
 

@@ -10,11 +10,12 @@ from django.db import IntegrityError, transaction
 
 from accounts.models import User
 from games import engine
-from games.models import Room
-from games.table import Table, changing, matches, seats
+from games.models import Move, Room
+from games.table import Table, changing, matches, moves, seats
 
 RULE_NAMES = tuple(field.name for field in fields(engine.Rules))
 _DRAWS_FOR_AN_UNUSED_NUMBER = 5
+_PRACTICE = {"turn_seconds": 0, "card_counter": True}
 
 
 def room_fields(options: Mapping[str, Any]) -> dict[str, Any]:
@@ -37,11 +38,27 @@ def open_room(host: User, options: Mapping[str, Any]) -> Room:
 
 
 def open_practice(user: User, options: Mapping[str, Any], level: str) -> Room:
-    with new_room({**options, "turn_seconds": 0, "card_counter": True}) as table:
+    with new_room({**options, **_PRACTICE}) as table:
         seats.occupy(table, 0, user)
         for index in table.free_indexes:
             seats.occupy(table, index, bot=level)
         matches.start(table, first_leader=0)
+    return table.room
+
+
+def open_continuation(user: User, record: engine.Record, seat: int, level: str) -> Room:
+    """A match against bots that goes on from where `record` stops."""
+    with new_room({**asdict(record.rules), **_PRACTICE}) as table:
+        for index in table.free_indexes:
+            seats.occupy(table, index, user if index == seat else None, bot="" if index == seat else level)
+        hands = [[engine.format_cards(hand) for hand in deal.hands] for deal in record.deals]
+        matches.start(table, record.first_leader, preset=hands)
+        table.live()[0].in_statistics = False
+        for number, deal in enumerate(record.deals):
+            if number:
+                matches.deal(table)
+            for cards in deal.moves:
+                moves.make_move(table, table.live()[1].to_move or 0, cards, Move.By.COPIED)
     return table.room
 
 

@@ -10,7 +10,6 @@ from games.models import Match, Move
 from . import loading
 from .deadlines import level_of
 from .moves import check_due, least_move, make_move
-
 from .transaction import changing
 
 logger = logging.getLogger(__name__)

@@ -9,6 +9,7 @@ from games.models import Match, Seat, Vote
 from .state import Table
 
 SHEET_SECONDS = 45
+STAND_IN_AFTER = timedelta(seconds=60)
 AUTOPLAY_LEVEL = "normal"
 # A bot that leads waits longer, so that the trick before can be read.
 _LEAD_PAUSE = 1.8
@@ -21,7 +22,14 @@ def level_of(seat: Seat) -> str:
 def clocks_stopped(table: Table) -> bool:
     # A stranger's request for a seat must not be able to hold up the game.
     voting = table.vote is not None and table.vote.kind != Vote.Kind.CLAIM
-    return table.live()[0].paused or voting or not table.present
+    # At an arranged table the bots stand in for everyone who is missing, since other tables wait for it.
+    return table.live()[0].paused or voting or not (table.present or table.room.arranged)
+
+
+def still_reading(table: Table) -> list[Seat]:
+    """Whom the next deal waits for. Those on autoplay count only if nobody else is there."""
+    readers = [seat for seat in table.present if not seat.autoplay] or table.present
+    return [seat for seat in readers if not seat.ready]
 
 
 def schedule(table: Table) -> None:
@@ -39,10 +47,12 @@ def _next_wait(table: Table) -> tuple[Match.Due, float] | None:
     match, game = table.live()
     seat = table.seat_at(game.to_move)
     if seat is None:
-        readers = [other for other in table.present if not other.autoplay] or table.present
-        return Match.Due.DEAL, 0 if all(reader.ready for reader in readers) else SHEET_SECONDS
+        return Match.Due.DEAL, SHEET_SECONDS if still_reading(table) else 0
     if seat.bot or seat.autoplay:
         leads = game.current is not None and game.current.table is None
         kind = Match.Due.SLOW_BOT if seat.bot == "hard" else Match.Due.BOT
         return kind, settings.BOT_DELAY * (_LEAD_PAUSE if leads else 1)
+    if table.room.arranged and seat.away_since:
+        grace_left = seat.away_since + STAND_IN_AFTER - (match.waiting_since or table.now)
+        return Match.Due.BOT, max(settings.BOT_DELAY, grace_left.total_seconds())
     return (Match.Due.TIMEOUT, match.turn_seconds) if match.turn_seconds else None

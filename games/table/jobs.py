@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from datetime import datetime
 from typing import NamedTuple
 
-from games.models import Match, Room
+from games.models import Competition, Match, Review, Room
 
 from . import outages
 from .absence import fallen_silent
 
-TIMEOUTS, TABLES, THINKING = QUEUES = ("timeouts", "tables", "thinking")
+TIMEOUTS, TABLES, THINKING, REVIEWS = QUEUES = ("timeouts", "tables", "thinking", "reviews")
 
 _MATCH_TASKS = {
     Match.Due.TIMEOUT.value: ("time_out", TIMEOUTS),
@@ -40,4 +40,8 @@ def due_jobs(now: datetime) -> Iterator[Job]:
             yield Job("tend_room", TABLES, (room_id,), due_at)
         for room_id, seen_at in dict(fallen_silent(reachable).values_list("room_id", "seen_at")).items():
             yield Job("mark_away", TABLES, (room_id,), seen_at)
+        for pk, due_at in Competition.objects.filter(due_at__lte=reachable).values_list("pk", "due_at"):
+            yield Job("advance_competition", TABLES, (pk,), due_at)
+    for pk, done in Review.objects.filter(pending=True).values_list("pk", "done"):
+        yield Job("review", REVIEWS, (pk, done))
     yield Job("clean_up", TABLES, (), now.replace(minute=0, second=0, microsecond=0))

@@ -2,7 +2,7 @@
 
 import threading
 from collections import OrderedDict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import partial
 
 from django.db import transaction
@@ -89,6 +89,19 @@ def read_game(match: Match, known: Table | None = None) -> engine.Match:
     for seat, cards in moves.values_list("seat", "cards"):
         game = game.play(seat, engine.parse_cards(cards))
     return game.dissolve() if match.status == Match.Status.DISSOLVED else game
+
+
+def replay_deals(match: Match) -> Iterator[engine.Match]:
+    """The match at the end of each deal, from nothing but the rules, the dealt cards and the log."""
+    game = engine.Match.new(engine.Rules(**match.rules), match.first_leader)
+    log = list(match.moves.filter(number__lte=match.version).values_list("deal_number", "seat", "cards"))
+    for deal in match.deals.filter(number__lte=match.deal_number):
+        game = game.deal(map(engine.parse_cards, deal.hands))
+        for number, seat, cards in log:
+            if number == deal.number:
+                game = game.play(seat, engine.parse_cards(cards))
+        is_last = deal.number == match.deal_number
+        yield game.dissolve() if is_last and match.status == Match.Status.DISSOLVED else game
 
 
 def _leads_to(earlier: Match, match: Match) -> bool:

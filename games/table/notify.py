@@ -1,4 +1,4 @@
-"""Telling sockets that something changed. Messages carry no cards, and a lost one is healed by the heartbeat."""
+"""Telling sockets that something changed. Messages carry no cards; the heartbeat heals a lost one."""
 
 import asyncio
 import logging

@@ -1,5 +1,6 @@
 """Time during which the site was down counts against nobody."""
 
+import logging
 from datetime import datetime, timedelta
 
 from django.db import transaction
@@ -7,6 +8,8 @@ from django.db.models import F
 from django.utils import timezone
 
 from games.models import Match, Pulse, Room, Seat, Vote
+
+logger = logging.getLogger(__name__)
 
 PULSE_SECONDS = 0.5
 GAP = timedelta(seconds=3)
@@ -20,6 +23,7 @@ def stamp(role: str, gap: timedelta = GAP) -> None:
     with transaction.atomic():
         pulse, created = Pulse.objects.select_for_update().get_or_create(role=role, defaults={"at": now})
         if not created and now - pulse.at > gap:
+            logger.info("Back after a gap", extra={"role": role, "seconds": (now - pulse.at).total_seconds()})
             _make_good(now, now - pulse.at)
         Pulse.objects.filter(role=role).update(at=timezone.now())
 

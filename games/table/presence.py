@@ -1,8 +1,10 @@
 """Noting that people's pages have been heard from."""
 
 from collections.abc import Iterable
+from contextlib import suppress
 from datetime import timedelta
 
+from django.db import OperationalError
 from django.utils import timezone
 
 from games.models import Seat
@@ -26,7 +28,9 @@ def note_present(heard: Iterable[tuple[Table, int]]) -> None:
             present.append(seat.pk)
     if present:
         now = timezone.now()
-        Seat.objects.filter(pk__in=present, seen_at__lt=now - _STAMP_EVERY).update(seen_at=now)
+        # A full disk must not also stop people from looking at their table.
+        with suppress(OperationalError):
+            Seat.objects.filter(pk__in=present, seen_at__lt=now - _STAMP_EVERY).update(seen_at=now)
 
 
 def arrive(room_id: int, user_id: int) -> Table:

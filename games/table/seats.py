@@ -61,6 +61,19 @@ def leave(table: Table, seat: Seat) -> None:
         vacate(table, seat)
 
 
+def give_to_bot(table: Table, user_id: int, level: str) -> None:
+    """Takes someone out of the room for good."""
+    end_visit(table, user_id)
+    for seat in list(table.seats):
+        if seat.owner_id == user_id:
+            seat.owner_id = None
+        if seat.user_id == user_id:
+            leave(table, seat)
+            seat.user_id, seat.bot = None, level
+    if table.vote and table.vote.proposer_id == user_id:
+        table.vote.proposer_id = None
+
+
 def come_back(table: Table, seat: Seat) -> None:
     seat.left, seat.away_since, seat.seen_at = False, None, table.now
 

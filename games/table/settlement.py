@@ -1,5 +1,8 @@
 """Writing the results of a match that has ended, exactly once."""
 
+import logging
+from collections import Counter
+
 from django.dispatch import Signal
 
 from games.models import Match, Result
@@ -7,6 +10,8 @@ from games.models import Match, Result
 from . import loading
 from .refusal import Stale
 from .transaction import changing
+
+logger = logging.getLogger(__name__)
 
 match_settled = Signal()
 """Sent with `match`, once, inside the transaction that wrote its results."""
@@ -23,11 +28,13 @@ def settle(match_id: int) -> None:
         Result.objects.bulk_create(_results(match))
         table.tally = loading.read_tally(table.room.pk)
         match_settled.send(Match, match=Match.objects.get(pk=match_id))
+    logger.info("Match settled", extra={"match": match_id, "room": table.room.pk, "status": match.status})
 
 
 def _results(match: Match) -> list[Result]:
-    game = loading.read_game(match)
+    *earlier, game = loading.replay_deals(match)
     report = game.report()
+    bonus_tricks = [trick for deal in (*earlier, game) for trick in deal.view(None).tricks if trick.bonus]
     results = []
     for player in loading.last_occupants(match.players.all()):
         side = game.rules.side_of(player.index)
@@ -35,6 +42,9 @@ def _results(match: Match) -> list[Result]:
             Result(
                 match_id=match.pk,
                 side=side,
+                bonus_shapes=Counter(
+                    trick.play.shape for trick in bonus_tricks if trick.winner == player.index
+                ),
                 place=place_of(report["total"], side),
                 **{name: getattr(player, name) for name in ("index", "user_id", "bot", "name", "avatar")},
                 **{name: report[name][side] for name in ("score", "bonus", "end_reward", "total")},

@@ -7,6 +7,8 @@ import logging
 import math
 import threading
 import time
+from functools import cache
+from typing import Any
 
 from celery import current_app
 from django.db import close_old_connections
@@ -20,8 +22,8 @@ from .jobs import Job, due_jobs
 logger = logging.getLogger(__name__)
 
 _INTERVAL_SECONDS = 0.25
-_FIRST_RETRY_SECONDS = 4
-_LONGEST_RETRY_SECONDS = 60
+_LOST_AFTER_SECONDS = 2
+_SURELY_LOST_AFTER_SECONDS = 60
 
 _woken = threading.Event()
 
@@ -33,7 +35,7 @@ def wake() -> None:
 
 class Sweeper:
     def __init__(self) -> None:
-        self._handed: dict[Job, tuple[float, float]] = {}
+        self._handed: dict[Job, float] = {}
         self._stamped_at = -math.inf
 
     def sweep(self, clock: float) -> None:
@@ -43,20 +45,19 @@ class Sweeper:
             self._stamped_at = clock
         due = list(due_jobs(timezone.now()))
         self._handed = {job: self._handed[job] for job in due if job in self._handed}
+        is_empty = cache(_is_empty)
         for job in due:
-            # A job that is still due was lost or is queued; ever rarer copies serve both cases.
-            again_at, wait = self._handed.get(job, (clock, _FIRST_RETRY_SECONDS))
-            if clock >= again_at:
+            age = clock - self._handed.get(job, -math.inf)
+            # A job that is still due is either lost or queued, and it can't be queued if the queue is empty.
+            if age > _SURELY_LOST_AFTER_SECONDS or (age > _LOST_AFTER_SECONDS and is_empty(job.queue)):
                 current_app.send_task(f"games.tasks.{job.task}", job.arguments, queue=job.queue, retry=False)
-                once_only = job.task == "clean_up"
-                self._handed[job] = (
-                    math.inf if once_only else clock + wait,
-                    min(2 * wait, _LONGEST_RETRY_SECONDS),
-                )
+                self._handed[job] = math.inf if job.task == "clean_up" else clock
 
-    def start_afresh(self) -> None:
-        """After a failure, whatever was queued may be gone."""
-        self._handed.clear()
+
+def _is_empty(queue: str) -> bool:
+    app: Any = current_app
+    with app.pool.acquire(block=True) as connection:
+        return not connection.default_channel.queue_declare(queue).message_count
 
 
 def run(stop: threading.Event) -> None:
@@ -70,7 +71,6 @@ def run(stop: threading.Event) -> None:
             if not failing:
                 logger.exception("The sweeper failed, and keeps trying")
             failing = True
-            sweeper.start_afresh()
         finally:
             close_old_connections()
         _woken.wait(_INTERVAL_SECONDS)

@@ -45,6 +45,13 @@ def dissolve(table: Table) -> None:
         votes.count(table, table.vote)
 
 
+def call_off(table: Table) -> None:
+    """For an admin or an organiser: it ends as a vote would end it."""
+    if table.playing:
+        table.live()[0].called_off = True
+        matches.dissolve(table)
+
+
 def close(table: Table) -> None:
     for seat in list(table.seats):
         seats.vacate(table, seat)
@@ -58,7 +65,8 @@ def _has_come(table: Table, moment: datetime | None) -> bool:
 
 
 def _deserted_at(table: Table, patience: timedelta) -> datetime | None:
-    if table.present:
+    bots_carry_on = table.room.arranged and table.playing and not table.live()[0].paused
+    if table.present or bots_carry_on:
         return None
     return max((seat.away_since + patience for seat in table.people if seat.away_since), default=table.now)
 

@@ -4,25 +4,25 @@ from typing import Any
 
 from django import template
 from django.utils.safestring import SafeString
-from django.utils.translation import get_language
 
 from accounts.names import letters
 from games.engine import Cards, Play, parse_cards
 from games.models import Preferences
 from games.web import card_markup, wording
 from games.web.pages.preferences import PreferencesForm
+from games.web.wording import page_language
 
 register = template.Library()
 
 
 @register.filter
 def pictured(cards: Cards | str) -> SafeString:
-    return card_markup.cards_markup(parse_cards(cards) if isinstance(cards, str) else cards, get_language())
+    return card_markup.cards_markup(parse_cards(cards) if isinstance(cards, str) else cards, page_language())
 
 
 @register.filter
 def played(play: Play | None) -> SafeString:
-    return card_markup.play_markup(play, get_language())
+    return card_markup.play_markup(play, page_language())
 
 
 register.filter(wording.play_name)

@@ -23,7 +23,7 @@ SLOTS = (
     "hand",
 )
 _RELATIONS = {"left": gettext_lazy("Next"), "right": gettext_lazy("Before"), "top": gettext_lazy("Partner")}
-_MOMENT_NAMES = {
+_MOMENT_NAMES: dict[Any, Any] = {
     **SHAPE_NAMES,
     "wind": gettext_lazy("The lead passes on"),
     "closing": gettext_lazy("Last trick"),

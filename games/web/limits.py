@@ -11,4 +11,7 @@ OPEN_ROOMS_A_USER = 10
 POSTED_ACTIONS = Limit("actions", most=200, seconds=10)
 CHAT = Limit("chat", most=20, seconds=30)
 NEW_ROOMS = Limit("rooms", most=40, seconds=600)
+REVIEWS = Limit("reviews", most=20, seconds=3600)
+UPLOADS = Limit("uploads", most=30, seconds=600)
+EXPORTS = Limit("exports", most=20, seconds=600)
 WRONG_ROOM_NUMBERS = Limit("numbers", most=40, seconds=600)

@@ -45,12 +45,20 @@ class NumberField(forms.IntegerField):
     """Takes what a Chinese keyboard types. Left empty, it is `blank`."""
 
     def __init__(
-        self, low: int, high: int, blank: int | None, help_text: Any = "", zero: bool = False
+        self,
+        low: int,
+        high: int,
+        blank: int | None,
+        help_text: Any = "",
+        zero: bool = False,
+        label: Any = None,
     ) -> None:
         self.low, self.high, self.blank, self.zero = low, high, blank, zero
         super().__init__(
             required=False,
             help_text=help_text,
+            label=label,
+            initial=blank,
             widget=forms.TextInput({"inputmode": "numeric", "autocomplete": "off"}),
         )
 
@@ -72,8 +80,8 @@ def typed_digits(text: str) -> str:
     return "".join(unicodedata.normalize("NFKC", text).split())
 
 
-def _switch(help_text: Any = "") -> forms.BooleanField:
-    return forms.BooleanField(required=False, help_text=help_text)
+def switch(help_text: Any = "", label: Any = None) -> forms.BooleanField:
+    return forms.BooleanField(required=False, help_text=help_text, label=label)
 
 
 def options_without_effect(options: dict[str, Any]) -> list[str]:
@@ -97,11 +105,11 @@ class RulesForm(forms.Form):
     )
     max_deals = NumberField(*LIMITS["max_deals"], None, _("Empty for no limit."))
     end_reward = NumberField(*LIMITS["end_reward"], 0, _("For the highest score. Often 100 to 500."))
-    kickers = _switch(_("Triples and planes may carry other cards."))
-    must_beat = _switch(_("Whoever can beat the table may not pass."))
-    hidden_cards = _switch(_("A few cards are set aside, so that nobody can count them all."))
-    jokers = _switch(_("Adds the six jokers. A tongzi of them earns 400."))
-    tongzi_bonus = _switch(_("Tongzi of K, A and 2 also earn 100, 200 and 300."))
+    kickers = switch(_("Triples and planes may carry other cards."))
+    must_beat = switch(_("Whoever can beat the table may not pass."))
+    hidden_cards = switch(_("A few cards are set aside, so that nobody can count them all."))
+    jokers = switch(_("Adds the six jokers. A tongzi of them earns 400."))
+    tongzi_bonus = switch(_("Tongzi of K, A and 2 also earn 100, 200 and 300."))
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
@@ -132,14 +140,14 @@ class RulesForm(forms.Form):
 
 
 class RoomOptionsForm(RulesForm):
-    random_dealer = _switch(_("Otherwise the host leads the first deal."))
-    pick_seats = _switch(_("Otherwise people sit in the order in which they join."))
-    show_counts = _switch(_("Everyone sees how many cards each player holds."))
-    card_counter = _switch(_("Everyone can look up which cards they have not seen."))
-    spectators = _switch(_("They see no hands."))
-    chat = _switch()
-    public = _switch(_("Otherwise only people with the link or the number can join."))
-    rated = _switch(_("Counts only if every seat holds a signed-up player."))
+    random_dealer = switch(_("Otherwise the host leads the first deal."))
+    pick_seats = switch(_("Otherwise people sit in the order in which they join."))
+    show_counts = switch(_("Everyone sees how many cards each player holds."))
+    card_counter = switch(_("Everyone can look up which cards they have not seen."))
+    spectators = switch(_("They see no hands."))
+    chat = switch()
+    public = switch(_("Otherwise only people with the link or the number can join."))
+    rated = switch(_("Counts only if every seat holds a signed-up player."))
 
     @property
     def room_switches(self) -> list[forms.BoundField]:

@@ -3,14 +3,42 @@ from typing import Any
 from django.urls import include, path, re_path
 
 from .live.consumer import RoomConsumer
-from .pages import lobby, panels, polling, preferences, room, room_setup, rules
+from .pages import (
+    competition,
+    competitions,
+    history,
+    lobby,
+    match,
+    panels,
+    players,
+    polling,
+    preferences,
+    replay,
+    review,
+    room,
+    room_setup,
+    rules,
+    upload,
+)
 
 _ROOM = r"^r/(?P<number>[0-9]{6})/"
 
 urlpatterns = [
     path("", lobby.lobby, name="lobby"),
-    path("history/", lobby.lobby, name="history"),
-    path("matches/<str:key>/", lobby.lobby, name="match"),
+    path("history/", history.history, name="history"),
+    path("history/export.csv", history.history_csv, name="history_csv"),
+    path("history/upload/", upload.upload, name="upload"),
+    path("matches/<slug:key>/", match.match_page, name="match"),
+    path("matches/<slug:key>/record.json", match.record, name="record"),
+    path("matches/<slug:key>/replay/", replay.replay, name="replay"),
+    path("matches/<slug:key>/play-on/", replay.play_on, name="play_on"),
+    path("matches/<slug:key>/review/", review.review, name="review"),
+    path("leaderboard/", players.leaderboard, name="leaderboard"),
+    path("players/<int:user_id>/", players.player, name="player"),
+    path("competitions/", competitions.my_competitions, name="competitions"),
+    path("competitions/new/", competitions.new_competition, name="new_competition"),
+    path("competitions/<slug:key>/", competition.competition_page, name="competition"),
+    path("competitions/<slug:key>/standings.csv", competitions.standings_csv, name="standings_csv"),
     path("rules/", rules.rules, name="rules"),
     path("preferences/", preferences.save_preferences, name="preferences"),
     path("rooms/", lobby.room_list, name="room_list"),
@@ -27,6 +55,7 @@ urlpatterns = [
                 path("act/", polling.act, name="act"),
                 path("options/", room_setup.room_options, name="room_options"),
                 path("last-trick/", panels.last_trick, name="last_trick"),
+                path("next/", competition.after_arranged_match, name="after_arranged_match"),
                 path("counter/", panels.card_counter, name="card_counter"),
             ]
         ),

@@ -1,7 +1,8 @@
 """The words for cards, plays and refusals, in the active language."""
 
+from django.conf import settings
+from django.utils.translation import get_language, gettext_lazy, pgettext_lazy
 from django.utils.translation import gettext as _
-from django.utils.translation import gettext_lazy, pgettext_lazy
 
 from games.engine import Card, Cards, IllegalMove, Play, Rules, Shape, View, read_play
 from games.engine.cards import BIG_JOKER, LITTLE_JOKER, RANK_NAMES
@@ -47,6 +48,10 @@ REFUSALS = {
     "must_beat": gettext_lazy("In this room, whoever can beat has to"),
 }
 _OUR_SIDE, _THEIR_SIDE = pgettext_lazy("side", "Us"), pgettext_lazy("side", "Them")
+
+
+def page_language() -> str:
+    return get_language() or settings.LANGUAGE_CODE
 
 
 def rank_name(rank: int) -> str:

@@ -5,6 +5,10 @@ function hideUnused() {
   for (const row of document.querySelectorAll("[data-option]")) row.hidden = unused.includes(row.dataset.option);
 }
 
+function optionsOf(button) {
+  return Object.entries(JSON.parse(button.dataset.preset)).filter(([name]) => button.form.elements[name]);
+}
+
 function holds(field, value) {
   if (field instanceof RadioNodeList || field.type !== "checkbox") return field.value === String(value ?? "");
   return field.checked === value;
@@ -12,7 +16,7 @@ function holds(field, value) {
 
 function markPresets() {
   for (const button of document.querySelectorAll("[data-preset]")) {
-    const options = Object.entries(JSON.parse(button.dataset.preset));
+    const options = optionsOf(button);
     button.setAttribute("aria-pressed", options.every(([name, value]) => holds(button.form.elements[name], value)));
   }
 }
@@ -25,7 +29,7 @@ function refresh() {
 document.addEventListener("click", (event) => {
   const button = event.target.closest("[data-preset]");
   if (!button) return;
-  for (const [name, value] of Object.entries(JSON.parse(button.dataset.preset))) {
+  for (const [name, value] of optionsOf(button)) {
     const field = button.form.elements[name];
     if (field.type === "checkbox") field.checked = value;
     else field.value = value ?? "";

@@ -118,3 +118,4 @@ def play_to_the_end(*pages):
             elif page.get_by_test_id("continue").count():
                 page.get_by_test_id("continue").click()
                 expect(page.get_by_test_id("continue")).to_have_count(0)
+        pages[0].wait_for_timeout(10 * len(pages) ** 2)

@@ -1,17 +1,22 @@
 """Rooms and matches made through the site's own commands."""
 
+import json
 import secrets
 from contextlib import contextmanager
-from datetime import timedelta
+from datetime import UTC, datetime, timedelta
 from unittest import mock
 
-from django.utils import timezone
+from django.test import Client
+from django.utils import timezone, translation
 
 from accounts.models import User
 from games import bots, engine, tasks
+from games.models import Match, Seat
 from games.rooms.opening import new_room
 from games.table import changing, loading, matches, moves, outages, seats
 from games.table.jobs import due_jobs
+from games.web.live import actions
+from games.web.live.requests import Request
 
 
 def register(nickname, password=None):
@@ -20,21 +25,24 @@ def register(nickname, password=None):
 
 def seat_everyone(table, people):
     for index, person in enumerate(people):
-        seats.occupy(table, index, person, bot="" if person else "easy")
+        if isinstance(person, User):
+            seats.occupy(table, index, person)
+        else:
+            seats.occupy(table, index, bot=person or "easy")
 
 
 def waiting_room(people, **options):
-    """A person of None is a bot."""
+    """A person of None is an easy bot, and a level is a bot of that level."""
     with new_room({"mode": "four_decks", "players": max(2, len(people)), **options}) as table:
         seat_everyone(table, people)
     return table.room
 
 
-def start_match(people, hands=None, **options):
-    """`hands` are those of the first deal. Seat 0 leads."""
+def start_match(people, hands=None, first_leader=0, **options):
+    """`hands` are those of the first deal."""
     with new_room({"mode": "four_decks", "players": len(people), **options}) as table:
         seat_everyone(table, people)
-        matches.start(table, first_leader=0, preset=[hands] if hands else [])
+        matches.start(table, first_leader, preset=[hands] if hands else [])
     return table.room
 
 
@@ -74,6 +82,44 @@ def play_out(room, level="easy"):
 @contextmanager
 def later(seconds):
     """Moves the site's clock on."""
-    real_now = timezone.now
-    with mock.patch.object(timezone, "now", lambda: real_now() + timedelta(seconds=seconds)):
+    with mock.patch.object(
+        timezone, "now", side_effect=lambda: datetime.now(UTC) + timedelta(seconds=seconds)
+    ):
         yield
+
+
+def client_of(user):
+    client = Client()
+    if user:
+        client.force_login(user, backend="django.contrib.auth.backends.ModelBackend")
+    return client
+
+
+def ask(room, user, action, **fields):
+    """As the person's page would. Returns the reply."""
+    request = Request(json.dumps({"action": action, "version": table_of(room).turn, **fields}), user.pk)
+    with translation.override("en"):
+        return actions.command(room.pk, request)
+
+
+def make_absent(room, index, seconds):
+    """As if the seat had last been heard from that long ago."""
+    with changing(room.pk) as table:
+        seat = table.seat_at(index)
+        seat.away_since = seat.seen_at = table.now - timedelta(seconds=seconds)
+
+
+def pass_time(seconds):
+    """Does what would be due then, while everyone who is here stays here."""
+    with later(seconds):
+        Seat.objects.filter(away_since=None).update(seen_at=timezone.now())
+        return run_due()
+
+
+def quick_match(people, winner=0, **options):
+    """A settled one-deal match in which the seats go out in order, starting from `winner`."""
+    ranks = ["5S", "6S", "7S", "8S"][: len(people)]
+    hands = [f"{rank} {rank}" if seat != winner else "2S" for seat, rank in enumerate(ranks)]
+    room = start_match(people, hands, first_leader=winner, max_deals=1, **options)
+    play_out(room)
+    return Match.objects.get(room=room)

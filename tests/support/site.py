@@ -115,3 +115,9 @@ class Site(Process):
         self.backstage.close()
         if self.running.poll() is None:
             self.stop()
+
+
+def run_dtz(environment, *arguments):
+    return subprocess.run(
+        [*DTZ, *map(str, arguments)], env=environment, capture_output=True, text=True, timeout=120
+    )

@@ -1,23 +1,17 @@
 """Setting scenes in a running site's database, and reading what it stored. Call these through `Backstage`."""
 
-from datetime import timedelta
-
-from django.db.models import F
-from django.test import Client
-
 from accounts.guests import create_guest
 from accounts.models import User
+from games import bots
 from games.history.records import record_of
-from games.models import Match, Move, Preferences, Result, Room, Seat
-from games.table import changing
+from games.models import Career, Match, Move, Preferences, Result, Room
+from games.table import loading
 
 from . import scenes
 
 
 def session_of(user):
-    client = Client()
-    client.force_login(user, backend="django.contrib.auth.backends.ModelBackend")
-    return client.cookies["sessionid"].value
+    return scenes.client_of(user).cookies["sessionid"].value
 
 
 def admin_session():
@@ -25,12 +19,13 @@ def admin_session():
 
 
 def start_match(names, hands=None, preferences=None, registered=False, **options):
-    """A name of None is a bot. Returns the room's number, and a session for each person."""
-    people = [name and (scenes.register(name) if registered else create_guest(name)) for name in names]
-    for person in filter(None, people):
+    """None, or a level, is a bot. Returns the room's number, and a session for each person."""
+    create = scenes.register if registered else create_guest
+    sitters = [name if name in (None, *bots.LEVELS) else create(name) for name in names]
+    people = [sitter for sitter in sitters if isinstance(sitter, User)]
+    for person in people:
         Preferences.objects.create(user=person, **(preferences or {}))
-    room = scenes.start_match(people, hands, **options)
-    return room.number, [session_of(person) for person in people if person]
+    return scenes.start_match(sitters, hands, **options).number, [session_of(person) for person in people]
 
 
 def _room(number):
@@ -52,8 +47,61 @@ def stored(number):
 
 
 def make_absent(number, index, seconds):
-    """As if the seat had last been heard from that long ago."""
-    room = _room(number)
-    with changing(room.pk) as table:
-        table.seat_at(index).away_since = table.now - timedelta(seconds=seconds)
-    Seat.objects.filter(room=room, index=index).update(seen_at=F("away_since"))
+    scenes.make_absent(_room(number), index, seconds)
+
+
+def play(number, *cards):
+    scenes.play(_room(number), *cards)
+
+
+def finished_match(names, **options):
+    number, sessions = start_match(names, **options)
+    scenes.play_out(_room(number))
+    return stored(number)["key"], sessions
+
+
+def guest_session(name):
+    return session_of(create_guest(name))
+
+
+def user_id(nickname):
+    return User.objects.get(nickname=nickname).pk
+
+
+def session_named(nickname):
+    return session_of(User.objects.get(nickname=nickname))
+
+
+def unsound_matches():
+    """What is wrong with any match whose stored state differs from its replayed log."""
+    return [f"match {match.pk}: {fault}" for match in Match.objects.all() for fault in _faults(match)]
+
+
+def _faults(match):
+    if list(match.moves.values_list("number", flat=True)) != list(range(1, match.version + 1)):
+        yield "its moves are not numbered from 1 to its version"
+        return
+    try:
+        *_earlier, replayed = loading.replay_deals(match)
+    except ValueError as error:
+        yield f"its log does not replay: {error}"
+        return
+    if loading.read_game(match) != replayed or match.status != replayed.status:
+        yield "its stored state is not its replayed log"
+    totals = [
+        replayed.report()["total"][replayed.rules.side_of(seat)] for seat in range(replayed.rules.players)
+    ]
+    if [result.total for result in match.results.all()] != (totals if match.settled_at else []):
+        yield "its results are not those of its log"
+
+
+def whole_log():
+    return {
+        "matches": {match.pk: (match.status, match.settled_at is not None) for match in Match.objects.all()},
+        "moves": {
+            (match, number): rest
+            for match, number, *rest in Move.objects.values_list("match", "number", "seat", "cards", "by")
+        },
+        "seats_settled": Result.objects.filter(user__isnull=False).count(),
+        "seats_counted": sum(Career.objects.values_list("matches", flat=True)),
+    }

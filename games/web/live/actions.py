@@ -7,6 +7,7 @@ from typing import Any
 
 from django.db import Error as DatabaseFault
 from django.utils.translation import gettext as _
+from prometheus_client import Histogram
 
 from accounts.models import User
 from games import bots
@@ -23,9 +24,15 @@ from .screens import view_for
 
 logger = logging.getLogger(__name__)
 
-# A page hears from us every few seconds. One that had not for this long was offline when it was tapped,
-# or its tap sat in a dead connection.
-_OLDEST_TAP_MS = 9000
+_COMMAND_SECONDS = Histogram(
+    "dtz_command_seconds",
+    "Time to judge and store a command",
+    ["outcome"],
+    buckets=(0.001, 0.005, 0.025, 0.1, 0.5, 2.5),
+)
+# A tap quotes the last frame that its page heard, and frames come every few seconds. A page gives up on a
+# silent connection only after this long, so no tap can land once its owner has been told "offline".
+_OLDEST_TAP_MS = 8000
 
 
 class NeedsConfirming(Refused):
@@ -118,6 +125,13 @@ COMMANDS: dict[str, Callable[[Table, Request], None]] = {
 
 def command(room_id: int, request: Request) -> dict[str, Any]:
     """Does it, and returns the reply. "done" means that it is committed."""
+    started = time.perf_counter()
+    outcome, detail = _attempt(room_id, request)
+    _COMMAND_SECONDS.labels(outcome).observe(time.perf_counter() - started)
+    return {"id": request.id, outcome: detail}
+
+
+def _attempt(room_id: int, request: Request) -> tuple[str, str | bool]:
     try:
         if request.action not in COMMANDS:
             raise Malformed
@@ -129,15 +143,15 @@ def command(room_id: int, request: Request) -> dict[str, Any]:
                 raise Refused(_("You have no seat at this table."))
             COMMANDS[request.action](table, request)
     except Stale:
-        return {"id": request.id, "stale": True}
+        return "stale", True
     except NeedsConfirming as question:
-        return {"id": request.id, "confirm": str(question)}
+        return "confirm", str(question)
     except Refused as refusal:
-        return {"id": request.id, "error": str(refusal)}
+        return "error", str(refusal)
     except DatabaseFault as fault:
         logger.error("Could not store %r in room %s: %s", request.action, room_id, fault)
-        return {"id": request.id, "error": _("The server could not save that. Please try again.")}
-    return {"id": request.id, "done": True}
+        return "error", _("The server could not save that. Please try again.")
+    return "done", True
 
 
 def answer(table: Table, request: Request) -> dict[str, Any]:

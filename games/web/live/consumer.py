@@ -42,6 +42,7 @@ class RoomConsumer(AsyncWebsocketConsumer):
     sent_at = 0.0
 
     async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
+        self.base_send = send
         try:
             await super().__call__(scope, receive, send)
         except (DatabaseFault, RedisError, OSError) as fault:

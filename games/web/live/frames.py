@@ -17,6 +17,10 @@ def frame(header: dict[str, Any], html: str = "") -> str:
     return "<!--" + text.replace(">", "\\u003e") + "-->" + html
 
 
+def slots(parts: dict[str, str]) -> str:
+    return "".join([f'<template id="{slot}">{html}</template>' for slot, html in parts.items()])
+
+
 class Feed:
     """One page's stream of frames. It remembers what the page has, and sends only the difference."""
 
@@ -38,9 +42,6 @@ class Feed:
         header["revision"], header["after"] = table.room.revision, self.revision
         header["state"] = {key: value for key, value in screen.state.items() if state.get(key, ...) != value}
         self._sent, self.revision = screen, table.room.revision
-        changed = [
-            f'<template id="{slot}">{html}</template>'
-            for slot, html in screen.parts.items()
-            if html != parts.get(slot)
-        ]
-        return frame(header, "".join(changed))
+        return frame(
+            header, slots({slot: html for slot, html in screen.parts.items() if html != parts.get(slot)})
+        )

@@ -6,6 +6,7 @@ from functools import lru_cache
 from typing import Any, NamedTuple, TypeVar
 
 from django.utils import translation
+from django.utils.safestring import SafeString
 
 from games.engine import View, playable
 from games.models import Match, Seat, Vote
@@ -41,6 +42,9 @@ class Viewer(NamedTuple):
 class Screen(NamedTuple):
     parts: dict[str, str]
     state: dict[str, Any]
+
+    def for_page(self) -> dict[str, SafeString]:
+        return {slot.replace("-", "_"): SafeString(html) for slot, html in self.parts.items()}
 
 
 def screen_for(table: Table, viewer: Viewer) -> Screen:
@@ -228,7 +232,7 @@ def _sheet_footer(table: Table, seat: Seat | None, language: str) -> str:
         language,
         table=table,
         seat=seat,
-        awaited=[other.name for other in table.present if not other.ready and not other.autoplay],
+        awaited=[other.name for other in deadlines.still_reading(table)],
         until=table.match and table.match.due_at and milliseconds(table.match.due_at),
         keen=[other.name for other in table.people if other.ready],
     )

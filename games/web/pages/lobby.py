@@ -1,4 +1,3 @@
-import secrets
 import time
 from functools import lru_cache
 
@@ -6,7 +5,6 @@ from django.contrib import messages
 from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect, render
 from django.utils.safestring import SafeString
-from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
@@ -15,12 +13,13 @@ from games.engine import MODES
 from games.rooms import lobby as queries
 from games.rooms import opening
 from games.rooms.lobby import Wanted
+from games.table import Refused
 from games.web import fragments
 from games.web.room_form import STANDARD, typed_digits
 from games.web.rule_wording import option_chips
-from games.web.wording import MODE_NAMES
+from games.web.wording import MODE_NAMES, page_language
 
-from .room_access import too_many_rooms
+from .room_access import one_tap_player
 
 _LIST_SECONDS = 2
 _PRACTICE_LEVEL = "easy"
@@ -45,7 +44,7 @@ def room_list(request: HttpRequest) -> HttpResponse:
 
 
 def _room_list(wanted: Wanted) -> SafeString:
-    return _room_list_at(wanted, get_language(), int(time.monotonic() // _LIST_SECONDS))
+    return _room_list_at(wanted, page_language(), int(time.monotonic() // _LIST_SECONDS))
 
 
 @lru_cache(maxsize=64)
@@ -79,12 +78,8 @@ def quick_join(request: HttpRequest) -> HttpResponse:
 
 @require_POST
 def practice(request: HttpRequest) -> HttpResponse:
-    form = NewcomerForm(request, {"nickname": _("Guest %d") % (100 + secrets.randbelow(900))})
-    if not form.is_valid():
-        messages.error(request, str(form.non_field_errors()[0]))
+    try:
+        return redirect(opening.open_practice(one_tap_player(request), STANDARD, _PRACTICE_LEVEL))
+    except Refused as refusal:
+        messages.error(request, str(refusal))
         return redirect("lobby")
-    user = form.player()
-    if reason := too_many_rooms(user):
-        messages.error(request, reason)
-        return redirect("lobby")
-    return redirect(opening.open_practice(user, STANDARD, _PRACTICE_LEVEL))

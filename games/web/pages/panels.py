@@ -5,14 +5,13 @@ from collections import Counter
 from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
-from django.utils.translation import get_language
 
 from games.engine import View
 from games.engine.cards import SUIT_LETTERS, by_rank
 from games.table import Table
 from games.web.felt import names_of
 from games.web.live.screens import sitters_of, view_for
-from games.web.wording import SUIT_NAMES, rank_name
+from games.web.wording import SUIT_NAMES, page_language, rank_name
 
 from .room_access import room_view
 
@@ -26,7 +25,7 @@ def _members_view(request: HttpRequest, table: Table) -> View:
 @room_view
 def last_trick(request: HttpRequest, table: Table) -> HttpResponse:
     view = _members_view(request, table)
-    names = names_of(sitters_of(table), get_language())
+    names = names_of(sitters_of(table), page_language())
     trick = view.tricks[-1] if view.tricks else None
     context = trick and {
         "trick": trick,

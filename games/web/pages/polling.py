@@ -1,7 +1,6 @@
 """The live table over plain HTTP, for networks that block WebSockets and for the moments between sockets."""
 
 from django.http import HttpRequest, HttpResponse
-from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_GET, require_POST
 
@@ -12,6 +11,7 @@ from games.web.live.frames import Feed, frame
 from games.web.live.questions import QUESTIONS
 from games.web.live.requests import Request
 from games.web.live.screens import Viewer
+from games.web.wording import page_language
 
 from .room_access import room_view
 
@@ -50,5 +50,5 @@ def _respond(request: HttpRequest, table: Table, **header: object) -> HttpRespon
     elif request.GET.get("revision") == str(revision):
         text = frame({"revision": revision, **header})
     else:
-        text = Feed(Viewer(user_id, get_language())).next_frame(table, **header)
+        text = Feed(Viewer(user_id, page_language())).next_frame(table, **header)
     return HttpResponse(text, content_type="text/plain; charset=utf-8")

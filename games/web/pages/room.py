@@ -8,7 +8,6 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils import timezone
 from django.utils.safestring import SafeString
-from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 from django_htmx.http import HttpResponseClientRefresh
 
@@ -23,6 +22,7 @@ from games.rooms import joining
 from games.table import Refused, Table, changing, presence, seats, votes
 from games.web.live.screens import Viewer, milliseconds, screen_for
 from games.web.rule_wording import option_chips
+from games.web.wording import page_language
 
 from .preferences import PreferencesForm
 from .room_access import room_view
@@ -30,6 +30,8 @@ from .room_access import room_view
 
 @room_view
 def room(request: HttpRequest, table: Table) -> HttpResponse:
+    if table.room.arranged and table.room.status == Room.Status.CLOSED:
+        return redirect("after_arranged_match", table.room.number)
     if table.member(request.user.pk) is None:
         return _invitation(request, table)
     if request.headers.get("HX-Request"):
@@ -40,20 +42,18 @@ def room(request: HttpRequest, table: Table) -> HttpResponse:
 def _live_page(request: HttpRequest, room: Room) -> HttpResponse:
     user = logged_in_user(request)
     table = presence.arrive(room.pk, user.pk)
-    screen = screen_for(table, Viewer(user.pk, get_language()))
+    screen = screen_for(table, Viewer(user.pk, page_language()))
     link = shareable(request, room.get_absolute_url())
     context = {
         "room": room,
-        "parts": {slot.replace("-", "_"): SafeString(html) for slot, html in screen.parts.items()},
+        "parts": screen.for_page(),
         "header": {
             "revision": table.room.revision,
             "state": screen.state,
             "now": milliseconds(timezone.now()),
         },
         "link": link,
-        "qr_code": SafeString(
-            segno.make_qr(link).svg_inline(omitsize=True, border=2, light="#fff", title=_("QR code"))
-        ),
+        "qr_code": qr_code(link),
         "recovery_link": user.is_guest
         and f"{shareable(request, recovery_path(user))}?next={room.get_absolute_url()}",
         "preferences": PreferencesForm(instance=Preferences.of(user.pk)),
@@ -61,6 +61,12 @@ def _live_page(request: HttpRequest, room: Room) -> HttpResponse:
         "emoji": EMOJI,
     }
     return render(request, "room/live.html", context)
+
+
+def qr_code(link: str) -> SafeString:
+    return SafeString(
+        segno.make_qr(link).svg_inline(omitsize=True, border=2, light="#fff", title=_("QR code"))
+    )
 
 
 def _invitation(request: HttpRequest, table: Table) -> HttpResponse:

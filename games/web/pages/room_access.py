@@ -1,5 +1,6 @@
 """Finding the room that an address names."""
 
+import secrets
 from collections.abc import Callable
 from functools import wraps
 from typing import Any
@@ -9,11 +10,12 @@ from django.shortcuts import render
 from django.utils.cache import add_never_cache_headers
 from django.utils.translation import gettext as _
 
+from accounts.forms import NewcomerForm
 from accounts.limits import address_of
 from accounts.models import User
 from games.models import Room
 from games.rooms.opening import find_room
-from games.table import Table, loading
+from games.table import Refused, Table, loading
 from games.web import limits
 
 
@@ -53,6 +55,20 @@ def room_view(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
 
 def too_many_rooms(user: User) -> str:
     """Why this user may not open another room just now; empty if they may."""
-    if Room.objects.filter(seats__user=user, seats__left=False).count() >= limits.OPEN_ROOMS_A_USER:
+    if (
+        Room.objects.filter(seats__user=user, seats__left=False, arranged=False).count()
+        >= limits.OPEN_ROOMS_A_USER
+    ):
         return _("You already sit in %d rooms. Leave one first.") % limits.OPEN_ROOMS_A_USER
     return "" if limits.NEW_ROOMS.allows(user.pk) else _("Too many tries. Wait a few minutes.")
+
+
+def one_tap_player(request: HttpRequest) -> User:
+    """For a match against bots, where a newcomer need not choose a nickname. Raises Refused."""
+    form = NewcomerForm(request, {"nickname": _("Guest %d") % (100 + secrets.randbelow(900))})
+    if not form.is_valid():
+        raise Refused(form.non_field_errors()[0])
+    user = form.player()
+    if reason := too_many_rooms(user):
+        raise Refused(reason)
+    return user

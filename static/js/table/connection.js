@@ -30,7 +30,8 @@ export function start(header) {
   tick();
   setInterval(tick, 250);
   document.addEventListener("visibilitychange", () => document.hidden || wake());
-  window.addEventListener("pageshow", (event) => event.persisted && wake());
+  // The first "pageshow" comes with the page itself, before any socket has delivered.
+  window.addEventListener("pageshow", (event) => (event.persisted || delivering || offline) && wake());
   window.addEventListener("online", wake);
   window.addEventListener("offline", () => {
     drop();

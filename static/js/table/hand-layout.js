@@ -80,7 +80,7 @@ function layOut() {
   const { pitch, cardWidth, step } = sizeFor(rowCount, Math.max(...rows.map((row) => row.length)), width, height);
   hand.style.setProperty("--card-width", `${cardWidth}px`);
   hand.style.setProperty("--card-height", `${pitch - 3}px`);
-  hand.style.setProperty("--index", `${Math.min(step, pitch * 0.47)}px`);
+  hand.style.setProperty("--index", `${Math.min(step, pitch * 0.41)}px`);
   const top = LIFT + (height - LIFT - pitch * rows.length) / 2;
   rows.forEach((row, rowNumber) => {
     const left = (width - step * (row.length - 1) - cardWidth) / 2;

@@ -1,0 +1,115 @@
+import gzip
+import json
+import time
+import zlib
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from django.core.management import call_command
+from django.core.management.color import no_style
+from django.db import connection, transaction
+from django.db.migrations.executor import MigrationExecutor
+from django.db.migrations.loader import MigrationLoader
+
+from dtz_site.cli import Trouble
+from games.models import Pulse
+
+from . import FORMAT
+
+_BATCH = 2000
+_TABLES_OF_PEOPLE = ("accounts_user", "games_room", "games_upload")
+
+
+def checked_header(path: Path) -> dict[str, Any]:
+    """Reads the whole file, so that a damaged one is refused before anything is erased."""
+    try:
+        lines = _lines(path)
+        header, rows, last = next(lines), 0, None
+        if not isinstance(header, dict) or not str(header.get("format")).startswith("dtz-backup/"):
+            raise ValueError
+        for last in lines:
+            rows += isinstance(last, list)
+    except FileNotFoundError:
+        raise Trouble(f"{path} does not exist.") from None
+    except (OSError, EOFError, ValueError, StopIteration, zlib.error):
+        raise Trouble(f"{path} is not a dtz backup, or it is damaged. Nothing was changed.") from None
+    if last != {"rows": rows}:
+        raise Trouble(f"{path} is cut short. Nothing was changed.")
+    known = MigrationLoader(None).graph.nodes
+    if header["format"] != FORMAT or any(tuple(key) not in known for key in header["migrations"]):
+        raise Trouble(f"{path} was made by a newer dtz. Upgrade, then restore it.")
+    return header
+
+
+def _lines(path: Path) -> Iterator[Any]:
+    with gzip.open(path, "rt", encoding="utf-8") as text:
+        yield from map(json.loads, text)
+
+
+def holds_data() -> bool:
+    tables = set(connection.introspection.table_names())
+    with connection.cursor() as cursor:
+        return any(
+            cursor.execute(f"SELECT 1 FROM {table} LIMIT 1").fetchone()
+            for table in tables.intersection(_TABLES_OF_PEOPLE)
+        )
+
+
+def site_is_running() -> bool:
+    """Whether any process's pulse moves."""
+    if Pulse._meta.db_table not in connection.introspection.table_names():
+        return False
+    before = set(Pulse.objects.values_list("at"))
+    time.sleep(1.5)
+    return before != set(Pulse.objects.values_list("at"))
+
+
+def restore(path: Path, header: dict[str, Any]) -> None:
+    """Builds the tables as they were when the backup was made, fills them, and migrates from there."""
+    _drop_tables()
+    executor = MigrationExecutor(connection)
+    newest = {app: (app, name) for app, name in header["migrations"]}
+    apps = executor.migrate(list(newest.values())).apps
+    with transaction.atomic(), connection.cursor() as cursor:
+        for model, columns, rows in _batches(path, apps):
+            fields = [model._meta.get_field(column) for column in columns]
+            names = ", ".join(connection.ops.quote_name(field.column) for field in fields)
+            cursor.executemany(
+                f"INSERT INTO {model._meta.db_table} ({names}) VALUES ({', '.join(['%s'] * len(fields))})",
+                [
+                    [
+                        field.get_db_prep_save(field.to_python(value), connection)
+                        for field, value in zip(fields, row, strict=True)
+                    ]
+                    for row in rows
+                ],
+            )
+        for statement in connection.ops.sequence_reset_sql(
+            no_style(), apps.get_models(include_auto_created=True)
+        ):
+            cursor.execute(statement)
+    call_command("migrate", verbosity=0)
+
+
+def _batches(path: Path, apps: Any) -> Iterator[tuple[Any, list[str], list[list[Any]]]]:
+    section: dict[str, Any] = {}
+    rows: list[list[Any]] = []
+    for line in _lines(path):
+        if rows and (isinstance(line, dict) or len(rows) == _BATCH):
+            yield apps.get_model(section["model"]), section["columns"], rows
+            rows = []
+        if isinstance(line, dict):
+            section = line
+        else:
+            rows.append(line)
+
+
+def _drop_tables() -> None:
+    """Only our own: the database may hold other programs' tables too."""
+    ours = ("accounts_", "games_", "auth_", "axes_", "django_")
+    cascade = " CASCADE" if connection.vendor == "postgresql" else ""
+    with connection.constraint_checks_disabled(), transaction.atomic(), connection.cursor() as cursor:
+        for table in connection.introspection.table_names():
+            if table.startswith(ours):
+                cursor.execute(f"DROP TABLE {connection.ops.quote_name(table)}{cascade}")

@@ -1,0 +1,65 @@
+import gzip
+import json
+import os
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from django.conf import settings
+from django.db import connection, transaction
+from django.db.migrations.loader import MigrationLoader
+
+from dtz_site.cli import Trouble
+
+from . import FORMAT
+
+
+def write_backup(path: Path) -> int:
+    """Returns the number of rows. The file appears whole or not at all, readable by its owner alone."""
+    descriptor, draft = tempfile.mkstemp(dir=path.parent, prefix=f".{path.name}.")
+    try:
+        rows = 0
+        with os.fdopen(descriptor, "wb") as file:
+            with gzip.open(file, "wt", encoding="utf-8", compresslevel=4) as text, _one_moment():
+                for line in _lines():
+                    rows += isinstance(line, tuple)
+                    text.write(json.dumps(line, default=lambda moment: moment.isoformat()) + "\n")
+                text.write(json.dumps({"rows": rows}) + "\n")
+            file.flush()
+            os.fsync(file.fileno())
+        os.replace(draft, path)
+    finally:
+        Path(draft).unlink(missing_ok=True)
+    return rows
+
+
+@contextmanager
+def _one_moment() -> Iterator[None]:
+    """Every query inside sees the same state, and no table waits for it."""
+    if connection.vendor == "postgresql":
+        with transaction.atomic(), connection.cursor() as cursor:
+            cursor.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ READ ONLY")
+            yield
+        return
+    # Not `atomic`, which would take SQLite's write lock.
+    with connection.cursor() as cursor:
+        cursor.execute("BEGIN DEFERRED")
+        try:
+            yield
+        finally:
+            cursor.execute("ROLLBACK")
+
+
+def _lines() -> Iterator[dict[str, Any] | tuple[Any, ...]]:
+    # The models as the database has them, which may be older than this code: people back up before migrating.
+    loader = MigrationLoader(connection)
+    applied = sorted(key for key in loader.applied_migrations if key in loader.graph.nodes)
+    if not applied:
+        raise Trouble("the database is empty. Check DTZ_DATA_DIR or DATABASE_URL.")
+    yield {"format": FORMAT, "migrations": applied, "secret_key": settings.SECRET_KEY}
+    for model in loader.project_state(applied).apps.get_models(include_auto_created=True):
+        columns = [field.attname for field in model._meta.concrete_fields]
+        yield {"model": model._meta.label_lower, "columns": columns}
+        yield from model._base_manager.order_by("pk").values_list(*columns).iterator(chunk_size=2000)

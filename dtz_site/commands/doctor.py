@@ -1,0 +1,116 @@
+"""`dtz doctor`: checks each part of a site, and says how to mend what is wrong."""
+
+import argparse
+import base64
+import http.client
+import secrets
+import ssl
+from collections.abc import Iterator
+from typing import NamedTuple
+from urllib.parse import urlsplit
+
+import django
+from django.conf import settings
+from django.db import Error as DatabaseFault
+from django.db import connection
+from django.db.migrations.executor import MigrationExecutor
+
+_NGINX_UPGRADE = (
+    "The proxy must pass the upgrade on. In nginx: proxy_http_version 1.1; "
+    'proxy_set_header Upgrade $http_upgrade; proxy_set_header Connection "upgrade"; (see deploy/nginx.conf)'
+)
+
+
+class Finding(NamedTuple):
+    part: str
+    problem: str
+    remedy: str
+
+
+def main(argv: list[str]) -> int:
+    parser = argparse.ArgumentParser(
+        prog="dtz doctor", description="Check the set-up, and say how to mend it."
+    )
+    parser.add_argument("--url", help="where to reach the site (default: DTZ_PUBLIC_URL)")
+    options = parser.parse_args(argv)
+    django.setup()
+    address = (options.url or settings.PUBLIC_URL).rstrip("/")
+    findings = [*_storage(), *(_site(address) if address else ())]
+    for part, problem, remedy in findings:
+        print(f"FAIL  {part}: {problem}\n      {remedy}" if problem else f"ok    {part}")
+    if not address:
+        print("skip  websocket: set DTZ_PUBLIC_URL, or pass --url, to check the site from outside")
+    elif settings.PUBLIC_URL.startswith("https:") and not settings.TRUSTED_PROXIES:
+        print(
+            "note  DTZ_TRUSTED_PROXIES is not set, so all visitors count as the proxy's one address in limits"
+        )
+    return int(any(finding.problem for finding in findings))
+
+
+def _storage() -> Iterator[Finding]:
+    from dtz_site import health
+
+    if settings.REDIS_URL:
+        yield Finding("redis", health.redis(), "Start Redis, or correct REDIS_URL.")
+    remedy = (
+        "Start PostgreSQL, or correct DATABASE_URL."
+        if connection.vendor == "postgresql"
+        else f"Check the file and the free space in DTZ_DATA_DIR ({settings.DATA_DIR})."
+    )
+    try:
+        migrations = MigrationExecutor(connection)
+        pending = migrations.migration_plan(migrations.loader.graph.leaf_nodes())
+    except DatabaseFault as fault:
+        yield Finding("database", str(fault).strip(), remedy)
+        return
+    yield Finding("database", "", remedy)
+    yield Finding("migrations", f"{len(pending)} not applied" if pending else "", "Run `dtz migrate`.")
+    if not pending:
+        command = "worker" if settings.SCALED else "serve"
+        yield Finding(
+            "worker", health.worker(), f"Run `dtz {command}` with these same settings, and read its log."
+        )
+
+
+def _site(address: str) -> Iterator[Finding]:
+    upgrade = {
+        "Connection": "Upgrade",
+        "Upgrade": "websocket",
+        "Origin": address,
+        "Sec-WebSocket-Version": "13",
+        "Sec-WebSocket-Key": base64.b64encode(secrets.token_bytes(16)).decode(),
+    }
+    try:
+        page, socket = _status(address, "/rules/", {}), _status(address, "/healthz/socket/", upgrade)
+    except ssl.SSLError as fault:
+        yield Finding(
+            "site", str(fault), "Give the proxy a valid certificate for this name, with its whole chain."
+        )
+    except (OSError, ValueError, http.client.HTTPException) as fault:
+        yield Finding(
+            "site", f"{address}: {fault}", "Start the site and its proxy, or correct DTZ_PUBLIC_URL."
+        )
+    else:
+        remedy = "Point the proxy at a running web process, and have it pass the Host header on unchanged."
+        yield Finding("site", "" if page == 200 else f"{address}/rules/ answers {page}", remedy)
+        if socket == 403:
+            yield Finding(
+                "websocket", "the origin is refused", f"Run the web processes with DTZ_PUBLIC_URL={address}"
+            )
+        else:
+            yield Finding(
+                "websocket", "" if socket == 101 else f"the upgrade is answered with {socket}", _NGINX_UPGRADE
+            )
+
+
+def _status(address: str, path: str, headers: dict[str, str]) -> int:
+    parts = urlsplit(address)
+    if parts.scheme not in ("http", "https") or not parts.hostname:
+        raise ValueError("not an http or https address")
+    kind = http.client.HTTPSConnection if parts.scheme == "https" else http.client.HTTPConnection
+    client = kind(parts.netloc, timeout=10)
+    try:
+        client.request("GET", path, headers=headers)
+        return client.getresponse().status
+    finally:
+        client.close()

@@ -1,0 +1,3 @@
+from . import chat, competitions, matches, rooms
+
+__all__ = ["chat", "competitions", "matches", "rooms"]

@@ -1,0 +1,27 @@
+from django.contrib import admin
+
+from games.models import Competition, Entrant
+
+from .read_only import ReadOnlyAdmin, ReadOnlyInline
+
+
+class EntrantInline(ReadOnlyInline):
+    model = Entrant
+    fields = ("name", "user", "withdrawn")
+
+
+@admin.register(Competition)
+class CompetitionAdmin(ReadOnlyAdmin):
+    list_display = fields = (
+        "name",
+        "organiser",
+        "status",
+        "round",
+        "rounds",
+        "duplicate_deals",
+        "created_at",
+    )
+    list_filter = ("status", "created_at")
+    list_select_related = ("organiser",)
+    search_fields = ("name", "organiser__nickname", "entrants__name")
+    inlines = (EntrantInline,)

@@ -1,0 +1,1 @@
+"""Competitions: entering, seating, rounds and standings."""

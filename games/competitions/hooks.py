@@ -1,0 +1,42 @@
+"""What competitions need to hear of: settled matches, and accounts that merge, export or go."""
+
+from typing import Any
+
+from django.db.models import F, QuerySet
+from django.dispatch import receiver
+from django.utils import timezone
+
+from accounts import hooks
+from accounts.models import User
+from games.models import Competition, Entrant, Match
+from games.table.settlement import match_settled
+
+
+@receiver(match_settled)
+def move_on(match: Match, **_: Any) -> None:
+    Competition.objects.filter(heats__boards__match=match).update(
+        due_at=timezone.now(), revision=F("revision") + 1
+    )
+
+
+@receiver(hooks.guest_merging)
+def merge_guest(guest: User, user: User, **_: Any) -> bool:
+    Competition.objects.filter(organiser=guest).update(organiser=user)
+    entered = list(Entrant.objects.filter(user=user).values_list("competition", flat=True))
+    Entrant.objects.filter(user=guest).exclude(competition__in=entered).update(user=user)
+    return Entrant.objects.filter(user=guest).exists()
+
+
+@receiver(hooks.account_exporting)
+def export(user: User, **_: Any) -> dict[str, Any]:
+    return {
+        "competitions": list(
+            Entrant.objects.filter(user=user).values("competition__name", "name", "withdrawn")
+        )
+    }
+
+
+@receiver(hooks.guests_in_use)
+def guests_in_use(guests: QuerySet[User], **_: Any) -> Any:
+    entered = Entrant.objects.filter(user__in=guests).order_by().values("user")
+    return entered.union(Competition.objects.filter(organiser__in=guests).values("organiser"))

@@ -1,0 +1,56 @@
+"""Going through a player's decisions with the hard bot, a few at a time."""
+
+from collections import Counter
+from random import Random
+
+from games import engine
+from games.bots.appraisal import appraise
+from games.child_process import ChildProcess
+from games.models import Match, Move, Review
+from games.table import sweeper
+
+from .replays import replay_of
+
+SHOWN = 5
+MUCH_BETTER_POINTS = 20
+_DECISIONS_A_TASK = 6
+
+_reviewer = ChildProcess(niceness=15)
+
+
+def request_review(match: Match, user_id: int) -> Review:
+    """Of the moves that the person made themselves, in a match that is over."""
+    holders = list(match.players.all())
+    decisions, made = [], Counter[int]()
+    for move in match.moves.all():
+        holder = [each for each in holders if each.index == move.seat and each.since_move < move.number][-1]
+        if holder.user_id == user_id and move.by == Move.By.PERSON:
+            decisions.append((move.deal_number, made[move.deal_number]))
+        made[move.deal_number] += 1
+    defaults = {"decisions": decisions, "pending": bool(decisions)}
+    return Review.objects.get_or_create(match=match, user_id=user_id, defaults=defaults)[0]
+
+
+def continue_review(review_id: int, done: int) -> None:
+    review = Review.objects.filter(pk=review_id, done=done, pending=True).select_related("match").first()
+    if review is None:
+        return
+    replay, batch = replay_of(review.match), review.decisions[done : done + _DECISIONS_A_TASK]
+    for deal, move in batch:
+        game, played = replay.position(deal, move), replay.record.deals[deal - 1].moves[move]
+        # The seat's view is all that the bot gets: it knows what the player knew, and no more.
+        advice = _reviewer.run(appraise, game.view(game.to_move), played, Random(f"{deal}/{move}"))
+        if advice and advice.gain >= MUCH_BETTER_POINTS:
+            finding = {
+                "deal": deal,
+                "move": move,
+                "better": engine.format_cards(advice.cards),
+                "gain": round(advice.gain),
+            }
+            review.findings.append(finding)
+    findings = sorted(review.findings, key=lambda finding: -finding["gain"])[:SHOWN]
+    now_done = done + len(batch)
+    Review.objects.filter(pk=review_id, done=done).update(
+        done=now_done, findings=findings, pending=now_done < len(review.decisions)
+    )
+    sweeper.wake()

@@ -1,0 +1,15 @@
+"""What follows from a settled match, in its transaction."""
+
+from typing import Any
+
+from django.dispatch import receiver
+
+from games.models import Match
+from games.ratings import skill, statistics
+from games.table.settlement import match_settled
+
+
+@receiver(match_settled)
+def count_match(match: Match, **_: Any) -> None:
+    skill.rate_next(match)
+    statistics.count(match)

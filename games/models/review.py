@@ -1,0 +1,21 @@
+from django.conf import settings
+from django.db import models
+
+
+class Review(models.Model):
+    """The hard bot's second opinion on one player's decisions in a match."""
+
+    match = models.ForeignKey("Match", models.CASCADE, related_name="reviews")
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+")
+    # Each is a deal's number and how many of its moves came before.
+    decisions = models.JSONField()
+    done = models.PositiveIntegerField(default=0)
+    pending = models.BooleanField(default=True)
+    findings = models.JSONField(default=list)
+
+    class Meta:
+        constraints = [models.UniqueConstraint("match", "user", name="one_review_a_player")]
+        indexes = [models.Index(fields=["done"], condition=models.Q(pending=True), name="review_pending")]
+
+    def __str__(self) -> str:
+        return f"{self.match_id}/{self.user_id}"

@@ -1,0 +1,1 @@
+"""Ratings and statistics: everything here can be rebuilt from the stored results."""

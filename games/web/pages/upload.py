@@ -1,0 +1,23 @@
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.utils.translation import gettext as _
+
+from accounts.limits import address_of
+from games.engine import MAX_RECORD_BYTES
+from games.history import uploads
+from games.web import limits
+
+
+def upload(request: HttpRequest) -> HttpResponse:
+    error, file = "", request.FILES.get("record")
+    if request.method == "POST":
+        if file is None:
+            error = _("Choose a file first.")
+        elif not limits.UPLOADS.allows(address_of(request)):
+            error = _("Too many tries. Wait a few minutes.")
+        else:
+            try:
+                return redirect("match", uploads.keep(file.read(MAX_RECORD_BYTES + 1), request.user.pk).key)
+            except uploads.BadRecord as bad:
+                error = bad.error["message"]
+    return render(request, "history/upload.html", {"error": error, "days": uploads.KEPT.days})

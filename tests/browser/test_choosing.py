@@ -1,0 +1,111 @@
+import pytest
+from playwright.sync_api import expect
+
+from tests.support.browsing import DESKTOP, act, cards, choose, raised, raised_faces
+
+
+def centre(card):
+    box = card.bounding_box()
+    return {"x": box["x"] + box["width"] / 2, "y": box["y"] + box["height"] / 2}
+
+
+def finger(page):
+    session = page.context.new_cdp_session(page)
+    return lambda kind, *points: session.send(
+        "Input.dispatchTouchEvent", {"type": kind, "touchPoints": list(points)}
+    )
+
+
+def test_tap_swipe_hold_and_clear(seated):
+    page = seated("5S 6H 7D 8C 9S 9H 9C JD", "AS")
+    touch = finger(page)
+    cards(page, "JD").tap()
+    assert raised_faces(page) == "JD"
+    touch("touchStart", centre(cards(page, "5S")))
+    touch("touchMove", centre(cards(page, "8C")))
+    touch("touchEnd")
+    expect(raised(page)).to_have_count(5)
+    page.locator(".seat-top").tap(position={"x": 5, "y": 5})
+    expect(raised(page)).to_have_count(0)
+    touch("touchStart", centre(cards(page, "9H")))
+    expect(raised(page)).to_have_count(3)
+    touch("touchEnd")
+    assert raised_faces(page) == "9C 9H 9S"
+
+
+def test_the_very_card_raised_while_waiting_survives_pushes_and_a_reconnect(site, seated):
+    page = seated("5D 8H 8H 8H", "6S 7S", "6C 7C", rules={"first_leader": 1})
+    cards(page, "8H").nth(1).tap()
+    site.backstage.play(page.number, "6S")
+    expect(page.locator("#play-left [data-card]")).to_have_count(1)
+    page.context.set_offline(True)
+    expect(page.get_by_test_id("offline")).to_be_visible()
+    site.backstage.play(page.number, "7C")
+    page.context.set_offline(False)
+    expect(page.get_by_test_id("your-turn")).to_be_visible()
+    assert [card.get_attribute("aria-pressed") for card in cards(page, "8H").all()] == [
+        "false",
+        "true",
+        "false",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("faces", "label"),
+    [("QS QH", "出牌 · 对Q"), ("6S 6H", "大不过对10"), ("QS", "要出对子"), ("6S QS", "不成牌型")],
+)
+def test_the_play_button_names_the_shape_or_the_reason(site, seated, faces, label):
+    page = seated("6S 6H QS QH", "10S 10H 5D", rules={"first_leader": 1})
+    site.backstage.play(page.number, "10S 10H")
+    choose(page, faces)
+    expect(page.get_by_test_id("play")).to_have_text(label)
+
+
+def test_hints_cycle_from_the_cheapest_and_break_a_bomb_last(site, seated):
+    page = seated("7S 7H 7C 7D 9S KD", "6S 5D", rules={"first_leader": 1})
+    site.backstage.play(page.number, "6S")
+    seen = [""]
+    while len(seen) < 3 or seen[-1] != seen[1]:
+        page.get_by_test_id("hint").tap()
+        expect(raised(page).first).to_be_visible()
+        seen.append(raised_faces(page))
+    assert seen[1:4] == ["9S", "KD", "7D 7C 7H 7S"]
+
+
+@pytest.mark.parametrize("asks", [True, False])
+def test_breaking_up_a_tongzi_by_hand_asks_once(seated, asks):
+    page = seated("KH KH KH 5S", "AS 6D", preferences={"confirm_breaks": asks})
+    choose(page, "KH")
+    if asks:
+        page.get_by_test_id("play").dblclick()
+        expect(page.locator("#toast")).to_contain_text("拆开您的筒子")
+        expect(cards(page)).to_have_count(4)
+    act(page, "play")
+    expect(cards(page)).to_have_count(3)
+    expect(raised(page)).to_have_count(0)
+
+
+def test_with_nothing_that_beats_there_is_one_button_or_it_passes_by_itself(site, seated):
+    page = seated("5S 6S", "AS KS QS", rules={"first_leader": 1})
+    site.backstage.play(page.number, "AS")
+    expect(page.locator("#controls button")).to_have_text(["要不起"])
+    page.get_by_test_id("menu").click()
+    page.get_by_label("要不起时自动过").check()
+    expect(page.get_by_test_id("your-turn")).to_have_count(0)
+    assert site.backstage.stored(page.number)["moves"][-1]["by"] == "person"
+
+
+def test_a_whole_match_by_keyboard_with_labels_and_a_live_region(seated):
+    page = seated("5S 5H 9D 2S", "6D 6C 7H", names=["二姨", None], rules={"max_deals": 1}, size=DESKTOP)
+    while not page.evaluate("document.activeElement.matches('#hand .card')"):
+        page.keyboard.press("Tab")
+    expect(page.get_by_role("button", name="红桃5", pressed=False)).to_be_focused()
+    for key in ("Space", "Escape", "r", "c"):
+        page.keyboard.press(key)
+    expect(page.locator("#announcer[aria-live]")).to_have_text("电脑乙: 对6. 轮到您了")
+    page.keyboard.press("b")
+    expect(page.locator("#play-top")).to_contain_text("单7")
+    for key in ("ArrowRight", "Space", "c"):
+        page.keyboard.press(key)
+    expect(page.get_by_test_id("match-result")).to_be_visible()
+    assert page.locator("#play-me [data-card]").get_attribute("data-card") == "2S"

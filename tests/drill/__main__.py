@@ -1,0 +1,42 @@
+import argparse
+import sys
+
+from tests.drill.drill import Drill
+from tests.drill.planted import FAULTS
+
+
+def main():
+    parser = argparse.ArgumentParser(
+        prog="scripts/drill", description="Kill the site's parts while tables play."
+    )
+    parser.add_argument(
+        "--mode", choices=["scaled", "embedded"], help="default: both, three faults in four scaled"
+    )
+    parser.add_argument("--tables", type=int, default=50)
+    parser.add_argument("--faults", type=int, default=200)
+    parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument(
+        "--plant", choices=FAULTS, default="", help="plant a fault, which the drill must catch"
+    )
+    options = parser.parse_args()
+    embedded = options.faults // 4
+    shares = (
+        {options.mode: options.faults}
+        if options.mode
+        else {"scaled": options.faults - embedded, "embedded": embedded}
+    )
+    failed = False
+    for mode, faults in shares.items():
+        figures, wrong = Drill(mode, options.tables, max(1, faults), options.seed, plant=options.plant).run()
+        print(f"{mode}, {options.tables} tables")
+        for name, figure in figures.items():
+            print(f"  {name}: {figure}")
+        for name, cases in wrong.items():
+            print(f"  {name}: {len(cases)}", cases[:5] or "", flush=True)
+        failed |= any(wrong.values())
+    print("FAILED" if failed else "passed")
+    return int(failed)
+
+
+if __name__ == "__main__":
+    sys.exit(main())

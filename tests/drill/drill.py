@@ -1,0 +1,161 @@
+"""Tables play while the site's parts are killed; then the database is held against the players' ledger."""
+
+import asyncio
+import random
+import sys
+import tempfile
+import time
+from collections import Counter
+from dataclasses import dataclass
+
+from tqdm import tqdm
+
+from tests.support.services import ScaledSite
+from tests.support.site import DTZ, Site
+
+from . import planted
+from .players import DrillTable, Ledger, Player
+
+STUCK_SECONDS = 10
+
+
+@dataclass
+class Drill:
+    mode: str
+    tables: int = 50
+    faults: int = 200
+    seed: int = 1
+    think_seconds: float = 0.8
+    turn_seconds: int = 15
+    long_outage_every: int = 10
+    plant: str = ""
+
+    def run(self):
+        """Returns the figures, and what went wrong."""
+        dtz = [sys.executable, planted.__file__, self.plant] if self.plant else DTZ
+        settings = {"dtz": dtz, "DTZ_BOT_DELAY": str(self.think_seconds / 2)}
+        with tempfile.TemporaryDirectory(prefix="dtz-drill-") as folder:
+            scaled = self.mode == "scaled"
+            site = ScaledSite(folder, workers=2, **settings) if scaled else Site(folder, **settings)
+            with site:
+                return asyncio.run(self._run(site))
+
+    async def _run(self, site):
+        dice, ledger, tables = random.Random(self.seed), Ledger(), []
+        urls = site.urls if self.mode == "scaled" else [site.url]
+        for index in range(self.tables):
+            names = ["甲", "乙", *[None] * (index % 2), *["丁"] * (index % 4 == 3)]
+            number, sessions = site.backstage.start_match(
+                names, mode="three_decks", max_deals=1 + index % 2, turn_seconds=self.turn_seconds
+            )
+            tables.append(table := DrillTable(number))
+            for seat, session in zip(
+                [seat for seat, name in enumerate(names) if name], sessions, strict=True
+            ):
+                Player(table, seat, session, urls, ledger, random.Random(dice.random()), self.think_seconds)
+        players = [player for table in tables for player in table.players]
+        running = [asyncio.create_task(player.run()) for player in players]
+        recoveries, kinds = [], Counter()
+        await self._recovery(tables)
+        for kind, is_long in tqdm(self._plan(dice), desc=f"{self.mode} faults", disable=None):
+            kinds[kind] += 1
+            await self._inflict(site, kind, is_long, players, dice)
+            recoveries.append((await self._recovery(tables), kind))
+        ledger.rematches = False
+        for player in players:
+            player.think_seconds = min(0.15, self.think_seconds)
+        while any(
+            not table.is_over and time.monotonic() - table.moved_at < 3 * STUCK_SECONDS for table in tables
+        ):
+            await asyncio.sleep(0.5)
+        await self._settlement(site)
+        for task in running:
+            if task.done():
+                task.result()
+            task.cancel()
+        return self._audit(site, ledger, recoveries, kinds)
+
+    def _plan(self, dice):
+        """Every kind comes once in each shuffled round. Some outages outlast a turn's clock."""
+        kinds = (
+            ["process", "connections"]
+            if self.mode == "embedded"
+            else ["web", "all webs", "worker", "all workers", "redis", "postgres", "connections"]
+        )
+        plan = [kind for _round in range(self.faults) for kind in dice.sample(kinds, len(kinds))][
+            : self.faults
+        ]
+        outages = [at for at, kind in enumerate(plan) if kind != "connections"]
+        return [(kind, at in outages[:: self.long_outage_every]) for at, kind in enumerate(plan)]
+
+    async def _inflict(self, site, kind, is_long, players, dice):
+        if kind == "connections":
+            for player in dice.sample(players, len(players) // 2):
+                player.drop()
+            return
+        victims = (
+            [site]
+            if kind == "process"
+            else {
+                "web": [dice.choice(site.webs)],
+                "all webs": site.webs,
+                "worker": [dice.choice(site.workers)],
+                "all workers": site.workers,
+                "redis": [site.redis],
+                "postgres": [site.postgres],
+            }[kind]
+        )
+        await asyncio.gather(*(asyncio.to_thread(victim.kill) for victim in victims))
+        await asyncio.sleep(self.turn_seconds + 1 if is_long else dice.random())
+        await asyncio.gather(*(asyncio.to_thread(victim.start) for victim in victims))
+
+    async def _recovery(self, tables):
+        """Seconds until every table has moved again."""
+        back_at = time.monotonic()
+        while (
+            any(table.moved_at < back_at for table in tables)
+            and time.monotonic() - back_at < 3 * STUCK_SECONDS
+        ):
+            await asyncio.sleep(0.05)
+        return time.monotonic() - back_at
+
+    async def _settlement(self, site):
+        deadline = time.monotonic() + STUCK_SECONDS
+        while time.monotonic() < deadline:
+            if all(
+                settled
+                for _status, settled in (await asyncio.to_thread(site.backstage.whole_log))[
+                    "matches"
+                ].values()
+            ):
+                return
+            await asyncio.sleep(0.5)
+
+    def _audit(self, site, ledger, recoveries, kinds):
+        log = site.backstage.whole_log()
+        by_people = {(*key, seat, cards) for key, (seat, cards, by) in log["moves"].items() if by == "person"}
+        wrong = {
+            "acknowledged moves lost": list(ledger.acknowledged.keys() - by_people),
+            "moves applied twice": [move for move, times in ledger.acknowledged.items() if times > 1]
+            + list(by_people - ledger.sent),
+            "states unlike their log": site.backstage.unsound_matches(),
+            "matches unfinished or unsettled": [
+                match for match, end in log["matches"].items() if end != ("finished", True)
+            ],
+            "results counted other than once": []
+            if log["seats_settled"] == log["seats_counted"]
+            else [log["seats_counted"]],
+            f"tables stuck over {STUCK_SECONDS} s": [
+                recovery for recovery in recoveries if recovery[0] > STUCK_SECONDS
+            ],
+            "timeouts": [key for key, (_seat, _cards, by) in log["moves"].items() if by == "timeout"],
+        }
+        figures = {
+            "faults": dict(kinds),
+            **ledger.mischief,
+            "matches": len(log["matches"]),
+            "moves stored": len(log["moves"]),
+            "moves acknowledged": len(ledger.acknowledged),
+            "slowest recovery": "{:.1f} s, after {}".format(*max(recoveries)),
+        }
+        return figures, wrong

@@ -1,0 +1,134 @@
+"""The drill's players: real sockets that reconnect, repeat and delay as bad phones do, and keep a ledger."""
+
+import asyncio
+import json
+import time
+from collections import Counter, deque
+from contextlib import suppress
+
+from websockets.asyncio.client import connect
+from websockets.exceptions import WebSocketException
+
+from tests.support.sockets import Screen
+
+
+class Ledger:
+    def __init__(self):
+        self.sent = set()
+        self.acknowledged = Counter()
+        self.mischief = Counter()
+        self.rematches = True
+
+
+class DrillTable:
+    def __init__(self, number):
+        self.number = number
+        self.players = []
+        self.furthest = (0, 0, 0)
+        self.moved_at = time.monotonic()
+
+    def saw(self, state):
+        """Progress is a later move, deal or match than any seen before."""
+        if "version" in state:
+            (match, version), deal = state["version"].split(":"), state["deal"].split(":")[1]
+            if (now := (int(match), int(deal), int(version))) > self.furthest:
+                self.furthest, self.moved_at = now, time.monotonic()
+
+    @property
+    def is_over(self):
+        return any(player.screen.offers("match-result") for player in self.players) and not any(
+            player.screen.state.get("turn") for player in self.players
+        )
+
+
+class Player:
+    def __init__(self, table, seat, session, urls, ledger, dice, think_seconds):
+        self.table, self.seat, self.session, self.urls = table, seat, session, urls
+        self.ledger, self.dice, self.think_seconds = ledger, dice, think_seconds
+        self.screen, self.socket = Screen(), None
+        self.moves, self.recent = {}, deque(maxlen=20)
+        self.ids = iter(range(1, 2**40))
+        self.hints = {}
+        table.players.append(self)
+
+    async def run(self):
+        while True:
+            url = self.dice.choice(self.urls)
+            address = f"{url.replace('http', 'ws')}/r/{self.table.number}/socket/"
+            cookie = {"Cookie": f"sessionid={self.session}"}
+            with suppress(OSError, WebSocketException, TimeoutError):
+                async with connect(
+                    address,
+                    origin=url,
+                    additional_headers=cookie,
+                    proxy=None,
+                    open_timeout=5,
+                    close_timeout=0.1,
+                ) as self.socket:
+                    acting = asyncio.create_task(self._act())
+                    try:
+                        await self._listen()
+                    finally:
+                        acting.cancel()
+            await asyncio.sleep(0.5 + self.dice.random())
+
+    def drop(self):
+        if self.socket:
+            self.socket.transport.abort()
+
+    async def _listen(self):
+        while True:
+            header = self.screen.take(await asyncio.wait_for(self.socket.recv(), 8))
+            self.table.saw(self.screen.state)
+            reply = header.get("reply", {})
+            if "hints" in reply:
+                self.hints = {reply["version"]: reply["hints"]}
+            if reply.get("done") and reply["id"] in self.moves:
+                self.ledger.acknowledged[self.moves[reply["id"]]] += 1
+            if not reply:
+                await self.socket.send('{"action":"beat"}')
+
+    async def _act(self):
+        with suppress(WebSocketException):
+            while True:
+                await asyncio.sleep(self.think_seconds * (0.5 + self.dice.random()) / 2)
+                await self._next_step()
+
+    async def _next_step(self):
+        state = self.screen.state
+        version = state.get("version")
+        if state.get("mine") and version not in self.hints:
+            await self._send(action="hint")
+        elif state.get("mine"):
+            await self._move(version, (self.hints[version] or [""])[0])
+        elif self.screen.offers("stop-autoplay"):
+            await self._send(action="autoplay", on=False)
+        elif self.screen.offers("continue"):
+            await self._send(action="continue", version=version)
+        elif self.screen.offers("rematch") and (self.ledger.rematches or not self._all_at_result()):
+            await self._send(action="ready", on=True)
+
+    def _all_at_result(self):
+        return all(player.screen.offers("rematch") for player in self.table.players)
+
+    async def _move(self, version, cards):
+        match, made = map(int, version.split(":"))
+        move, id = (match, made + 1, self.seat, cards), next(self.ids)
+        self.moves[id] = move
+        self.ledger.sent.add(move)
+        frame = json.dumps(
+            {"id": id, "action": "play" if cards else "pass", "cards": cards, "version": version}
+        )
+        self.recent.append(frame)
+        frames = [frame]
+        if self.dice.random() < 0.1:
+            self.ledger.mischief["frames repeated"] += 1
+            frames.append(frame)
+        if self.dice.random() < 0.1:
+            self.ledger.mischief["frames delayed"] += 1
+            frames.insert(0, self.dice.choice(self.recent))
+        for text in frames:
+            await self.socket.send(text)
+
+    async def _send(self, **fields):
+        await self.socket.send(json.dumps(fields))

@@ -1,0 +1,20 @@
+import pytest
+
+from tests.drill.drill import Drill
+
+SHORT = {"tables": 4, "think_seconds": 0.2}
+
+
+@pytest.mark.parametrize(("mode", "faults"), [("scaled", 7), ("embedded", 2)])
+def test_nothing_is_lost(mode, faults):
+    figures, wrong = Drill(mode, faults=faults, **SHORT).run()
+    assert figures["moves acknowledged"] > 50
+    assert {name: cases for name, cases in wrong.items() if cases} == {}
+
+
+@pytest.mark.parametrize(
+    ("plant", "caught"), [("forgetful", "moves applied twice"), ("unforgiving", "timeouts")]
+)
+def test_the_drill_catches_a_planted_fault(plant, caught):
+    _figures, wrong = Drill("embedded", faults=2, turn_seconds=5, plant=plant, **SHORT).run()
+    assert wrong[caught]

@@ -1,0 +1,158 @@
+"""PostgreSQL, Redis and nginx on ports and folders of their own, and the scaled site on top of them."""
+
+import os
+import shutil
+import signal
+import subprocess
+import tempfile
+from contextlib import ExitStack, contextmanager, suppress
+from pathlib import Path
+
+from . import programs
+from .site import DTZ, Backstage, Process, free_port, site_environment, wait_until
+
+
+class Postgres(Process):
+    def __init__(self, folder):
+        server, self.port = Path(programs.find("postgres")), free_port()
+        self.url = f"postgres://dtz@127.0.0.1:{self.port}/postgres"
+        # PostgreSQL refuses to run as root.
+        owner = {"user": "nobody"} if os.geteuid() == 0 else {}
+        if owner:
+            shutil.chown(folder, "nobody")
+        data = folder / "data"
+        initdb = [
+            server.with_name("initdb"),
+            "-D",
+            data,
+            "-U",
+            "dtz",
+            "-A",
+            "trust",
+            "-E",
+            "UTF8",
+            "--no-locale",
+            "--no-sync",
+        ]
+        subprocess.run(initdb, check=True, capture_output=True, cwd=folder, **owner)
+        command = [server, "-D", data, "-p", str(self.port), "-h", "127.0.0.1", "-k", ""]
+        super().__init__(
+            command, {"LC_ALL": "C"}, folder / "postgres.log", "ready to accept connections", **owner
+        )
+
+    def kill(self):
+        """The server and all its backends, as a crash would."""
+        pid = self.running.pid
+        os.kill(pid, signal.SIGSTOP)
+        backends = [
+            int(child)
+            for child in subprocess.run(["pgrep", "-P", str(pid)], capture_output=True).stdout.split()
+        ]
+        for backend in backends:
+            with suppress(ProcessLookupError):
+                os.kill(backend, signal.SIGKILL)
+        super().kill()
+        wait_until(lambda: not any(map(_is_running, backends)))
+
+
+def _is_running(pid):
+    state = subprocess.run(["ps", "-o", "stat=", "-p", str(pid)], capture_output=True, text=True).stdout
+    return state.strip()[:1] not in ("", "Z")
+
+
+class Redis(Process):
+    def __init__(self, folder):
+        port = free_port()
+        self.url = f"redis://127.0.0.1:{port}/0"
+        command = [programs.find("redis-server"), "--port", str(port), "--bind", "127.0.0.1", "--save", ""]
+        super().__init__(command, {}, folder / "redis.log", "Ready to accept connections")
+
+
+@contextmanager
+def started(kind):
+    """In a folder outside pytest's, which only its own user may enter."""
+    with tempfile.TemporaryDirectory(prefix="dtz-service-") as folder:
+        service = kind(Path(folder)).start()
+        try:
+            yield service
+        finally:
+            if service.running.poll() is None:
+                service.stop()
+
+
+class ScaledSite:
+    """Two web processes and some workers."""
+
+    def __init__(self, folder, workers=1, dtz=DTZ, **settings):
+        self.folder, self.worker_count, self.dtz, self.settings = Path(folder), workers, dtz, settings
+
+    def __enter__(self):
+        with ExitStack() as stack:
+            self.postgres, self.redis = (
+                stack.enter_context(started(Postgres)),
+                stack.enter_context(started(Redis)),
+            )
+            self.environment = site_environment(
+                self.folder, DATABASE_URL=self.postgres.url, REDIS_URL=self.redis.url, **self.settings
+            )
+            self.ports = [free_port(), free_port()]
+            self.urls = [f"http://127.0.0.1:{port}" for port in self.ports]
+            self.webs = [
+                self._process(f"web-{port}", "Serving at", "web", "--port", str(port)) for port in self.ports
+            ]
+            self.workers = [
+                self._process(f"worker-{number}", "Working", "worker") for number in range(self.worker_count)
+            ]
+            for process in self.webs + self.workers:
+                process.launch()
+                stack.callback(lambda process=process: process.running.poll() is None and process.stop())
+            for process in self.webs + self.workers:
+                process.wait_until_ready()
+            self.backstage = Backstage(self.environment)
+            stack.callback(self.backstage.close)
+            self._stack = stack.pop_all()
+        return self
+
+    def _process(self, name, ready, *arguments):
+        return Process([*self.dtz, *arguments], self.environment, self.folder / f"{name}.log", ready)
+
+    def __exit__(self, *exception):
+        self._stack.close()
+
+
+def nginx_for(site, folder, port):
+    """Runs deploy/nginx.conf, changed only where its comments tell people to change it."""
+    certificate, key = folder / "fullchain.pem", folder / "privkey.pem"
+    subject = ["-subj", "/CN=localhost", "-addext", "subjectAltName=DNS:localhost"]
+    request = [
+        programs.find("openssl"),
+        "req",
+        "-x509",
+        "-newkey",
+        "rsa:2048",
+        "-nodes",
+        "-days",
+        "2",
+        *subject,
+    ]
+    subprocess.run([*request, "-keyout", key, "-out", certificate], check=True, capture_output=True)
+    text = (Path(__file__).parents[2] / "deploy/nginx.conf").read_text()
+    changes = {
+        ":8001": f":{site.ports[0]}",
+        ":8002": f":{site.ports[1]}",
+        "listen 8443": f"listen 127.0.0.1:{port}",
+        "dtz.example.com": "localhost",
+        "/etc/ssl/dtz": str(folder),
+    }
+    for old, new in changes.items():
+        assert old in text
+        text = text.replace(old, new)
+    temporary = "".join(
+        f"{kind}_temp_path {folder}/{kind};" for kind in ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
+    )
+    user = "user root;" if os.geteuid() == 0 else ""
+    outer = f"{user} daemon off; pid {folder}/pid; error_log stderr notice; events {{}}"
+    main = f"{outer} http {{ access_log off; {temporary}\n{text} }}"
+    (folder / "nginx.conf").write_text(main)
+    command = [programs.find("nginx"), "-e", "stderr", "-c", folder / "nginx.conf"]
+    return Process(command, {}, folder / "nginx.log", "start worker process")

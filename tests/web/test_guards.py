@@ -1,0 +1,215 @@
+"""Every route and socket action, tried by every kind of visitor. A new one fails until it has an entry."""
+
+import json
+from collections import Counter
+from functools import partial
+
+import pytest
+from django.conf import settings
+from django.db import transaction
+from django.urls import URLResolver, get_resolver, reverse
+
+from accounts.guests import create_guest
+from accounts.models import User
+from dtz_site.monitoring import MONITORS
+from games.models import Competition, Message
+from games.rooms import joining
+from games.table import changing, matches, seats
+from games.web.live.actions import COMMANDS
+from games.web.live.questions import QUESTIONS
+from games.web.room_form import STANDARD
+from tests.support.scenes import (
+    ask,
+    client_of,
+    make_absent,
+    play,
+    quick_match,
+    table_of,
+    waiting_room,
+)
+from tests.support.sockets import Screen, cards_in
+
+ROLES = ("stranger", "guest", "spectator", "seat", "removed", "banned", "host")
+ANYONE, NOBODY = set(ROLES), set()
+LOGGED_IN = ANYONE - {"stranger", "banned"}
+SEATED = {"host", "seat"}
+MEMBERS = SEATED | {"spectator"}
+HANDS = ["5S 6S 6S", "7H 8H", "9C 10C", "JD QD"]
+
+# For each route: the method, and who is served.
+ROUTES = {
+    **dict.fromkeys(
+        ("lobby", "rules", "room_list", "new_room", "room_meaning", "history", "upload", "leaderboard"),
+        ("get", ANYONE),
+    ),
+    **dict.fromkeys(
+        ("login", "signup", "password_reset", "password_reset_confirm", "room", "match", "record", "replay"),
+        ("get", ANYONE),
+    ),
+    **dict.fromkeys(("competitions", "new_competition", "competition", "standings_csv"), ("get", ANYONE)),
+    **dict.fromkeys(("quick_join", "practice", "play_on", "logout", "set_language"), ("post", ANYONE)),
+    **dict.fromkeys(
+        ("profile", "export_account", "delete_account", "password_change", "history_csv"), ("get", LOGGED_IN)
+    ),
+    **dict.fromkeys(("poll", "last_trick", "card_counter"), ("get", MEMBERS)),
+    **dict.fromkeys(("recover", "after_arranged_match", "admin", "/metrics"), ("get", NOBODY)),
+    "/healthz": ("get", ANYONE),
+    "preferences": ("post", LOGGED_IN),
+    "act": ("post", MEMBERS),
+    "room_options": ("get", {"host"}),
+    "review": ("post", SEATED),
+    "player": ("get", {"host"}),
+}
+# For each action: the scene, its fields, and for whom it is done.
+ACTIONS = {
+    "play": ("playing", {"cards": "5S"}, {"host"}),
+    "pass": ("following", {}, {"seat"}),
+    "hint": ("playing", {}, {"host"}),
+    "preview": ("playing", {"cards": "5S"}, MEMBERS),
+    "continue": ("between deals", {}, SEATED),
+    "autoplay": ("playing", {"on": True}, SEATED),
+    "propose": ("playing", {"kind": "pause"}, SEATED),
+    "vote": ("voting", {"agree": True}, SEATED),
+    "resume": ("playing", {}, SEATED),
+    "claim": ("playing", {"seat": 3}, {"spectator"}),
+    "say": ("playing", {"text": "你好"}, MEMBERS),
+    "report": ("playing", {}, MEMBERS),
+    "leave": ("playing", {}, MEMBERS),
+    "sit": ("free seat", {}, MEMBERS),
+    "ready": ("waiting", {"on": True}, SEATED),
+    "move": ("waiting", {"seat": 3}, SEATED),
+    "add-bot": ("free seat", {"level": "easy"}, {"host"}),
+    "bot-level": ("free seat", {"value": "hard"}, {"host"}),
+    "remove": ("free seat", {}, {"host"}),
+    "lock": ("waiting", {"on": True}, {"host"}),
+    "start": ("waiting", {}, {"host"}),
+}
+
+
+def route_names(patterns):
+    for pattern in patterns:
+        if isinstance(pattern, URLResolver):
+            yield from [pattern.namespace] if pattern.namespace else route_names(pattern.url_patterns)
+        else:
+            yield pattern.name
+
+
+def test_every_route_and_action_has_an_entry():
+    assert ROUTES.keys() == {*route_names(get_resolver().url_patterns), *MONITORS}
+    assert ACTIONS.keys() == COMMANDS.keys() | QUESTIONS.keys()
+
+
+def set_scene(scene):
+    """The banned user holds seat 2, and seat 3 is away."""
+    users = {role: create_guest(role) for role in ROLES if role != "stranger"}
+    last = [] if scene == "free seat" else [create_guest("away")]
+    room = waiting_room(
+        [users["host"], users["seat"], None if scene == "free seat" else users["banned"], *last],
+        players=4,
+        pick_seats=True,
+        card_counter=True,
+    )
+    with changing(room.pk) as table:
+        joining.watch(table, users["spectator"])
+        seats.add_visitor(table, users["removed"].pk, "removed", removed=True)
+        for seat in table.seats:
+            seat.ready = True
+        if scene not in ("waiting", "free seat"):
+            matches.start(table, 0, [HANDS])
+    ask(room, users["host"], "say", text="开始吧")
+    if last:
+        make_absent(room, 3, 100)
+    if scene == "following":
+        play(room, "5S")
+    if scene == "voting":
+        ask(room, users["banned"], "propose", kind="dissolve")
+    if scene == "between deals":
+        play(room, "5S", *["pass"] * 3, "6S 6S", *["pass"] * 3, "9C", "pass", "pass", "10C", "pass", "pass")
+    clients = {role: client_of(users.get(role)) for role in ROLES}
+    User.objects.filter(pk=users["banned"].pk).update(is_active=False)
+    return room, users, clients
+
+
+def undone(call):
+    """Each visitor finds the scene as it was set."""
+    with transaction.atomic():
+        result = call()
+        transaction.set_rollback(True)
+    return result
+
+
+def test_routes(database):
+    room, users, clients = set_scene("playing")
+    match = quick_match([users["host"], users["seat"]])
+    competition = Competition.objects.create(name="杯", options=STANDARD, rounds=1)
+    arguments = {
+        "number": room.number,
+        "key": match.key,
+        "user_id": users["host"].pk,
+        "token": "x",
+        "uidb64": "x",
+    }
+    own = {"host": Counter(HANDS[0].split()), "seat": Counter(HANDS[1].split())}
+    for name, (method, allowed) in sorted(ROUTES.items(), key=lambda route: route[0] == "logout"):
+        key = {"key": competition.key} if name in ("competition", "standings_csv") else {}
+        address = (
+            name
+            if name in MONITORS
+            else "/admin/"
+            if name == "admin"
+            else address_of(name, {**arguments, **key})
+        )
+        served = set()
+        for role, client in clients.items():
+            session = (
+                client.cookies.get(settings.SESSION_COOKIE_NAME)
+                and client.cookies[settings.SESSION_COOKIE_NAME].value
+            )
+            response = undone(partial(getattr(client, method), address))
+            client.cookies[settings.SESSION_COOKIE_NAME] = session or ""
+            text = response.content.decode()
+            assert response.status_code in (200, 204, 302, 403, 404) or name == "/healthz", (name, role)
+            if not (
+                response.status_code in (403, 404)
+                or "/login/" in response.get("Location", "")
+                or '"gone":true' in text
+            ):
+                served.add(role)
+            if address.startswith("/r/"):
+                assert not Counter(cards_in(text)) - own.get(role, Counter()), (name, role)
+            assert "7H 8H" not in text
+        assert served == allowed, name
+
+
+def address_of(name, arguments):
+    parameters = get_resolver().reverse_dict[name][0][0][1]
+    return reverse(name, kwargs={parameter: arguments[parameter] for parameter in parameters})
+
+
+@pytest.mark.parametrize("action", ACTIONS)
+def test_actions(database, action):
+    """By POST, which shares the socket's table of actions; who may hold a socket is in test_sockets.py."""
+    scene, fields, allowed = ACTIONS[action]
+    room, _users, clients = set_scene(scene)
+    table = table_of(room)
+    ids = {
+        "vote": table.vote and table.vote.pk,
+        "occupant": table.seat_at(2).pk,
+        "message": Message.objects.get().pk,
+    }
+    body = json.dumps({"action": action, "version": table.turn, **ids, **fields})
+    done = set()
+    for role, client in clients.items():
+        response = undone(
+            partial(client.post, f"/r/{room.number}/act/", body, content_type="application/json")
+        )
+        header = Screen().take(response.content.decode())
+        reply = header.get("reply", {})
+        if (
+            reply.get("done")
+            or reply.get("hints")
+            or reply.get("label")
+            or (action == "leave" and role in MEMBERS and header.get("gone"))
+        ):
+            done.add(role)
+    assert done == allowed

@@ -1,0 +1,64 @@
+import os
+import re
+import shutil
+import subprocess
+import sys
+
+import polib
+import pytest
+
+from tests.support import programs
+
+CATALOGUE = "dtz_site/locale/zh_Hans/LC_MESSAGES/django"
+
+
+@pytest.mark.parametrize(
+    ("asked", "words"),
+    [
+        ("", "开房间"),
+        ("fr", "开房间"),
+        ("zh-TW,zh;q=0.9,en;q=0.8", "开房间"),
+        ("zh-HK,en;q=0.5", "开房间"),
+        ("en-GB,zh;q=0.5", "Make a room"),
+    ],
+)
+def test_chinese_unless_the_browser_asks_for_english(db, client, asked, words):
+    assert words in client.get("/", headers={"Accept-Language": asked}).content.decode()
+
+
+def test_the_switch_outranks_the_browser(db, client):
+    client.post("/language/", {"language": "en"})
+    assert b"Make a room" in client.get("/", headers={"Accept-Language": "zh"}).content
+
+
+def entries(catalogue):
+    return {(entry.msgctxt or None, entry.msgid): entry.msgstr for entry in catalogue}
+
+
+def test_the_compiled_catalogue_is_complete_and_current(request):
+    source = polib.pofile(f"{request.config.rootpath}/{CATALOGUE}.po")
+    assert [entry.msgid for entry in source if not entry.translated()] == []
+    assert entries(polib.mofile(f"{request.config.rootpath}/{CATALOGUE}.mo")) == entries(source)
+    assert all(
+        set(re.findall(r"%\(\w+\)", entry.msgid)) == set(re.findall(r"%\(\w+\)", entry.msgstr))
+        for entry in source
+    )
+
+
+def test_the_catalogue_has_every_string_in_the_source(request, tmp_path):
+    programs.find("xgettext")
+    root = request.config.rootpath
+    for folder in ("accounts", "games", "templates", "dtz_site"):
+        shutil.copytree(
+            root / folder, tmp_path / folder, ignore=shutil.ignore_patterns("__pycache__", "locale")
+        )
+    (tmp_path / "locale").mkdir()
+    environment = {"PATH": os.environ["PATH"]}
+    subprocess.run(
+        [sys.executable, "-m", "django", "makemessages", "-l", "zh_Hans"],
+        cwd=tmp_path,
+        env=environment,
+        check=True,
+    )
+    found = polib.pofile(tmp_path / "locale/zh_Hans/LC_MESSAGES/django.po")
+    assert entries(found).keys() == entries(polib.pofile(f"{root}/{CATALOGUE}.po")).keys()
