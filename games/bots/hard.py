@@ -15,8 +15,8 @@ from .learned.network import SHIPPED, Model
 from .learned.options import options_of
 from .learned.positions import chairs_of, position_of
 
-_MOST_RIVALS = 3
-_CLOSE_SCORE = 5
+_MOST_RIVALS = 4
+_CLOSE_SCORE = 10
 _POINTS_A_SCORE = 1.5
 """How much the policy's own preference counts beside the playouts, which are noisy."""
 

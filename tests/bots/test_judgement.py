@@ -46,7 +46,7 @@ def test_no_low_single_is_led_to_an_opponent_with_one_card(level, mode, others, 
 
 @each_level
 def test_a_rich_trick_is_worth_a_bomb(level):
-    view = view_after([f"AH AD AC KS KH {JUNK[0]}", "QS QH QC QD 6S 8C"], "AH AD AC KS KH")
+    view = view_after([f"KH KD KC 10S 10H {JUNK[0]}", "QS QH QC QD 6S 8C"], "KH KD KC 10S 10H")
     assert move_of(level, view) == "QD QC QH QS"
 
 

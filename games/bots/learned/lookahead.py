@@ -12,9 +12,9 @@ from .positions import Positions
 from .tables import Tables
 
 # These bound the work of a decision.
-_PLAYOUTS = 96
-_DEPTH = 7
-_MOST_OPTIONS = 12_000
+_PLAYOUTS = 48
+_DEPTH = 9
+_MOST_OPTIONS = 8000
 
 
 def playout_values(
@@ -26,13 +26,14 @@ def playout_values(
     tables = Tables.around(position, out, guesses.repeat(count, axis=0))
     tables.play(rivals.at(tables.rows % count)._replace(row=tables.rows))
     tables.pass_where_outgunned()
-    _play_on(model, tables)
+    _play_on(model, tables, rng)
     values = tables.standing() + POINTS_A_UNIT * prospects(model.critic, tables, open_cards(tables))
     means: Array = values[:, 0].reshape(-1, count).mean(0)
     return means
 
 
-def _play_on(model: Model, tables: Tables) -> None:
+def _play_on(model: Model, tables: Tables, rng: np.random.Generator) -> None:
+    """Moves are drawn by the policy's odds: its top move alone has quirks that real opponents lack."""
     work = 0
     for _ in range(_DEPTH):
         live = np.flatnonzero(~tables.ended)
@@ -44,5 +45,6 @@ def _play_on(model: Model, tables: Tables) -> None:
         if work > _MOST_OPTIONS:
             return
         scores = model.scores(*features_of(positions, options), options.row)
+        scores += rng.gumbel(size=len(scores))
         tables.play(options.at(best_of(scores, options.row))._replace(row=live))
         tables.pass_where_outgunned()
