@@ -35,7 +35,7 @@ def _pictured(card: Card, language: str) -> str:
 
 
 def cards_markup(cards: Cards, language: str) -> SafeString:
-    size = "few" if len(cards) <= 5 else "some" if len(cards) <= 9 else "many"
+    size = "few" if len(cards) <= 6 else "some" if len(cards) <= 16 else "many"
     faces = "".join([_pictured(card, language) for card in cards])
     return SafeString(f'<span class="cards {size}">{faces}</span>')
 

@@ -62,7 +62,7 @@ def test_the_play_button_names_the_shape_or_the_reason(site, seated, faces, labe
 
 
 def test_hints_cycle_from_the_cheapest_and_break_a_bomb_last(site, seated):
-    page = seated("7S 7H 7C 7D 9S KD", "6S 5D", rules={"first_leader": 1})
+    page = seated("7S 7H 7C 7D 9S KD", "6S 5D 5C 8D 8C 10D 10C JD JC QD QC", rules={"first_leader": 1})
     site.backstage.play(page.number, "6S")
     seen = [""]
     while len(seen) < 3 or seen[-1] != seen[1]:

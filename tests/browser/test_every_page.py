@@ -6,6 +6,19 @@ from playwright.sync_api import expect
 
 from tests.support.browsing import SMALL_PHONE, choose
 
+PAGES = (
+    "/",
+    "/rules/",
+    "/rooms/new/",
+    "/history/",
+    "/history/upload/",
+    "/leaderboard/",
+    "/accounts/profile/",
+    "/accounts/password/",
+    "/accounts/delete/",
+    "/competitions/",
+)
+
 
 def check(page):
     violations = Axe().run(page).response["violations"]
@@ -29,10 +42,7 @@ def test_pages(site, visit, locale):
         page.goto(path)
         check(page)
     page = visit("/", sessions[0], size=SMALL_PHONE, locale=locale)
-    for path in (
-        "/", "/rules/", "/rooms/new/", "/history/", "/history/upload/", f"/matches/{key}/", f"/matches/{key}/replay/?move=5&open=1",
-        "/leaderboard/", "/accounts/profile/", "/accounts/password/", "/accounts/delete/", "/competitions/", "/competitions/new/",
-    ):  # fmt: skip
+    for path in (*PAGES, f"/matches/{key}/", f"/matches/{key}/replay/?move=5&open=1", "/competitions/new/"):
         page.goto(path)
         page.evaluate("document.querySelector('details')?.setAttribute('open', '')")
         check(page)

@@ -10,7 +10,10 @@ new MutationObserver(changes => changes.forEach(change => change.addedNodes.forE
   if (node.matches?.('.moment, .coin')) seen.push(node.textContent);
 }))).observe(document, {childList: true, subtree: true});
 const animate = Element.prototype.animate, start = OscillatorNode.prototype.start;
-Element.prototype.animate = function (...all) { animated.push(this.className); return animate.apply(this, all); };
+Element.prototype.animate = function (...all) {
+  animated.push(this.className);
+  return animate.apply(this, all);
+};
 OscillatorNode.prototype.start = function (...all) { notes++; return start.apply(this, all); };
 """
 

@@ -16,7 +16,8 @@ FAULTS = """(cards, needsFinger) => cards.flatMap(card => {
   const box = card.getBoundingClientRect(), faults = [];
   for (const part of card.querySelectorAll('b, svg')) {
     const at = part.getBoundingClientRect();
-    if (!hits(at.left + 2, at.top + at.height / 2) || !hits(at.right - 2, at.bottom - 2)) faults.push('covered');
+    if (!hits(at.left + 2, at.top + at.height / 2) || !hits(at.right - 2, at.bottom - 2))
+      faults.push('covered');
   }
   const corners = [[0.6, 0.6], [23.4, 0.6], [0.6, 43.4], [23.4, 43.4]];
   if (needsFinger && !corners.every(([x, y]) => hits(box.left + x, box.top + y))) faults.push('too small');

@@ -28,7 +28,7 @@ def test_two_people_and_the_bots_finish_a_match(visit):
     play_to_the_end(host, friend)
 
     host.goto("/history/")
-    host.get_by_role("link", name="二姨 · ").click()
+    host.get_by_role("link", name="二姨 <b>Zhou</b>").click()
     with host.expect_download() as download:
         host.get_by_role("link", name="下载牌谱").click()
     report = engine.referee(json.loads(download.value.path().read_text()))

@@ -108,7 +108,7 @@ def test_only_members_on_our_own_pages_get_a_socket(site):
         (host, "http://127.0.0.1:1"),
         (host, "null"),
     ]:
-        with pytest.raises(InvalidStatus, match="40[03]"):
+        with pytest.raises(InvalidStatus, match=r"40[03]"):
             Client(site.url, number, session, origin=origin)
 
 

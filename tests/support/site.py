@@ -30,7 +30,7 @@ def free_port():
 
 
 def site_environment(data_dir, **settings):
-    ours = ("DTZ_", "DJANGO_", "DATABASE_URL", "REDIS_URL")
+    ours = ("DTZ_", "DJANGO_", "DATABASE_URL", "REDIS_URL", "PYTHONDONTWRITEBYTECODE")
     inherited = {name: value for name, value in os.environ.items() if not name.startswith(ours)}
     return {**inherited, "DTZ_DATA_DIR": str(data_dir), "DTZ_BOT_DELAY": "0", **settings}
 

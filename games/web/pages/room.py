@@ -3,6 +3,7 @@
 from typing import Any
 
 import segno
+from django.conf import settings
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
@@ -26,6 +27,13 @@ from games.web.wording import page_language
 
 from .preferences import PreferencesForm
 from .room_access import room_view
+
+# Fetched side by side. Found one import at a time, they would cost a round trip for each level.
+_MODULES = [
+    f"js/table/{path.name}"
+    for path in sorted(settings.STATICFILES_DIRS[0].glob("js/table/*.js"))
+    if path.stem != "replay"
+]
 
 
 @room_view
@@ -57,6 +65,7 @@ def _live_page(request: HttpRequest, room: Room) -> HttpResponse:
         "recovery_link": user.is_guest
         and f"{shareable(request, recovery_path(user))}?next={room.get_absolute_url()}",
         "preferences": PreferencesForm(instance=Preferences.of(user.pk)),
+        "modules": _MODULES,
         "phrases": PHRASES,
         "emoji": EMOJI,
     }

@@ -6,7 +6,7 @@ import { onChange } from "./screen.js";
 const LEAST_STEP = 24;
 const LIFT = 10;
 // A finger's 44 pixels, even under a card raised from the row below.
-const LEAST_PITCH = 44 + LIFT;
+const LEAST_PITCH = 45 + LIFT;
 const GREATEST_PITCH = 118;
 
 export const hand = document.getElementById("hand");

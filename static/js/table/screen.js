@@ -36,6 +36,7 @@ export function show(header, html = "") {
     if (target) htmx.swap({ sourceElement: page, target, text: part.innerHTML, swap: "innerMorph swapEmpty:true" });
   }
   for (const key of ["screen", "players", "turn", "mine", "chat", "counter"]) page.dataset[key] = state[key] ?? "";
+  page.classList.add("awake");
   for (const listener of listeners) listener(before);
 }
 
