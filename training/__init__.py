@@ -1,3 +1,3 @@
 """Self-play training of the model behind the `hard` bot. Run it with `python -m training`."""
 
-import games.bots.learned  # noqa: F401  (limits NumPy to one thread before it loads)
+import games.bots  # noqa: F401  (limits NumPy to one thread before it loads)

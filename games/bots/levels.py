@@ -1,5 +1,6 @@
 """The bots by name."""
 
+import os
 from collections.abc import Callable
 from functools import partial
 from random import Random
@@ -7,6 +8,10 @@ from random import Random
 from games.engine import Cards, View
 
 from . import club, easy, sparring
+
+# Set here, before anything in this package loads NumPy. The model's matrices are small, and more threads
+# would only spin on cores that the tables need.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 Bot = Callable[[View, Random], Cards]
 

@@ -1,5 +1,7 @@
 """What every bot owes the table, and the baseline's fixed habits."""
 
+import subprocess
+import sys
 from random import Random
 
 import pytest
@@ -33,6 +35,13 @@ def test_an_unknown_level_or_a_view_out_of_turn_is_refused():
         choose("expert", view, Random(0))
     with pytest.raises(ValueError, match="seat to move"):
         choose("easy", view._replace(seat=1), Random(0))
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="counts threads in /proc")
+def test_hard_keeps_to_one_thread(monkeypatch):
+    monkeypatch.delenv("OPENBLAS_NUM_THREADS")
+    code = "import os, games.bots.hard; print(len(os.listdir('/proc/self/task')))"
+    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "1"
 
 
 def test_the_model_is_small():
