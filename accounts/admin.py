@@ -1,7 +1,10 @@
+from typing import Any
+
 from django.contrib import admin
 from django.contrib.auth.admin import UserAdmin as BaseUserAdmin
 from django.db.models import QuerySet
-from django.http import HttpRequest
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
 from django.utils.translation import gettext_lazy as _
 
 from .admin_lists import LongListAdmin
@@ -35,13 +38,16 @@ class UserAdmin(LongListAdmin, BaseUserAdmin):
     @admin.action(description=_("Ban, and close their connections"), permissions=["change"])
     def ban(self, request: HttpRequest, users: QuerySet[User]) -> None:
         # Saved one by one: it is the save that closes a user's sockets.
-        for user in _within_reach(request, users).exclude(pk=logged_in_user(request).pk):
+        banned = list(_within_reach(request, users).exclude(pk=logged_in_user(request).pk))
+        for user in banned:
             user.is_active = False
             user.save(update_fields=["is_active"])
+        self.message_user(request, _("Users banned: %d. Nobody can ban themselves.") % len(banned))
 
     @admin.action(description=_("Lift the ban and the mute"), permissions=["change"])
     def unban(self, request: HttpRequest, users: QuerySet[User]) -> None:
         _within_reach(request, users).update(is_active=True, is_muted=False)
+        self.message_user(request, _("Saved."))
 
 
 def _within_reach(request: HttpRequest, users: QuerySet[User]) -> QuerySet[User]:
@@ -50,5 +56,12 @@ def _within_reach(request: HttpRequest, users: QuerySet[User]) -> QuerySet[User]
 
 @admin.register(SiteSettings)
 class SiteSettingsAdmin(admin.ModelAdmin):
+    def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
+        """There is only ever one row, so its list is its form."""
+        return redirect("admin:accounts_sitesettings_change", SiteSettings.objects.get_or_create(pk=1)[0].pk)
+
     def has_add_permission(self, request: HttpRequest) -> bool:
-        return super().has_add_permission(request) and not SiteSettings.objects.exists()
+        return False
+
+    def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return False

@@ -70,6 +70,12 @@ class LoginForm(AuthenticationForm):
         "invalid_login": _("The username or the password is wrong."),
     }
 
+    def get_invalid_login_error(self) -> forms.ValidationError:
+        banned = User.objects.filter(username__iexact=self.cleaned_data["username"], is_active=False).first()
+        if banned and banned.check_password(self.cleaned_data["password"]):
+            return forms.ValidationError(_("An admin has banned this account."))
+        return super().get_invalid_login_error()
+
 
 class SignupForm(UserCreationForm):
     nickname = NicknameField(required=False)
@@ -88,6 +94,9 @@ class SignupForm(UserCreationForm):
         self.initial["username"] = ""
         self.fields["password1"].help_text = _("At least 8 characters.")
         self.fields["password2"].help_text = ""
+
+    def validate_password_for_user(self, user: Any, password_field_name: str = "password1") -> None:
+        super().validate_password_for_user(user, password_field_name)  # type: ignore[misc]
 
     def save(self, commit: bool = True) -> Any:
         self.instance.is_guest = False

@@ -1,4 +1,5 @@
 # Put DTZ_PUBLIC_URL and POSTGRES_PASSWORD in deploy/.env, then: docker compose -f deploy/compose.yaml up -d
+# Keep the password to letters and digits. Any other setting of docs/running.md can go in that file too.
 # The two web processes listen on the host's loopback, for the nginx of nginx.conf.
 name: dtz
 
@@ -8,6 +9,7 @@ x-dtz: &dtz
     dockerfile: deploy/Dockerfile
   restart: unless-stopped
   init: true
+  env_file: .env
   environment:
     DTZ_PUBLIC_URL: ${DTZ_PUBLIC_URL:?set it in deploy/.env}
     DATABASE_URL: postgres://dtz:${POSTGRES_PASSWORD:?set it in deploy/.env}@postgres/dtz

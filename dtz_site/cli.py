@@ -29,7 +29,10 @@ def main() -> int:
         print("usage: dtz COMMAND [options]\n")
         for command, purpose in COMMANDS.items():
             print(f"  {command:10}{purpose}")
-        print("\nDjango's commands work too, such as createsuperuser; `dtz help` lists them.")
+        print(
+            "\nDjango's commands work too, such as createsuperuser and rebuild_ratings;\n"
+            "`dtz help` lists them."
+        )
         return 0
     try:
         if name in COMMANDS:

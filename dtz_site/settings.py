@@ -121,7 +121,8 @@ if env.text("DATABASE_URL"):
         _database = {}
     if _database.get("ENGINE") != "django.db.backends.postgresql":
         raise ImproperlyConfigured(
-            "DATABASE_URL must be an address such as postgres://dtz:secret@localhost/dtz"
+            "DATABASE_URL must be an address such as postgres://dtz:secret@localhost/dtz, "
+            "with any / # ? or @ in the password percent-encoded"
         )
     _database["OPTIONS"] = {**(_database.get("OPTIONS") or {}), "pool": _POOL, "connect_timeout": 3}
     DATABASES = {"default": {**_database, "CONN_HEALTH_CHECKS": True}}
@@ -170,7 +171,7 @@ CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
 AUTH_USER_MODEL = "accounts.User"
 AUTHENTICATION_BACKENDS = ["axes.backends.AxesStandaloneBackend", "django.contrib.auth.backends.ModelBackend"]
 AUTH_PASSWORD_VALIDATORS = [
-    {"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator"},
+    {"NAME": "accounts.passwords.MinimumLengthValidator"},
     {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
 ]
 LOGIN_URL = "login"
@@ -182,6 +183,7 @@ AXES_COOLOFF_TIME = timedelta(minutes=5)
 AXES_RESET_ON_SUCCESS = True
 AXES_RESET_COOL_OFF_ON_FAILURE_DURING_LOCKOUT = False
 AXES_DISABLE_ACCESS_LOG = True
+AXES_ENABLE_ADMIN = False
 AXES_LOCKOUT_TEMPLATE = "accounts/slow_down.html"
 AXES_USERNAME_CALLABLE = "accounts.names.attempted_username"
 

@@ -34,6 +34,8 @@ def main(argv: list[str]) -> int:
     parser.add_argument("--url", help="where to reach the site (default: DTZ_PUBLIC_URL)")
     options = parser.parse_args(argv)
     django.setup()
+    # A pool would hide the reason why it can't connect behind a timeout.
+    connection.settings_dict["OPTIONS"].pop("pool", None)
     address = (options.url or settings.PUBLIC_URL).rstrip("/")
     findings = [*_storage(), *(_site(address) if address else ())]
     for part, problem, remedy in findings:
@@ -44,6 +46,8 @@ def main(argv: list[str]) -> int:
         print(
             "note  DTZ_TRUSTED_PROXIES is not set, so all visitors count as the proxy's one address in limits"
         )
+    if len(settings.SECRET_KEY) < 32:
+        print("note  DTZ_SECRET_KEY is short enough to guess. Use 50 random characters, or leave it unset")
     return int(any(finding.problem for finding in findings))
 
 
@@ -53,7 +57,7 @@ def _storage() -> Iterator[Finding]:
     if settings.REDIS_URL:
         yield Finding("redis", health.redis(), "Start Redis, or correct REDIS_URL.")
     remedy = (
-        "Start PostgreSQL, or correct DATABASE_URL."
+        "Start PostgreSQL and create the database (docs/deployment.md), or correct DATABASE_URL."
         if connection.vendor == "postgresql"
         else f"Check the file and the free space in DTZ_DATA_DIR ({settings.DATA_DIR})."
     )

@@ -16,7 +16,7 @@ from .learned.positions import _plays_of, chairs_of, position_of
 
 
 def values_of(view: View, plays: Sequence[Play | None], rng: Random) -> list[float]:
-    """The mover's standing after each, in points, over the same guesses at the other hands. None is a pass."""
+    """The mover's standing after each, in points, over the same guesses at the hands. None is a pass."""
     left = [holdings_of(view.rules, without(view.hand, play.cards if play else ())) for play in plays]
     rivals = Options(np.zeros(len(plays), int), _plays_of(view.rules, list(plays)), np.array(left))
     out = [chairs_of(view)[seat] for seat in view.finish_order]

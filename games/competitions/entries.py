@@ -52,10 +52,20 @@ def withdraw(competition_id: int, entrant_id: int) -> None:
             entrant.delete()
             return
         competition.entrants.filter(pk=entrant_id).update(withdrawn=True, partner=None, picked=None)
+        _strike_from_unfinished_heat(competition, entrant_id)
     if entrant.user_id:
         for match in live_matches(competition).filter(players__user=entrant.user_id):
             with changing(match.room_id) as table:
                 seats.give_to_bot(table, entrant.user_id, competition.bot)
+
+
+def _strike_from_unfinished_heat(competition: Competition, entrant_id: int) -> None:
+    """What the bot goes on to score there is not theirs."""
+    for heat in competition.heats.filter(round=competition.round):
+        played = heat.boards.exclude(match__status=Match.Status.IN_PROGRESS).count()
+        if entrant_id in heat.lineup and played < competition.boards_a_round:
+            heat.lineup = [None if seated == entrant_id else seated for seated in heat.lineup]
+            heat.save(update_fields=["lineup"])
 
 
 def live_matches(competition: Competition) -> QuerySet[Match]:

@@ -109,7 +109,10 @@ def _open_board(competition: Competition, heat: Heat, number: int) -> None:
         competition.entrants.filter(withdrawn=False).select_related("user").in_bulk(filter(None, heat.lineup))
     )
     with new_room(options) as table:
-        table.room.arranged = True
+        table.room.arranged, table.room.series = (
+            True,
+            [number, competition.duplicate_deals] if duplicate else [],
+        )
         for index, entrant_id in enumerate(heat.lineup):
             user = entrants[entrant_id].user if entrant_id in entrants else None
             seat = seats.occupy(table, index, user, bot="" if user else competition.bot)

@@ -25,8 +25,8 @@ class Standing:
         return round(float(self.points), 1), round(float(self.margin), 1), self.total
 
     @property
-    def order(self) -> tuple[Fraction, Fraction, int]:
-        return -self.points, -self.margin, -self.total
+    def order(self) -> tuple[bool, Fraction, Fraction, int]:
+        return self.entrants[0].withdrawn, -self.points, -self.margin, -self.total
 
 
 class _Outcome(NamedTuple):
@@ -98,7 +98,7 @@ def _duplicate_outcomes(competition: Competition) -> Iterator[_Outcome]:
                 margin, total = rivals.pop(heat.pk, (Fraction(), 0))
                 margins = [other for other, _total in rivals.values()]
                 if not finished or not margins:
-                    yield _Outcome(heat, seat, Fraction(50), margin, total)
+                    yield _Outcome(heat, seat, Fraction(50))
                 else:
                     share = Fraction(50 * _matchpoints(margin, margins), len(margins))
                     yield _Outcome(heat, seat, share, margin - sum(margins) / Fraction(len(margins)), total)

@@ -62,7 +62,7 @@ def _seats_held(user_id: int, filters: Filters) -> QuerySet[Player]:
         rows = rows.filter(match__started_at__lte=datetime.combine(filters.until, time.max, zone))
     return (
         rows.order_by("-match_id")
-        .select_related("match")
+        .select_related("match__board")
         .prefetch_related("match__players", "match__results")
     )
 

@@ -82,7 +82,7 @@ class Player(Occupant):
         RETURNED = "returned", _("took the seat back")
 
     match = models.ForeignKey(Match, models.CASCADE, related_name="players")
-    arrival = models.CharField(max_length=8, choices=Arrival, default=Arrival.START)
+    arrival = models.CharField(_("arrival"), max_length=8, choices=Arrival, default=Arrival.START)
     since_move = models.PositiveIntegerField(default=0)
     abandoned_at = models.DateTimeField(null=True)
 

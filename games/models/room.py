@@ -38,7 +38,11 @@ class Room(models.Model):
     locked = models.BooleanField(default=False)
     # Opened for one match among people chosen in advance: no rematch, and no seat changes hands.
     arranged = models.BooleanField(default=False)
+    # Of an arranged match that is one of a series: its number, and how many there are.
+    series = models.JSONField(default=list)
     changed_options = models.JSONField(default=list)
+    # The last thing that everyone should be told once: its revision, its kind and whom it is about.
+    news = models.JSONField(default=list)
     created_at = models.DateTimeField(_("created"), default=timezone.now)
     due_at = models.DateTimeField(null=True)
 

@@ -24,6 +24,8 @@ def add_bot(table: Table, user_id: int, level: str) -> None:
     if not table.free_indexes or level not in BOT_LEVELS:
         raise Stale
     seats.occupy(table, table.free_indexes[0], bot=level)
+    # Or a rematch would start before the bot's level could be chosen.
+    seats.seat_held_by(table, user_id).ready = False
 
 
 def set_bot_level(table: Table, user_id: int, seat_id: int, level: str) -> None:
@@ -64,7 +66,8 @@ def change_options(table: Table, user_id: int, options: Mapping[str, Any]) -> No
     if changed:
         room.changed_options = changed
         for seat in table.seats:
-            seat.ready = False
+            # Off the result too: its "play again" must not accept rules that were never seen.
+            seat.ready = seat.at_result = False
         _fit_seats(table)
 
 

@@ -50,6 +50,7 @@ def time_out(table: Table, turn: str) -> None:
     game = table.live()[1]
     seat = table.seat_at(game.to_move)
     assert seat is not None
+    table.tell_everyone("timeout", seat.name)
     seat.timeouts += 1
     seat.autoplay = seat.timeouts >= TIMEOUTS_BEFORE_AUTOPLAY
     make_move(table, seat.index, least_move(game.view(seat.index)), Move.By.TIMEOUT)

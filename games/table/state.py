@@ -96,6 +96,9 @@ class Table:
         visitor = self.visitor(user_id)
         return visitor if visitor and not visitor.removed and self.room.spectators else None
 
+    def tell_everyone(self, kind: str, name: str = "") -> None:
+        self.room.news = [self.room.revision, kind, name]
+
     def changeable_rows(self) -> list[Model]:
         return [row for row in (self.room, self.match, self.vote, *self.seats, *self.visitors) if row]
 

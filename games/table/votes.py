@@ -55,7 +55,7 @@ def claim(table: Table, user: User, index: int) -> None:
         )
     if not table.present:
         raise Refused(_("Nobody is at the table to approve it. Log in, or use your recovery link."))
-    _open(table, user.pk, seats.name_for(table, user, replacing=seat), Kind.CLAIM, index, agreed=[])
+    _open(table, user.pk, user.name, Kind.CLAIM, index, agreed=[])
 
 
 def _open(table: Table, user_id: int, name: str, kind: str, target: int | None, agreed: list[int]) -> None:
@@ -91,6 +91,7 @@ def answer(table: Table, user_id: int, vote_id: int, agrees: bool) -> None:
     if agrees:
         vote.agreed = sorted({*vote.agreed, seat.index})
     else:
+        table.tell_everyone("refused", seat.name)
         _close(table, vote, passed=False)
 
 
@@ -117,6 +118,8 @@ def _close(table: Table, vote: Vote, passed: bool) -> None:
     Vote.objects.filter(pk=vote.pk).update(passed=passed, agreed=vote.agreed)
     table.vote = None
     if not passed:
+        if table.now >= vote.expires_at:
+            table.tell_everyone("lapsed")
         return
     target = table.seat_at(vote.target)
     if vote.kind == Kind.PAUSE:

@@ -10,7 +10,7 @@ from django.utils.safestring import SafeString
 from django.utils.translation import gettext_lazy as _
 
 from games.engine import Card, Cards, Play, Rules, Shape, big_shapes, playable, read_play
-from games.engine.cards import RANK_NAMES, SUIT_LETTERS, TWO, by_rank, without
+from games.engine.cards import JOKERS, RANK_NAMES, SUIT_LETTERS, TWO, by_rank, without
 
 from .wording import SHAPE_NAMES, card_name, play_name
 
@@ -48,7 +48,8 @@ def play_markup(play: Play | None, language: str, beaten: bool = False) -> SafeS
             return format_html('<span class="passed">{}</span>', _("Pass"))
     lowest = play.rank - play.length + 1
     cards = tuple(sorted(play.cards, key=lambda card: not lowest <= card.rank <= play.rank))
-    name = _play_name(play._replace(cards=play.cards[:1] * len(cards) if play.strength else ()), language)
+    # A name depends on how many cards there are, not on which.
+    name = _play_name(play._replace(cards=JOKERS[:1] * len(cards)), language)
     return SafeString(
         f'<span class="play{" beaten" if beaten else ""}">{cards_markup(cards, language)}{name}</span>'
     )

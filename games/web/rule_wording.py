@@ -66,6 +66,8 @@ def option_chips(options: Mapping[str, Any]) -> list[str]:
 
 
 def option_setting(name: str, value: Any) -> str:
+    if name == "turn_seconds" and not value:
+        return _("No clock")
     if name == "mode":
         value = MODE_NAMES[value]
     elif value is True or not value:
@@ -100,8 +102,12 @@ def _bonuses(rules: Rules, deck: Cards) -> list[tuple[str, int]]:
     for shape, bonuses in earned.items():
         for bonus, same in groupby(bonuses, key=bonuses.__getitem__):
             ranks = [rank_name(rank) for rank in same]
-            span = "/".join(ranks) if len(ranks) < 3 else f"{ranks[0]}–{ranks[-1]}"
-            lines.append((f"{SHAPE_NAMES[shape]} {span}", bonus))
+            span = (
+                "/".join(ranks)
+                if len(ranks) < 3
+                else _("%(low)s to %(high)s") % {"low": ranks[0], "high": ranks[-1]}
+            )
+            lines.append((_("%(shape)s %(ranks)s") % {"shape": SHAPE_NAMES[shape], "ranks": span}, bonus))
     return lines
 
 

@@ -64,6 +64,7 @@ def deal_sheet(game: Match, names: tuple[str, ...], my_seat: int | None) -> dict
         score.bonus,
         view.score,
     )
+    first, rows = rules.side_of(my_seat or 0), list(zip(*columns, strict=True))
     return {
         "number": view.deal_number,
         "sides": [
@@ -75,7 +76,7 @@ def deal_sheet(game: Match, names: tuple[str, ...], my_seat: int | None) -> dict
                 "bonus": bonus,
                 "score": so_far,
             }
-            for name, cards, places, bonus, so_far in zip(*columns, strict=True)
+            for name, cards, places, bonus, so_far in rows[first:] + rows[:first]
         ],
         "place_rule": place_rule(rules),
         "finishers": [(PLACE_NAMES[place], names[seat]) for place, seat in enumerate(score.finish_order)],

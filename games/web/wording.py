@@ -65,6 +65,11 @@ def card_name(card: Card) -> str:
 
 
 def play_name(play: Play) -> str:
+    if play.shape is Shape.TRIPLE and len(play.cards) > 3:
+        return _("Triple %(rank)s + %(kickers)d") % {
+            "rank": rank_name(play.rank),
+            "kickers": len(play.cards) - 3,
+        }
     lowest = rank_name(play.rank - play.length + 1)
     return _PLAY_NAMES[play.shape] % {
         "rank": rank_name(play.rank),

@@ -48,3 +48,9 @@ document.addEventListener("submit", (event) => {
   if (Date.now() - Number(form.dataset.sentAt ?? 0) < 4000) event.preventDefault();
   else form.dataset.sentAt = Date.now();
 });
+
+// Said before the upload, which can take minutes on a poor network.
+document.addEventListener("change", ({ target }) => {
+  const { mostBytes, tooLarge } = target.dataset;
+  if (mostBytes) target.setCustomValidity(target.files[0]?.size > Number(mostBytes) ? tooLarge : "");
+});

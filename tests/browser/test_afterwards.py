@@ -22,7 +22,7 @@ def test_replaying_reviewing_and_playing_on(site, visit):
     ]:
         page.get_by_test_id(button).click()
         expect(page).to_have_url(re.compile(place))
-    expect(page.locator("#replay-options [data-card]").first).to_be_visible()
+    expect(page.locator("#all-hands [data-card]").first).to_be_visible()
     stranger = visit(page.locator("#move-link").input_value())
     expect(stranger.locator("#info")).to_have_text(page.locator("#info").inner_text())
     held = cards(stranger).count()

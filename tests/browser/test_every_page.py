@@ -72,7 +72,7 @@ def test_a_room_from_the_invitation_to_the_result(site, visit, seated):
     expect(page.get_by_test_id("continue")).to_be_visible()
     check(page)
     other = visit(page.url, page.sessions[1])
-    other.get_by_test_id("menu").dispatch_event("click")
+    other.get_by_test_id("menu").click()
     other.get_by_test_id("propose-dissolve").click()
     expect(page.get_by_test_id("vote")).to_be_visible()
     check(page)

@@ -89,3 +89,11 @@ def test_sound_needs_a_first_tap_can_be_muted_and_reduced_motion_is_still(site, 
     site.backstage.play(page.number, "6S")
     expect(page.get_by_test_id("your-turn")).to_be_visible()
     assert (page.evaluate("notes") > 0, page.evaluate("animated")) == (sound, [])
+
+
+def test_the_sites_notice_reaches_a_live_table(site, seated):
+    page = seated("5S", "6S")
+    site.backstage.post_notice("<b>十点维护")
+    expect(page.locator("#site-notice span")).to_have_text("<b>十点维护")
+    site.backstage.post_notice("")
+    expect(page.locator("#site-notice")).to_be_hidden()

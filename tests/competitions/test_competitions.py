@@ -197,3 +197,28 @@ def test_duplicate_ranks_against_the_same_cards(organiser, people, monkeypatch):
     figures = {row.entrants[0].name: row.figures for row in standings(competition)}
     # Seat 1 lost at both tables, but the one who caught the king did better with those cards.
     assert [figures[name] for name in names] == [(0, -20, 60), (100, 20, -50), (100, 20, 70), (0, -20, -60)]
+
+
+def test_a_withdrawn_entrant_is_told_and_does_not_collect_the_bots_result(organiser, people):
+    competition = organise(organiser, people[:2])
+    press(organiser, competition, start=1)
+    (room,) = live_rooms()
+    press(organiser, competition, withdraw=Entrant.objects.get(user=people[0]).pk)
+    assert (
+        b"You have been withdrawn" in client_of(people[0]).get(room.get_absolute_url(), follow=True).content
+    )
+    play_out(room)
+    assert [(row.entrants[0].name, row.played) for row in standings(competition)] == [
+        ("老周", 1),
+        ("二姨", 0),
+    ]
+
+
+def test_a_duplicate_deal_with_nobody_to_compare_with_is_average_for_all(organiser, people):
+    competition = organise(organiser, people[:4], duplicate="on", duplicate_deals=1)
+    press(organiser, competition, start=1)
+    play_out(live_rooms()[0])
+    press(organiser, competition, end=Heat.objects.get(number=2).pk)
+    run_due()
+    run_due()
+    assert {row.figures for row in standings(Competition.objects.get())} == {(50, 0, 0)}

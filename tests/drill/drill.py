@@ -63,7 +63,7 @@ class Drill:
             recoveries.append((await self._recovery(tables), kind))
         ledger.rematches = False
         for player in players:
-            player.think_seconds = min(0.15, self.think_seconds)
+            player.think_seconds = min(0.06 if self.tables < 10 else 0.3, self.think_seconds)
         while any(
             not table.is_over and time.monotonic() - table.moved_at < 3 * STUCK_SECONDS for table in tables
         ):

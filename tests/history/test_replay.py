@@ -37,7 +37,7 @@ def test_an_upload_gets_a_page_and_a_replay_from_any_seat(client, address):
     assert position(client, address, "move=1").hand == ["KH", "KH", "KH"]
     seen = position(client, address, "move=2&seat=1&open=1")
     assert (seen.hand, cards_in(seen.parts["play-me"])) == (["6C", "7C"], ["10D"])
-    assert cards_in(seen.parts["replay-options"]) == ["KH", "KH", "KH"]
+    assert cards_in(seen.parts["all-hands"]) == ["KH", "KH", "KH", "6C", "7C"]
     assert position(client, address, "deal=9&move=99&seat=x").state["query"] == "?deal=1&move=4&seat=0&open=0"
 
 

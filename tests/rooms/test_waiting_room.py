@@ -156,3 +156,20 @@ def test_chat_is_text_survives_a_reload_and_can_be_off(people):
     assert "<bdi>打得好！</bdi>" in page
     assert "up to 200" in ask(room, people[0], "say", text="啊" * 201)["error"]
     assert "switched off" in ask(silent, people[0], "say", text="hello")["error"]
+
+
+def test_a_rule_change_reaches_someone_who_is_still_on_the_result(people):
+    room = start_match(people[:2], max_deals=1)
+    play_out(room)
+    change(room, people[0], players=2, must_beat=True)
+    page = client_of(people[1]).get(room.get_absolute_url()).content
+    assert (b"Must beat: on" in page, b'data-testid="rematch"' in page) == (True, False)
+
+
+def test_adding_a_bot_does_not_start_a_rematch(people):
+    room = start_match(people[:2], max_deals=1)
+    play_out(room)
+    ask(room, people[0], "ready", on=True)
+    ask(room, people[1], "leave")
+    ask(room, people[0], "add-bot", level="easy")
+    assert not table_of(room).playing

@@ -71,7 +71,7 @@ class Client(Screen):
     def read(self, timeout=20):
         self.frames.append(self.socket.recv(timeout))
         header = self.take(self.frames[-1])
-        if header.keys() == {"revision", "now"}:
+        if header.keys() - {"notice"} == {"revision", "now"}:
             self.socket.send('{"action": "beat"}')
         return header
 

@@ -3,6 +3,8 @@ import pytest
 from accounts.guests import create_guest
 from games.models import Match, Player, Result
 from games.table import Refused, changing, seats, votes
+from games.web.live.screens import screen_for
+from games.web.live.viewing import Viewer
 from tests.support.scenes import ask, client_of, make_absent, pass_time, play, run_due, start_match, table_of
 
 HANDS = ["KS 5S 6S", "7D 10D 9C", "8C 8H 9H"]
@@ -140,3 +142,14 @@ def test_no_seat_can_be_asked_for_in_a_rated_match_or_by_another_player(room, pe
 def test_a_stranger_has_no_seat_to_take_back(room, people):
     with pytest.raises(Refused), changing(room.pk) as table:
         seats.take_back(table, people[4])
+
+
+def test_the_table_is_told_who_said_no_and_who_timed_out(room, people):
+    def news():
+        return screen_for(table_of(room), Viewer(people[2].pk, "en")).state["news"][1]
+
+    ask(room, people[0], "propose", kind="pause")
+    vote(room, people[1], agree=False)
+    assert news() == "老周 said no, so play goes on"
+    pass_time(61)
+    assert news() == "二姨 ran out of time"

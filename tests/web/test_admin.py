@@ -24,7 +24,7 @@ def test_every_list_searches_and_no_page_shows_a_live_hand(admin, people):
     for model in django_admin.site._registry:
         address = f"/admin/{model._meta.app_label}/{model._meta.model_name}/"
         pages = [address, f"{address}?q=二姨", *(f"{address}{row.pk}/change/" for row in model.objects.all())]
-        for response in map(admin.get, pages):
+        for response in (admin.get(page, follow=True) for page in pages):
             assert response.status_code == 200
             assert b"KH KH" not in response.content
             assert b"QD QD" not in response.content
@@ -73,7 +73,8 @@ def test_banning_and_deleting_a_user(admin, people):
 
 def test_the_name_notice_and_footer_are_text_on_every_page(admin, client):
     admin.post(
-        "/admin/accounts/sitesettings/add/", {"name": "周家<b>", "notice": "今晚维护", "footer": "湘ICP备0号"}
+        admin.get("/admin/accounts/sitesettings/").url,
+        {"name": "周家<b>", "notice": "今晚维护", "footer": "湘ICP备0号"},
     )
     page = client.get("/rules/").content.decode()
     assert all(text in page for text in ("周家&lt;b&gt;", "今晚维护", "湘ICP备0号"))

@@ -15,7 +15,7 @@ from games.web.live import actions
 from games.web.live.frames import Feed
 from games.web.live.questions import QUESTIONS
 from games.web.live.requests import Request
-from games.web.live.screens import Viewer
+from games.web.live.viewing import Viewer
 from tests.support.scenes import start_match, table_of, waiting_room
 
 seeded = settings(

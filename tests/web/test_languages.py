@@ -62,3 +62,23 @@ def test_the_catalogue_has_every_string_in_the_source(request, tmp_path):
     )
     found = polib.pofile(tmp_path / "locale/zh_Hans/LC_MESSAGES/django.po")
     assert entries(found).keys() == entries(polib.pofile(f"{root}/{CATALOGUE}.po")).keys()
+
+
+@pytest.mark.parametrize(
+    ("address", "fields"),
+    [
+        (
+            "/accounts/signup/",
+            {"username": "老 周!", "password1": "123456", "password2": "123456", "email": "x"},
+        ),
+        ("/accounts/signup/", {"username": "周" * 200, "password1": "a", "password2": "b"}),
+        ("/accounts/login/", {"username": "zhou", "password": "wrong"}),
+        ("/competitions/new/", {"name": "杯" * 50, "players": "9", "rounds": "0"}),
+    ],
+)
+def test_form_errors_are_in_chinese_too(db, client, address, fields):
+    errors = [
+        error for each in client.post(address, fields).context["form"].errors.values() for error in each
+    ]
+    assert errors
+    assert [error for error in errors if re.search(r"[a-z]+ [a-z]+ [a-z]+", error)] == []

@@ -9,4 +9,4 @@ class Command(BaseCommand):
     help = "Work out every rating again from the stored results, in the order of settlement."
 
     def handle(self, *args: Any, **options: Any) -> None:
-        self.stdout.write(f"Rated {skill.rebuild()} matches.")
+        self.stdout.write(f"Matches rated: {skill.rebuild()}")

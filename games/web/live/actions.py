@@ -20,7 +20,7 @@ from games.web import limits, wording
 
 from .questions import QUESTIONS
 from .requests import Malformed, Request
-from .screens import view_for
+from .viewing import view_for
 
 logger = logging.getLogger(__name__)
 

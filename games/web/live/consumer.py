@@ -24,7 +24,7 @@ from . import actions, heartbeat, socket_slots
 from .frames import Feed, frame
 from .questions import QUESTIONS
 from .requests import Request
-from .screens import Viewer
+from .viewing import Viewer
 
 logger = logging.getLogger(__name__)
 
@@ -38,7 +38,7 @@ class RoomConsumer(AsyncWebsocketConsumer):
     """It only closes on someone who may not stay; the page then learns why over HTTP."""
 
     is_open = False
-    slot = ""
+    slot = notice = ""
     sent_at = 0.0
 
     async def __call__(self, scope: Any, receive: Any, send: Any) -> None:

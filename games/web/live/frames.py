@@ -6,7 +6,8 @@ from typing import Any
 
 from games.table import Table
 
-from .screens import Screen, Viewer, screen_for
+from .screens import Screen, screen_for
+from .viewing import Viewer
 
 _encode = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
 

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 
 from channels.db import DatabaseSyncToAsync
 
+from accounts.models import SiteSettings
 from games.models import Pulse, Room
 from games.table import Table, loading, notify, outages, presence
 
@@ -70,16 +71,21 @@ async def _beat() -> None:
     if not due:
         return
     renews_slots = rounds % (socket_slots.LEASE_SECONDS // BEAT_SECONDS // 3) == 0
-    tables = await DatabaseSyncToAsync(_check_in, thread_sensitive=False, executor=_thread)(due, renews_slots)
+    tables, notice = await DatabaseSyncToAsync(_check_in, thread_sensitive=False, executor=_thread)(
+        due, renews_slots
+    )
     now = time.monotonic()
     for consumer in due:
         if now - consumer.heard_at > _SILENCE_SECONDS:
             await consumer.end(_SILENT)
+        elif notice != consumer.notice:
+            consumer.notice = notice
+            await consumer.push(tables[consumer.room_id], notice=notice)
         elif consumer.feed.is_behind(tables[consumer.room_id].room.revision) or now - consumer.sent_at > 1:
             await consumer.push(tables[consumer.room_id])
 
 
-def _check_in(due: list["RoomConsumer"], renews_slots: bool) -> dict[int, Table]:
+def _check_in(due: list["RoomConsumer"], renews_slots: bool) -> tuple[dict[int, Table], str]:
     revisions = Room.objects.filter(pk__in={consumer.room_id for consumer in due}).values_list(
         "pk", "revision"
     )
@@ -89,4 +95,4 @@ def _check_in(due: list["RoomConsumer"], renews_slots: bool) -> dict[int, Table]
     presence.note_present(heard)
     if renews_slots:
         socket_slots.renew(consumer.slot for consumer in due)
-    return tables
+    return tables, SiteSettings.current().notice

@@ -11,7 +11,7 @@ from games.table import Table
 from games.web import wording
 
 from .requests import Request
-from .screens import view_for
+from .viewing import view_for
 
 
 def hint(table: Table, request: Request) -> dict[str, Any]:

@@ -1,25 +1,23 @@
 """All that one viewer's page shows of a room: HTML for each slot, and a little state for the scripts."""
 
-from collections.abc import Callable
-from datetime import datetime
 from functools import lru_cache
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 from django.utils import translation
 from django.utils.safestring import SafeString
+from django.utils.translation import gettext_lazy
 
-from games.engine import View, playable
-from games.models import Match, Seat, Vote
+from games.engine import Rules, View, playable
+from games.models import Match, Seat
 from games.models.chat import PHRASES
-from games.models.occupant import BOT_LEVELS, shown_name
-from games.rooms import hosting
 from games.table import Table, deadlines, votes
 from games.table.state import Line
-from games.web import felt, fragments, sheets
-from games.web.rule_wording import option_chips, option_setting
+from games.web import felt, fragments
 from games.web.wording import MODE_NAMES
 
-Shared = TypeVar("Shared")
+from .overlays import banner, menu_actions, sheet, sheet_footer
+from .viewing import Viewer, milliseconds, sitters_of, view_for
+from .waiting import waiting_room
 
 SLOTS = (
     *felt.SLOTS,
@@ -32,11 +30,11 @@ SLOTS = (
     "menu-actions",
     "chat-log",
 )
-
-
-class Viewer(NamedTuple):
-    user_id: int
-    language: str
+_NEWS = {
+    "timeout": gettext_lazy("%(name)s ran out of time"),
+    "refused": gettext_lazy("%(name)s said no, so play goes on"),
+    "lapsed": gettext_lazy("Not everyone agreed in time, so play goes on"),
+}
 
 
 class Screen(NamedTuple):
@@ -53,47 +51,11 @@ def screen_for(table: Table, viewer: Viewer) -> Screen:
     if table.playing or _looks_at_result(table, seat):
         _draw_table(screen, table, viewer, seat)
     else:
-        screen.parts["waiting"] = _waiting_room(table, viewer, seat)
+        screen.parts["waiting"] = waiting_room(table, viewer, seat)
         screen.state.update(screen="waiting", mine=False, deadline=None)
     if table.room.chat:
         screen.parts["chat-log"] = _chat_log(table.chat, viewer)
     return screen
-
-
-def view_for(table: Table, user_id: int) -> View:
-    """A hand goes only to someone who both holds a seat and plays that seat in this match."""
-    seat = table.seat_of(user_id)
-    index = (
-        next((player.index for player in table.players if player.user_id == user_id), None) if seat else None
-    )
-    return _shared(table, ("view", index), lambda: table.live()[1].view(index))
-
-
-def sitters_of(table: Table) -> tuple[felt.Sitter, ...]:
-    def build() -> tuple[felt.Sitter, ...]:
-        if not table.playing:
-            return tuple([felt.Sitter(player.name, player.avatar, player.bot) for player in table.players])
-        return tuple(
-            [
-                felt.Sitter(
-                    seat.name, seat.avatar, seat.bot, bool(seat.user_id and seat.away_since), seat.autoplay
-                )
-                for seat in table.seats
-            ]
-        )
-
-    return _shared(table, "sitters", build)
-
-
-def _shared(table: Table, key: Any, build: Callable[[], Shared]) -> Shared:
-    if key not in table.memo:
-        table.memo[key] = build()
-    shared: Shared = table.memo[key]
-    return shared
-
-
-def milliseconds(moment: datetime) -> int:
-    return int(moment.timestamp() * 1000)
 
 
 def _looks_at_result(table: Table, seat: Seat | None) -> bool:
@@ -111,14 +73,14 @@ def _draw_table(screen: Screen, table: Table, viewer: Viewer, seat: Seat | None)
     stuck = mine and not any(playable(view.rules, view.hand, view.table))
     parts = screen.parts
     parts.update(felt.felt_parts(view, sitters, language, room.show_counts))
-    parts["info"] = _info(view.deal_number, view.rules.mode, view.rules.cap, language)
-    parts["controls"] = _controls(view, names, seat, mine, stuck, stopped, language)
-    parts["menu-actions"] = _menu_actions(table, viewer, seat, names)
+    parts["info"] = _info(view.deal_number, view.rules, match.rated, tuple(room.series), language)
+    parts["controls"] = _controls(table, view, seat, mine, stuck, stopped, language)
+    parts["menu-actions"] = menu_actions(table, viewer, seat, names)
     if table.vote or match.paused:
-        parts["banner"] = _banner(table, seat, names, language)
+        parts["banner"] = banner(table, seat, names, language)
     if view.to_move is None:
-        parts["sheet"] = _sheet(table, view, names, language)
-        parts["sheet-footer"] = _sheet_footer(table, seat, language)
+        parts["sheet"] = sheet(table, view, names, language)
+        parts["sheet-footer"] = sheet_footer(table, seat, language)
     screen.state.update(
         screen="table",
         players=view.rules.players,
@@ -129,18 +91,28 @@ def _draw_table(screen: Screen, table: Table, viewer: Viewer, seat: Seat | None)
         stuck=stuck,
         deadline=milliseconds(match.due_at) if match.due_at and match.due == Match.Due.TIMEOUT else None,
         seconds=match.turn_seconds,
+        news=_news(*room.news, language) if room.news else None,
         effects=felt.last_move_effects(view, language),
     )
 
 
 @lru_cache(maxsize=4096)
-def _info(deal: int, mode: str, cap: int, language: str) -> str:
-    return fragments.render("table/info.html", language, deal=deal, mode=MODE_NAMES[mode], cap=cap)
+def _info(deal: int, rules: Rules, rated: bool, series: tuple[int, ...], language: str) -> str:
+    mode = MODE_NAMES[rules.mode]
+    return fragments.render(
+        "table/info.html", language, deal=deal, mode=mode, rules=rules, rated=rated, series=series
+    )
+
+
+@lru_cache(maxsize=4096)
+def _news(revision: int, kind: str, name: str, language: str) -> tuple[int, str]:
+    with translation.override(language):
+        return revision, _NEWS[kind] % {"name": name}
 
 
 def _controls(
+    table: Table,
     view: View,
-    names: tuple[str, ...],
     seat: Seat | None,
     mine: bool,
     stuck: bool,
@@ -152,110 +124,16 @@ def _controls(
         return fragments.cached(
             "table/my_turn.html", language, stuck=stuck, may_pass=may_pass, leads=view.table is None
         )
+    mover = table.seat_at(view.to_move)
     return fragments.cached(
         "table/not_my_turn.html",
         language,
         autoplay=bool(seat and seat.autoplay),
         watching=seat is None,
         stopped=stopped,
-        mover="" if view.to_move is None else names[view.to_move],
+        mover=felt.names_of(sitters_of(table), language)[mover.index] if mover else "",
+        held_up_by=view.to_move if seat and not stopped and votes.can_vote_autoplay(table, mover) else None,
     )
-
-
-def _menu_actions(table: Table, viewer: Viewer, seat: Seat | None, names: tuple[str, ...]) -> str:
-    absent = [other for other in table.seats if other.away_since] if table.playing else []
-    if absent and seat:
-        absent = [other for other in absent if other is not seat and votes.can_vote_autoplay(table, other)]
-    elif absent:
-        absent = votes.claimable_seats(table)
-    return fragments.cached(
-        "table/menu_actions.html",
-        viewer.language,
-        number=table.room.number,
-        playing=table.playing,
-        seated=seat is not None,
-        autoplay=bool(seat and seat.autoplay),
-        rated=table.live()[0].rated,
-        absent=tuple([(other.index, names[other.index]) for other in absent]),
-        watchers=_watchers(table),
-    )
-
-
-def _watchers(table: Table) -> tuple[str, ...]:
-    return tuple(
-        [visitor.name for visitor in table.visitors if not visitor.removed and table.room.spectators]
-    )
-
-
-def _banner(table: Table, seat: Seat | None, names: tuple[str, ...], language: str) -> str:
-    vote: Vote | None = table.vote
-    if vote is None:
-        return fragments.cached("table/paused.html", language, seated=seat is not None)
-    awaited = [voter for voter in votes.voters(table, vote) if voter.index not in vote.agreed]
-    return fragments.render(
-        "table/vote.html",
-        language,
-        vote=vote,
-        target="" if vote.target is None else names[vote.target],
-        awaited=[voter.name for voter in awaited],
-        asks_me=seat in awaited,
-        seated=seat is not None,
-        silence_agrees=votes.silence_agrees(table, vote),
-        until=milliseconds(vote.expires_at),
-    )
-
-
-def _sheet(table: Table, view: View, names: tuple[str, ...], language: str) -> str:
-    match, game = table.live()
-    with translation.override(language):
-        return fragments.render(
-            "table/sheet.html",
-            language,
-            match=match,
-            over=not table.playing,
-            deal=sheets.deal_sheet(game, names, view.seat),
-            **sheets.outcome(game, names, view.seat),
-            tally=_tally(table),
-        )
-
-
-def _tally(table: Table) -> list[tuple[str, Any]]:
-    """Shown from the second match on."""
-    if not any(standing.matches > 1 for standing in table.tally):
-        return []
-    return [(shown_name(standing.name, standing.seat), standing) for standing in table.tally]
-
-
-def _sheet_footer(table: Table, seat: Seat | None, language: str) -> str:
-    return fragments.render(
-        "table/sheet_footer.html",
-        language,
-        table=table,
-        seat=seat,
-        awaited=[other.name for other in deadlines.still_reading(table)],
-        until=table.match and table.match.due_at and milliseconds(table.match.due_at),
-        keen=[other.name for other in table.people if other.ready],
-    )
-
-
-def _waiting_room(table: Table, viewer: Viewer, me: Seat | None) -> str:
-    room = table.room
-    with translation.override(viewer.language):
-        return fragments.render(
-            "room/waiting.html",
-            viewer.language,
-            room=room,
-            table=table,
-            me=me,
-            is_host=me is not None and room.host_id == viewer.user_id,
-            places=[(index, table.seat_at(index)) for index in range(table.size)],
-            chips=option_chips(room.options),
-            changes=[option_setting(name, room.options[name]) for name in room.changed_options],
-            obstacle=hosting.cannot_start_because(table),
-            levels=BOT_LEVELS,
-            watchers=_watchers(table),
-            tally=_tally(table),
-        )
 
 
 def _chat_log(chat: tuple[Line, ...], viewer: Viewer) -> str:

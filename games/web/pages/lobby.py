@@ -6,6 +6,7 @@ from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect, render
 from django.utils.safestring import SafeString
 from django.utils.translation import gettext as _
+from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
 from accounts.forms import NewcomerForm
@@ -25,6 +26,7 @@ _LIST_SECONDS = 2
 _PRACTICE_LEVEL = "easy"
 
 
+@never_cache
 def lobby(request: HttpRequest) -> HttpResponse:
     number, wanted = typed_digits(request.GET.get("number", "")), _wanted(request.GET)
     if len(number) == 6 and number.isascii() and number.isdigit():

@@ -10,7 +10,7 @@ from games.engine import View
 from games.engine.cards import SUIT_LETTERS, by_rank
 from games.table import Table
 from games.web.felt import names_of
-from games.web.live.screens import sitters_of, view_for
+from games.web.live.viewing import sitters_of, view_for
 from games.web.wording import SUIT_NAMES, page_language, rank_name
 
 from .room_access import room_view

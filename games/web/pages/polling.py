@@ -4,13 +4,14 @@ from django.http import HttpRequest, HttpResponse
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_GET, require_POST
 
+from accounts.models import SiteSettings
 from games.table import Refused, Table, loading, presence
 from games.web import limits
 from games.web.live import actions
 from games.web.live.frames import Feed, frame
 from games.web.live.questions import QUESTIONS
 from games.web.live.requests import Request
-from games.web.live.screens import Viewer
+from games.web.live.viewing import Viewer
 from games.web.wording import page_language
 
 from .room_access import room_view
@@ -21,7 +22,7 @@ from .room_access import room_view
 def poll(request: HttpRequest, table: Table) -> HttpResponse:
     if request.user.pk and table.member(request.user.pk):
         table = presence.arrive(table.room.pk, request.user.pk)
-    return _respond(request, table)
+    return _respond(request, table, notice=SiteSettings.current().notice)
 
 
 @require_POST

@@ -72,9 +72,7 @@ def _steps(replay: Replay, place: Place) -> dict[str, Place | None]:
 def _screen(source: Source, place: Place, language: str) -> Screen:
     game, names = source.replay.position(place.deal, place.move), felt.names_of(source.sitters, language)
     view = game.view(place.seat)
-    others = [
-        (names[seat], game.view(seat).hand) for seat in range(len(names)) if place.open and seat != place.seat
-    ]
+    hands = [(names[seat], game.view(seat).hand) for seat in range(len(names)) if place.open]
     parts = {
         **felt.felt_parts(view, source.sitters, language, show_counts=True),
         "info": fragments.render(
@@ -83,13 +81,13 @@ def _screen(source: Source, place: Place, language: str) -> Screen:
         "controls": fragments.render(
             "history/replay_controls.html", language, **_steps(source.replay, place)
         ),
+        "all-hands": fragments.render("history/all_hands.html", language, hands=hands),
         "replay-options": fragments.render(
             "history/replay_options.html",
             language,
             place=place,
             seats=[(name, place._replace(seat=seat)) for seat, name in enumerate(names)],
             toggled=place._replace(open=1 - place.open),
-            others=others,
         ),
     }
     state = {
@@ -98,6 +96,8 @@ def _screen(source: Source, place: Place, language: str) -> Screen:
         "deal": place.deal,
         "version": place.move,
         "query": place.query,
+        "open": place.open,
+        "seat": place.seat,
         "turn": None if view.to_move is None else felt.position_of(view, view.to_move),
         "effects": felt.last_move_effects(view, language),
     }

@@ -21,7 +21,8 @@ from games.models import Preferences, Room, Vote
 from games.models.chat import EMOJI, PHRASES
 from games.rooms import joining
 from games.table import Refused, Table, changing, presence, seats, votes
-from games.web.live.screens import Viewer, milliseconds, screen_for
+from games.web.live.screens import screen_for
+from games.web.live.viewing import Viewer, milliseconds
 from games.web.rule_wording import option_chips
 from games.web.wording import page_language
 
@@ -38,13 +39,22 @@ _MODULES = [
 
 @room_view
 def room(request: HttpRequest, table: Table) -> HttpResponse:
-    if table.room.arranged and table.room.status == Room.Status.CLOSED:
-        return redirect("after_arranged_match", table.room.number)
+    if table.room.arranged and _has_no_more_part(table, request.user.pk):
+        is_polled = request.headers.get("HX-Request")
+        return (
+            HttpResponseClientRefresh() if is_polled else redirect("after_arranged_match", table.room.number)
+        )
     if table.member(request.user.pk) is None:
         return _invitation(request, table)
     if request.headers.get("HX-Request"):
         return HttpResponseClientRefresh()
     return redirect(table.room) if request.method == "POST" else _live_page(request, table.room)
+
+
+def _has_no_more_part(table: Table, user_id: int | None) -> bool:
+    played_here = user_id is not None and any(player.user_id == user_id for player in table.players)
+    is_out = played_here and not (table.member(user_id) or seats.seat_to_take_back(table, user_id))
+    return is_out or table.room.status == Room.Status.CLOSED
 
 
 def _live_page(request: HttpRequest, room: Room) -> HttpResponse:

@@ -20,4 +20,8 @@ def upload(request: HttpRequest) -> HttpResponse:
                 return redirect("match", uploads.keep(file.read(MAX_RECORD_BYTES + 1), request.user.pk).key)
             except uploads.BadRecord as bad:
                 error = bad.error["message"]
-    return render(request, "history/upload.html", {"error": error, "days": uploads.KEPT.days})
+    return render(
+        request,
+        "history/upload.html",
+        {"error": error, "most_bytes": MAX_RECORD_BYTES, "days": uploads.KEPT.days},
+    )

@@ -6,7 +6,7 @@ import { state, toast } from "./screen.js";
 async function act(element, extra) {
   const { confirm, close, testid, ...fields } = element.dataset;
   const reply = await send({ ...fields, ...extra, version: state.version ?? "" });
-  toast(reply.error ?? "");
+  if (reply.error) toast(reply.error);
 }
 
 document.addEventListener("click", (event) => {

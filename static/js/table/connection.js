@@ -1,6 +1,7 @@
 // The link to the room: a WebSocket while it delivers, and polling whenever it does not.
 // Nothing is ever queued: a tap is sent now or not at all.
 
+import { showNotice } from "./notice.js";
 import { page, readFrame, setServerTime, show } from "./screen.js";
 
 const SILENCE_MS = 8000;
@@ -71,6 +72,7 @@ function receive({ header, html }) {
   if (header.now > heard.serverTime || !header.state) setServerTime(header.now);
   heard = { at: Date.now(), serverTime: header.now };
   setOffline(false);
+  if ("notice" in header) showNotice(header.notice);
   const isWhole = header.state && header.after == null;
   const isNewer = header.revision > shown.revision;
   if (isWhole ? isNewer || header.now >= shown.now : header.state && header.after === shown.revision) {

@@ -46,7 +46,9 @@ document.addEventListener("keydown", (event) => {
   document.getElementById(KEYS[event.key]).click();
 });
 
-onChange(() => {
+onChange((before) => {
+  page.classList.toggle("all-open", Boolean(state.open));
+  if (before.query && (state.open !== before.open || state.seat !== before.seat)) window.scrollTo(0, 0);
   history.replaceState(null, "", state.query);
   link.value = link.defaultValue + state.query;
   playOn.action = playOn.action.split("?")[0] + state.query;

@@ -6,13 +6,16 @@ import "./clock.js";
 import { start } from "./connection.js";
 import "./effects.js";
 import "./gestures.js";
-import { onChange, state } from "./screen.js";
+import { onChange, state, toast } from "./screen.js";
 import "./turn.js";
 
 onChange((before) => {
   const counter = document.querySelector("dialog[open] [data-refresh]");
   if (counter && state.version !== before.version) htmx.ajax("GET", counter.dataset.refresh, "#panel-body");
+  if (before.deal === state.deal && state.news && state.news[0] !== before.news?.[0]) toast(state.news[1]);
   if (before.screen && state.screen !== before.screen) window.scrollTo(0, 0);
+  // With very large text the felt is taller than the screen.
+  if (state.mine && !before.mine) document.getElementById("hand").scrollIntoView({ block: "nearest" });
 });
 
 start(JSON.parse(document.getElementById("first-frame").textContent));

@@ -50,8 +50,8 @@ async function hint() {
 
 async function move(action) {
   if (sending) return;
-  const [asked, wasHint] = [question(), isHint()];
-  const careful = prefers("confirm_breaks") && !wasHint && warnedAbout !== asked;
+  const [asked, wasForced] = [question(), state.stuck];
+  const careful = prefers("confirm_breaks") && !isHint() && warnedAbout !== asked;
   const cards = action === "play" ? selectedCards() : "";
   sending = true;
   page.classList.add("sending");
@@ -60,8 +60,8 @@ async function move(action) {
   page.classList.remove("sending");
   toast(reply.error ?? reply.confirm ?? "");
   if (reply.confirm) warnedAbout = asked;
-  // Cards raised by hand for a later lead stay up through a pass.
-  if (reply.done && (cards || wasHint)) clear();
+  // Cards raised for a later lead stay up through a forced pass.
+  if (reply.done && !wasForced) clear();
   drawPlayButton();
 }
 

@@ -1,0 +1,1 @@
+"""Measurements, each printed as a Markdown table. docs/performance.md has the method and the figures."""

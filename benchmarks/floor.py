@@ -1,0 +1,39 @@
+"""The floor: the same Daphne and channel layer, sending one fixed 1 KB frame to four sockets."""
+
+import os
+import sys
+from typing import Any
+
+import django
+from channels.consumer import get_handler_name
+from channels.generic.websocket import AsyncWebsocketConsumer
+
+from dtz_site import startup
+from dtz_site.web_server import WebServer
+
+FRAME = os.urandom(512).hex()
+
+
+class Bare(AsyncWebsocketConsumer):
+    async def dispatch(self, message: dict[str, Any]) -> None:
+        await getattr(self, get_handler_name(message))(message)
+
+    async def connect(self) -> None:
+        self.group = self.scope["path"].strip("/")
+        await self.channel_layer.group_add(self.group, self.channel_name)
+        await self.accept()
+        await self.send(FRAME)
+
+    async def receive(self, text_data: str | None = None, bytes_data: bytes | None = None) -> None:
+        await self.channel_layer.group_send(self.group, {"type": "moved"})
+
+    async def moved(self, event: dict[str, Any]) -> None:
+        await self.send(FRAME)
+
+
+if __name__ == "__main__":
+    os.environ["DJANGO_SETTINGS_MODULE"] = "dtz_site.settings"
+    django.setup()
+    WebServer(
+        Bare.as_asgi(), startup.listen("127.0.0.1", int(sys.argv[1])), lambda: print("ready", flush=True)
+    ).run()

@@ -1,0 +1,122 @@
+"""Each server under test, started afresh with its tables laid."""
+
+import json
+import os
+import subprocess
+import sys
+import tempfile
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from tests.support.services import ScaledSite
+from tests.support.site import Process, Site, free_port, site_environment
+from tests.support.sockets import fetch
+
+from .players import DtzTable, FloorTable, PeerTable, Table
+from .scripts import Script
+
+_HERE = Path(__file__).parent
+
+
+class Server(NamedTuple):
+    tables: Sequence[Table]
+    processes: list[Process]
+    site: Any = None
+
+    def cpu_seconds(self) -> float:
+        """Of the processes and their children, PostgreSQL's backends among them."""
+        return sum(int(fields[11]) + int(fields[12]) for fields in self._statuses()) / os.sysconf(
+            "SC_CLK_TCK"
+        )
+
+    def memory_kb(self) -> float:
+        return sum(int(fields[21]) for fields in self._statuses()) * os.sysconf("SC_PAGE_SIZE") / 1024
+
+    def _statuses(self) -> Iterator[list[str]]:
+        ours = {str(process.running.pid) for process in self.processes}
+        for path in Path("/proc").glob("[0-9]*/stat"):
+            with suppress(OSError):
+                fields = path.read_text().rsplit(")", 1)[1].split()
+                if path.parent.name in ours or fields[1] in ours:
+                    yield fields
+
+
+def dtz_table(ports: list[int], script: Script, number: str, sessions: list[str]) -> DtzTable:
+    path = f"/r/{number}/socket/?language=zh-hans"
+    return DtzTable(
+        script,
+        [(ports[seat % len(ports)], path, f"sessionid={session}") for seat, session in enumerate(sessions)],
+    )
+
+
+def _lay_tables(site: Any, ports: list[int], scripts: list[Script]) -> list[DtzTable]:
+    rooms = site.backstage.scripted_matches([script.deals for script in scripts])
+    return [dtz_table(ports, script, *room) for script, room in zip(scripts, rooms, strict=True)]
+
+
+@contextmanager
+def dtz(scripts: list[Script]) -> Iterator[Server]:
+    with tempfile.TemporaryDirectory() as folder, Site(folder, DTZ_BOT_DELAY="1") as site:
+        yield Server(_lay_tables(site, [site.port], scripts), [site], site)
+        if "Traceback" in site.output():
+            raise RuntimeError(site.output())
+
+
+@contextmanager
+def dtz_scaled(scripts: list[Script]) -> Iterator[Server]:
+    with tempfile.TemporaryDirectory() as folder, ScaledSite(folder) as site:
+        yield Server(
+            _lay_tables(site, site.ports, scripts), [*site.webs, *site.workers, site.postgres, site.redis]
+        )
+
+
+@contextmanager
+def _running(command: list[str], folder: str, **environment: str) -> Iterator[Process]:
+    process = Process(command, site_environment(folder, **environment), Path(folder) / "log", "ready").start()
+    try:
+        yield process
+    finally:
+        process.kill()
+
+
+@contextmanager
+def floor(scripts: list[Script]) -> Iterator[Server]:
+    port = free_port()
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        _running(
+            [sys.executable, "-m", "benchmarks.floor", str(port)], folder, PYTHONPATH=str(_HERE.parent)
+        ) as process,
+    ):
+        yield Server(
+            [FloorTable(script, [(port, f"/t{number}/", "")] * 4) for number, script in enumerate(scripts)],
+            [process],
+        )
+
+
+@contextmanager
+def peer(scripts: list[Script], stores: bool) -> Iterator[Server]:
+    if not (_HERE / "peer/node_modules").exists():
+        subprocess.run(
+            ["npm", "install", "--no-package-lock", "--ignore-scripts", "--silent"],
+            cwd=_HERE / "peer",
+            check=True,
+        )
+    port, tables = free_port(), []
+    with tempfile.TemporaryDirectory() as folder:
+        command = ["node", str(_HERE / "peer/server.js"), str(port), *[f"{folder}/matches"] * stores]
+        with _running(command, folder, NODE_ENV="production") as process:
+            for script in scripts:
+                setup = json.dumps({"numPlayers": 4, "setupData": {"deals": script.deals}}).encode()
+                created = fetch(
+                    f"http://127.0.0.1:{port}/games/dtz/create",
+                    headers={"Content-Type": "application/json"},
+                    data=setup,
+                )
+                tables.append(
+                    table := PeerTable(script, [(port, "/socket.io/?EIO=4&transport=websocket", "")] * 4)
+                )
+                table.match = json.loads(created[1])["matchID"]
+            yield Server(tables, [process])

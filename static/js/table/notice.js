@@ -1,0 +1,11 @@
+// The admins' notice, over the table until it is tapped away.
+
+const bar = document.getElementById("site-notice");
+
+export function showNotice(text) {
+  if (text === bar.firstElementChild.textContent) return;
+  bar.firstElementChild.textContent = text;
+  bar.hidden = !text;
+}
+
+bar.addEventListener("click", () => (bar.hidden = true));
