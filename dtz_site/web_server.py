@@ -1,6 +1,7 @@
 """Daphne, with compressed sockets, bounded buffers and a clean stop."""
 
 import asyncio
+import gc
 import socket
 import time
 from collections.abc import Callable
@@ -79,6 +80,9 @@ class WebServer(Server):
             protocol.dropConnection(abort=True)
 
     def run(self) -> None:
+        # What is loaded by now lives for good, and the collector would otherwise walk it again and again.
+        gc.freeze()
+        gc.set_threshold(20_000)
         super().run()
         # Tasks left for the interpreter's exit to collect can crash Python 3.11.
         leftovers = asyncio.all_tasks(twisted_loop)

@@ -27,8 +27,8 @@ class Screen:
         header, html = text.removeprefix("<!--").split("-->", 1)
         header = json.loads(header)
         if "state" in header:
-            assert header["after"] in (None, self.revision)
-            self.state = {**({} if header["after"] is None else self.state), **header["state"]}
+            assert header.get("after") in (None, self.revision)
+            self.state = {**({} if header.get("after") is None else self.state), **header["state"]}
             self.parts.update(_SLOT.findall(html))
             self.revision = header["revision"]
         return header
