@@ -103,7 +103,7 @@ def test_the_engine_and_the_bots_load_neither_django_nor_numpy():
     assert subprocess.check_output([sys.executable, "-c", code], cwd=ROOT, text=True).strip() == "set()"
 
 
-@pytest.mark.parametrize("page", ["engine.md", "record.md"])
+@pytest.mark.parametrize("page", ["engine.md", "record.md", "bots.md"])
 def test_the_examples_in_the_manual_run(page):
     text = (ROOT / "docs" / page).read_text("utf-8").replace("```", "")
     examples = doctest.DocTestParser().get_doctest(text, {}, page, page, 0)
