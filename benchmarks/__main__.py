@@ -1,11 +1,12 @@
 import argparse
 import resource
 
-from . import engine_speed, history_pages, tables
+from . import engine_speed, history_pages, recovery, tables
 
 PARTS = {
     "engine": engine_speed.run,
     "history": history_pages.run,
+    "recovery": recovery.run,
     "saturated": tables.saturated,
     "paced": tables.paced,
 }

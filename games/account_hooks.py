@@ -124,8 +124,8 @@ def close_sockets_on_logout(request: Any, user: User | None, **_: Any) -> None:
 
 
 @receiver(post_save, sender=User)
-def close_sockets_on_ban(instance: User, **_: Any) -> None:
-    if not instance.is_active:
+def close_sockets_on_ban_or_new_password(instance: User, created: bool, **_: Any) -> None:
+    if not created:
         _recheck_sockets(instance.pk)
 
 

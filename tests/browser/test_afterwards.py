@@ -6,13 +6,15 @@ from tests.support.browsing import DESKTOP, cards
 
 
 def test_replaying_reviewing_and_playing_on(site, visit):
-    key, (session,) = site.backstage.finished_match(["二姨", None], mode="three_decks", max_deals=2, cap=5000)
+    key, (session,) = site.backstage.finished_match(
+        ["二姨", None], hands=["5S 6S 7S", "8D 9D"], mode="three_decks", max_deals=2, cap=5000
+    )
     page = visit(f"/matches/{key}/", session, size=DESKTOP)
     page.get_by_test_id("review").click()
     expect(page.locator("progress")).to_be_visible()
     expect(page.get_by_test_id("review-done")).to_be_visible(timeout=180_000)
     page.get_by_test_id("replay").click()
-    expect(cards(page)).to_have_count(33)
+    expect(cards(page)).to_have_count(3)
     for button, place in [
         ("step-on", "deal=1&move=1&"),
         ("deal-on", "deal=2&move=0&"),

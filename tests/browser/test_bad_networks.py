@@ -1,3 +1,5 @@
+"""How long these take is measured by `scripts/benchmark recovery`."""
+
 import re
 
 import pytest
@@ -8,6 +10,11 @@ from tests.support.faulty_proxy import FaultyProxy
 from tests.support.site import Site
 
 HANDS = ("5S 8S 9S JS", "6D 10D QD KD")
+COUNT_NOTICES = """() => {
+  window.noticesShown = 0;
+  const notice = document.getElementById('offline');
+  new MutationObserver(() => noticesShown += !notice.hidden).observe(notice, {attributes: true});
+}"""
 
 
 @pytest.fixture
@@ -40,14 +47,14 @@ def moves(site, page):
 def test_a_silently_dead_socket_covers_the_buttons_and_heals(site, seated, proxy):
     page = connected(seated, proxy)
     proxy.go_silent()
-    expect(page.get_by_test_id("offline")).to_be_visible(timeout=10_000)
+    expect(page.get_by_test_id("offline")).to_be_visible()
     box = page.get_by_test_id("hint").bounding_box()
     assert page.evaluate(
         "({x, y}) => document.elementFromPoint(x + 20, y + 20).closest('#offline') !== null", box
     )
     site.backstage.play(page.number, "5S", "6D")
     proxy.come_back()
-    expect(page.locator("#play-top [data-card='6D']")).to_be_visible(timeout=7_000)
+    expect(page.locator("#play-top [data-card='6D']")).to_be_visible()
     expect(page.get_by_test_id("offline")).to_be_hidden()
     play(page, "8S")
 
@@ -62,10 +69,13 @@ def test_a_silently_dead_socket_covers_the_buttons_and_heals(site, seated, proxy
 )
 def test_a_page_that_wakes_is_right_at_once(site, seated, proxy, waking):
     page = connected(seated, proxy)
+    page.evaluate(COUNT_NOTICES)
     proxy.kill_sockets_silently()
     site.backstage.play(page.number, "5S", "6D")
     page.evaluate(waking)
-    expect(page.locator("#play-top [data-card='6D']")).to_be_visible(timeout=2_000)
+    expect(page.locator("#play-top [data-card='6D']")).to_be_visible()
+    # Left to itself, the page would first have sat out the silence and shown its notice.
+    assert page.evaluate("noticesShown") == 0
 
 
 def test_a_lost_push_heals_itself(site, seated, proxy):

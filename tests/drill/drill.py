@@ -16,8 +16,6 @@ from tests.support.site import DTZ, Site
 from . import planted
 from .players import DrillTable, Ledger, Player
 
-STUCK_SECONDS = 10
-
 
 @dataclass
 class Drill:
@@ -28,6 +26,7 @@ class Drill:
     think_seconds: float = 0.8
     turn_seconds: int = 15
     long_outage_every: int = 10
+    stuck_seconds: float = 10
     plant: str = ""
 
     def run(self):
@@ -65,7 +64,8 @@ class Drill:
         for player in players:
             player.think_seconds = min(0.06 if self.tables < 10 else 0.3, self.think_seconds)
         while any(
-            not table.is_over and time.monotonic() - table.moved_at < 3 * STUCK_SECONDS for table in tables
+            not table.is_over and time.monotonic() - table.moved_at < 3 * self.stuck_seconds
+            for table in tables
         ):
             await asyncio.sleep(0.5)
         await self._settlement(site)
@@ -114,13 +114,13 @@ class Drill:
         back_at = time.monotonic()
         while (
             any(table.moved_at < back_at for table in tables)
-            and time.monotonic() - back_at < 3 * STUCK_SECONDS
+            and time.monotonic() - back_at < 3 * self.stuck_seconds
         ):
             await asyncio.sleep(0.05)
         return time.monotonic() - back_at
 
     async def _settlement(self, site):
-        deadline = time.monotonic() + STUCK_SECONDS
+        deadline = time.monotonic() + self.stuck_seconds
         while time.monotonic() < deadline:
             if all(
                 settled
@@ -145,8 +145,8 @@ class Drill:
             "results counted other than once": []
             if log["seats_settled"] == log["seats_counted"]
             else [log["seats_counted"]],
-            f"tables stuck over {STUCK_SECONDS} s": [
-                recovery for recovery in recoveries if recovery[0] > STUCK_SECONDS
+            f"tables stuck over {self.stuck_seconds} s": [
+                recovery for recovery in recoveries if recovery[0] > self.stuck_seconds
             ],
             "timeouts": [key for key, (_seat, _cards, by) in log["moves"].items() if by == "timeout"],
         }

@@ -2,7 +2,8 @@ import pytest
 
 from tests.drill.drill import Drill
 
-SHORT = {"tables": 4, "think_seconds": 0.2}
+# Other tests run beside these, so only the full drill holds recovery to its 10 seconds.
+SHORT = {"tables": 4, "think_seconds": 0.2, "stuck_seconds": 30}
 
 
 @pytest.mark.parametrize(("mode", "faults"), [("scaled", 7), ("embedded", 2)])

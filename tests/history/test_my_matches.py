@@ -79,3 +79,14 @@ def test_a_beaten_tongzi_leads_to_the_play_that_beat_it(people, client):
     assert "replay/?deal=1&amp;move=2" in page
     assert 'href="/rules/#bonuses"' in page
     assert 'id="bonuses"' in client.get("/rules/").content.decode()
+
+
+@pytest.mark.parametrize("public", [True, False])
+def test_spectators_get_the_link_only_in_a_public_room(people, public):
+    match = quick_match(people[:2], public=public)
+    page = (
+        client_of(people[2])
+        .post(match.room.get_absolute_url(), {"intent": "watch"}, follow=True)
+        .content.decode()
+    )
+    assert ('data-testid="match-result"' in page, match.key in page) == (True, public)

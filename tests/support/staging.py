@@ -122,3 +122,7 @@ def scripted_matches(deals_of_each):
 
 def post_notice(text):
     SiteSettings(notice=text).save()
+
+
+def ban_quietly(nickname):
+    User.objects.filter(nickname=nickname).update(is_active=False)

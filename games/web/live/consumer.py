@@ -58,6 +58,7 @@ class RoomConsumer(AsyncWebsocketConsumer):
         await getattr(self, get_handler_name(message))(message)
 
     async def connect(self) -> None:
+        self.session_key: str = self.scope["cookies"].get(settings.SESSION_COOKIE_NAME, "")
         admitted = await database_sync_to_async(self._admit)()
         if not admitted:
             await self.close(NOT_ADMITTED)
@@ -86,8 +87,7 @@ class RoomConsumer(AsyncWebsocketConsumer):
     def _logged_in_id(self) -> int | None:
         """Read afresh each time, since a log-out, a ban or a new password can end a session."""
         request = HttpRequest()
-        session_key = self.scope["cookies"].get(settings.SESSION_COOKIE_NAME)
-        request.session = import_module(settings.SESSION_ENGINE).SessionStore(session_key)
+        request.session = import_module(settings.SESSION_ENGINE).SessionStore(self.session_key)
         user_id: int | None = auth.get_user(request).pk
         return user_id
 

@@ -10,8 +10,9 @@ from itertools import count
 from typing import TYPE_CHECKING
 
 from channels.db import DatabaseSyncToAsync
+from django.contrib.sessions.models import Session
 
-from accounts.models import SiteSettings
+from accounts.models import SiteSettings, User
 from games.models import Pulse, Room
 from games.table import Table, loading, notify, outages, presence
 
@@ -70,9 +71,9 @@ async def _beat() -> None:
     due = [consumer for consumer in consumers if consumer.room_id % _SHIFTS == shift]
     if not due:
         return
-    renews_slots = rounds % (socket_slots.LEASE_SECONDS // BEAT_SECONDS // 3) == 0
+    is_thorough = rounds % (socket_slots.LEASE_SECONDS // BEAT_SECONDS // 3) == 0
     tables, notice = await DatabaseSyncToAsync(_check_in, thread_sensitive=False, executor=_thread)(
-        due, renews_slots
+        due, is_thorough
     )
     now = time.monotonic()
     for consumer in due:
@@ -85,7 +86,7 @@ async def _beat() -> None:
             await consumer.push(tables[consumer.room_id])
 
 
-def _check_in(due: list["RoomConsumer"], renews_slots: bool) -> tuple[dict[int, Table], str]:
+def _check_in(due: list["RoomConsumer"], is_thorough: bool) -> tuple[dict[int, Table], str]:
     revisions = Room.objects.filter(pk__in={consumer.room_id for consumer in due}).values_list(
         "pk", "revision"
     )
@@ -93,6 +94,22 @@ def _check_in(due: list["RoomConsumer"], renews_slots: bool) -> tuple[dict[int, 
     lately = time.monotonic() - 2 * BEAT_SECONDS
     heard = [(tables[consumer.room_id], consumer.user_id) for consumer in due if consumer.heard_at > lately]
     presence.note_present(heard)
-    if renews_slots:
+    if is_thorough:
         socket_slots.renew(consumer.slot for consumer in due)
+        _recheck_lapsed(due)
     return tables, SiteSettings.current().notice
+
+
+def _recheck_lapsed(due: list["RoomConsumer"]) -> None:
+    """The word of a log-out or a ban can be lost like any other push."""
+    keys = Session.objects.filter(pk__in=[consumer.session_key for consumer in due]).values_list(
+        "pk", flat=True
+    )
+    active = User.objects.filter(pk__in=[consumer.user_id for consumer in due], is_active=True).values_list(
+        "pk", flat=True
+    )
+    valid = {*keys, *active}
+    for user_id in {
+        consumer.user_id for consumer in due if not {consumer.session_key, consumer.user_id} <= valid
+    }:
+        notify.access_changed(user_id)
