@@ -64,7 +64,7 @@ def _grow(size: int, dice: random.Random) -> None:
                 models.Match(room=room, rules=rules, turn_seconds=60, first_leader=0, **ended)
                 for room in rooms
             )
-            seats = [
+            seats: list[dict[str, Any]] = [
                 {"match": match, "index": index, "user_id": user, "name": f"玩家{user}"}
                 for number, match in zip(numbers, matches, strict=True)
                 for index, user in enumerate(

@@ -35,7 +35,7 @@ class Server(NamedTuple):
         return sum(int(fields[21]) for fields in self._statuses()) * os.sysconf("SC_PAGE_SIZE") / 1024
 
     def _statuses(self) -> Iterator[list[str]]:
-        ours = {str(process.running.pid) for process in self.processes}
+        ours = {str(process.running.pid) for process in self.processes if process.running}
         for path in Path("/proc").glob("[0-9]*/stat"):
             with suppress(OSError):
                 fields = path.read_text().rsplit(")", 1)[1].split()

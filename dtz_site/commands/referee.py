@@ -8,9 +8,9 @@ import sys
 from typing import Any
 
 from games.engine import MAX_RECORD_BYTES, BadInput, Record, error_report, load_record
+from games.referee_words import CHINESE, ENGLISH, Words, words_for_terminal
 
 from .referee_sheet import harmless, score_sheet
-from .referee_words import CHINESE, ENGLISH, Words, words_for_terminal
 
 _LANGUAGES = {"en": ENGLISH, "zh": CHINESE}
 

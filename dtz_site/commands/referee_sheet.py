@@ -5,8 +5,7 @@ from dataclasses import fields
 from typing import Any
 
 from games.engine import Record, Rules
-
-from .referee_words import Words
+from games.referee_words import Words
 
 _LONGEST_NAME = 24
 _UNSAFE_CATEGORIES = {"Cc", "Cf", "Cs", "Zl", "Zp"}

@@ -26,7 +26,7 @@ def choose(view: View, rng: Random, *, look_ahead: bool = True) -> Cards:
     options = options_of(position)
     best = 0
     if len(options.row) > 1:
-        scores = _model().scores(*features_of(position, options), options.row)
+        scores = shipped_model().scores(*features_of(position, options), options.row)
         scores[blunders(position, options)] -= 1000
         rivals = np.argsort(-scores, kind="stable")[:_MOST_RIVALS]
         rivals = rivals[scores[rivals] > scores.max() - _CLOSE_SCORE]
@@ -34,11 +34,11 @@ def choose(view: View, rng: Random, *, look_ahead: bool = True) -> Cards:
         if look_ahead and len(rivals) > 1:
             out = [chairs_of(view)[seat] for seat in view.finish_order]
             dice = np.random.default_rng(rng.getrandbits(64))
-            values = playout_values(_model(), position, out, options.at(rivals), dice)
+            values = playout_values(shipped_model(), position, out, options.at(rivals), dice)
             best = rivals[np.argmax(values + _POINTS_A_SCORE * scores[rivals])]
     return cards_of(position.hand[0] - options.left[best])
 
 
 @cache
-def _model() -> Model:
+def shipped_model() -> Model:
     return Model.load(SHIPPED)

@@ -9,7 +9,7 @@ from string import Formatter
 import pytest
 
 from dtz_site.commands.referee import main
-from dtz_site.commands.referee_words import CHINESE, ENGLISH
+from games.referee_words import CHINESE, ENGLISH
 
 DEAL = {"hands": ["5S KH KH KH", "10D 6C 7C"], "moves": ["5S", "10D", "KH KH KH", "pass"]}
 RECORD = {

@@ -82,7 +82,7 @@ def position_of(view: View) -> Positions:
         sizes=sizes[None],
         played=played[None],
         declined=declined[None],
-        table=_plays_of(rules, [view.table]),
+        table=plays_of(rules, [view.table]),
         table_chair=np.array([chair_of[view.table_seat]]),
         trick_points=np.array([view.trick_points]),
         first_out=np.array([chair_of[view.finish_order[0]] if view.finish_order else NOBODY]),
@@ -111,12 +111,12 @@ def _history(view: View, chair_of: dict[int | None, int]) -> tuple[Array, Array]
                     played[chair_of[seat]][(card >> 2) - FIVE] += 1
     declined = np.zeros((4, FAMILIES))
     if refused:
-        plays = _plays_of(view.rules, refused)
+        plays = plays_of(view.rules, refused)
         np.maximum.at(declined, (np.array(refusers), FAMILY_OF[plays.kind]), plays.weakness())
     return np.array(played), declined
 
 
-def _plays_of(rules: Rules, plays: list[Play | None]) -> Plays:
+def plays_of(rules: Rules, plays: list[Play | None]) -> Plays:
     rows = []
     for play in plays:
         if play is None:

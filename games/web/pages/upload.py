@@ -5,7 +5,9 @@ from django.utils.translation import gettext as _
 from accounts.limits import address_of
 from games.engine import MAX_RECORD_BYTES
 from games.history import uploads
+from games.referee_words import CHINESE, ENGLISH
 from games.web import limits
+from games.web.wording import page_language
 
 
 def upload(request: HttpRequest) -> HttpResponse:
@@ -19,7 +21,7 @@ def upload(request: HttpRequest) -> HttpResponse:
             try:
                 return redirect("match", uploads.keep(file.read(MAX_RECORD_BYTES + 1), request.user.pk).key)
             except uploads.BadRecord as bad:
-                error = bad.error["message"]
+                error = (ENGLISH if page_language() == "en" else CHINESE).error(bad.error)
     return render(
         request,
         "history/upload.html",
