@@ -32,7 +32,7 @@ def main():
         for name, figure in figures.items():
             print(f"  {name}: {figure}")
         for name, cases in wrong.items():
-            print(f"  {name}: {len(cases)}", cases[:5] or "", flush=True)
+            print(f"  {name}: {len(cases)}", cases[:20] or "", flush=True)
         failed |= any(wrong.values())
     print("FAILED" if failed else "passed")
     return int(failed)

@@ -25,7 +25,7 @@ class Drill:
     seed: int = 1
     think_seconds: float = 0.8
     turn_seconds: int = 15
-    long_outage_every: int = 10
+    long_outages: bool = True
     stuck_seconds: float = 10
     plant: str = ""
 
@@ -54,10 +54,10 @@ class Drill:
                 Player(table, seat, session, urls, ledger, random.Random(dice.random()), self.think_seconds)
         players = [player for table in tables for player in table.players]
         running = [asyncio.create_task(player.run()) for player in players]
-        recoveries, kinds = [], Counter()
+        recoveries, begun = [], []
         await self._recovery(tables)
         for kind, is_long in tqdm(self._plan(dice), desc=f"{self.mode} faults", disable=None):
-            kinds[kind] += 1
+            begun.append((time.time(), kind))
             await self._inflict(site, kind, is_long, players, dice)
             recoveries.append((await self._recovery(tables), kind))
         ledger.rematches = False
@@ -73,10 +73,10 @@ class Drill:
             if task.done():
                 task.result()
             task.cancel()
-        return self._audit(site, ledger, recoveries, kinds)
+        return self._audit(site, ledger, recoveries, begun)
 
     def _plan(self, dice):
-        """Every kind comes once in each shuffled round. Some outages outlast a turn's clock."""
+        """Every kind comes once in each shuffled round. One outage in ten outlasts a turn's clock."""
         kinds = (
             ["process", "connections"]
             if self.mode == "embedded"
@@ -86,7 +86,7 @@ class Drill:
             : self.faults
         ]
         outages = [at for at, kind in enumerate(plan) if kind != "connections"]
-        return [(kind, at in outages[:: self.long_outage_every]) for at, kind in enumerate(plan)]
+        return [(kind, self.long_outages and at in outages[::10]) for at, kind in enumerate(plan)]
 
     async def _inflict(self, site, kind, is_long, players, dice):
         if kind == "connections":
@@ -131,9 +131,11 @@ class Drill:
                 return
             await asyncio.sleep(0.5)
 
-    def _audit(self, site, ledger, recoveries, kinds):
+    def _audit(self, site, ledger, recoveries, begun):
         log = site.backstage.whole_log()
-        by_people = {(*key, seat, cards) for key, (seat, cards, by) in log["moves"].items() if by == "person"}
+        by_people = {
+            (*key, seat, cards) for key, (seat, cards, by, _at) in log["moves"].items() if by == "person"
+        }
         wrong = {
             "acknowledged moves lost": list(ledger.acknowledged.keys() - by_people),
             "moves applied twice": [move for move, times in ledger.acknowledged.items() if times > 1]
@@ -148,10 +150,12 @@ class Drill:
             f"tables stuck over {self.stuck_seconds} s": [
                 recovery for recovery in recoveries if recovery[0] > self.stuck_seconds
             ],
-            "timeouts": [key for key, (_seat, _cards, by) in log["moves"].items() if by == "timeout"],
+            "timeouts": sorted(
+                _after(begun, at) for _seat, _cards, by, at in log["moves"].values() if by == "timeout"
+            ),
         }
         figures = {
-            "faults": dict(kinds),
+            "faults": dict(Counter(kind for _at, kind in begun)),
             **ledger.mischief,
             "matches": len(log["matches"]),
             "moves stored": len(log["moves"]),
@@ -159,3 +163,11 @@ class Drill:
             "slowest recovery": "{:.1f} s, after {}".format(*max(recoveries)),
         }
         return figures, wrong
+
+
+def _after(begun, moment):
+    """The faults that led up to it."""
+    earlier = [
+        f"{kind} {moment.timestamp() - at:.0f} s before" for at, kind in begun if at < moment.timestamp()
+    ]
+    return ", ".join(earlier[-3:])

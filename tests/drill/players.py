@@ -5,11 +5,12 @@ import json
 import time
 from collections import Counter, deque
 from contextlib import suppress
+from http.client import HTTPException
 
 from websockets.asyncio.client import connect
-from websockets.exceptions import WebSocketException
+from websockets.exceptions import InvalidStatus, WebSocketException
 
-from tests.support.sockets import Screen
+from tests.support.sockets import Screen, fetch
 
 
 class Ledger:
@@ -54,39 +55,58 @@ class Player:
     async def run(self):
         while True:
             url = self.dice.choice(self.urls)
-            address = f"{url.replace('http', 'ws')}/r/{self.table.number}/socket/"
-            cookie = {"Cookie": f"sessionid={self.session}"}
-            with suppress(OSError, WebSocketException, TimeoutError):
-                async with connect(
-                    address,
-                    origin=url,
-                    additional_headers=cookie,
-                    proxy=None,
-                    open_timeout=5,
-                    close_timeout=0.1,
-                ) as self.socket:
-                    acting = asyncio.create_task(self._act())
-                    try:
-                        await self._listen()
-                    finally:
-                        acting.cancel()
+            with suppress(OSError, HTTPException, WebSocketException):
+                try:
+                    await self._over_a_socket(url)
+                except InvalidStatus:
+                    await self._by_polling(url)
             await asyncio.sleep(0.5 + self.dice.random())
+
+    async def _over_a_socket(self, url):
+        address = f"{url.replace('http', 'ws')}/r/{self.table.number}/socket/"
+        options = {"origin": url, "proxy": None, "close_timeout": 0.1}
+        async with connect(
+            address, additional_headers={"Cookie": f"sessionid={self.session}"}, **options
+        ) as self.socket:
+            self._transmit = self.socket.send
+            acting = asyncio.create_task(self._act())
+            try:
+                while True:
+                    if not self._hear(await asyncio.wait_for(self.socket.recv(), 8)):
+                        await self.socket.send('{"action":"beat"}')
+            finally:
+                acting.cancel()
+
+    async def _by_polling(self, url):
+        """As the page does when it is refused a socket, which it is while Redis is down."""
+
+        async def request(text=None):
+            address = f"{url}/r/{self.table.number}/{'act' if text else 'poll'}/"
+            headers = {"Content-Type": "application/json"}
+            status, frame, _headers = await asyncio.to_thread(
+                fetch, address, self.session, headers, text and text.encode()
+            )
+            if status != 200:
+                raise ConnectionError(status)
+            self._hear(frame)
+
+        self._transmit = request
+        await request()
+        await self._next_step()
+        await self._next_step()
 
     def drop(self):
         if self.socket:
             self.socket.transport.abort()
 
-    async def _listen(self):
-        while True:
-            header = self.screen.take(await asyncio.wait_for(self.socket.recv(), 8))
-            self.table.saw(self.screen.state)
-            reply = header.get("reply", {})
-            if "hints" in reply:
-                self.hints = {reply["version"]: reply["hints"]}
-            if reply.get("done") and reply["id"] in self.moves:
-                self.ledger.acknowledged[self.moves[reply["id"]]] += 1
-            if not reply:
-                await self.socket.send('{"action":"beat"}')
+    def _hear(self, frame):
+        reply = self.screen.take(frame).get("reply", {})
+        self.table.saw(self.screen.state)
+        if reply.get("hints") is not None and self.screen.state["mine"]:
+            self.hints = {reply["version"]: reply["hints"]}
+        if reply.get("done") and reply["id"] in self.moves:
+            self.ledger.acknowledged[self.moves[reply["id"]]] += 1
+        return reply
 
     async def _act(self):
         with suppress(WebSocketException):
@@ -128,7 +148,7 @@ class Player:
             self.ledger.mischief["frames delayed"] += 1
             frames.insert(0, self.dice.choice(self.recent))
         for text in frames:
-            await self.socket.send(text)
+            await self._transmit(text)
 
     async def _send(self, **fields):
-        await self.socket.send(json.dumps(fields))
+        await self._transmit(json.dumps(fields))

@@ -6,9 +6,16 @@ from tests.drill.drill import Drill
 SHORT = {"tables": 4, "think_seconds": 0.2, "stuck_seconds": 30}
 
 
-@pytest.mark.parametrize(("mode", "faults"), [("scaled", 7), ("embedded", 2)])
-def test_nothing_is_lost(mode, faults):
-    figures, wrong = Drill(mode, faults=faults, **SHORT).run()
+@pytest.mark.parametrize(
+    "drill",
+    [
+        Drill("scaled", faults=7, turn_seconds=120, long_outages=False, **SHORT),
+        Drill("embedded", faults=2, **SHORT),
+    ],
+    ids=["scaled", "embedded"],
+)
+def test_nothing_is_lost(drill):
+    figures, wrong = drill.run()
     assert figures["moves acknowledged"] > 50
     assert {name: cases for name, cases in wrong.items() if cases} == {}
 

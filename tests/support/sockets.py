@@ -30,7 +30,7 @@ class Screen:
             assert header.get("after") in (None, self.revision)
             self.state = {**({} if header.get("after") is None else self.state), **header["state"]}
             self.parts.update(_SLOT.findall(html))
-            self.revision = header["revision"]
+            self.revision = header.get("revision")
         return header
 
     @property

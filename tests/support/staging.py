@@ -101,7 +101,9 @@ def whole_log():
         "matches": {match.pk: (match.status, match.settled_at is not None) for match in Match.objects.all()},
         "moves": {
             (match, number): rest
-            for match, number, *rest in Move.objects.values_list("match", "number", "seat", "cards", "by")
+            for match, number, *rest in Move.objects.values_list(
+                "match", "number", "seat", "cards", "by", "at"
+            )
         },
         "seats_settled": Result.objects.filter(user__isnull=False).count(),
         "seats_counted": sum(Career.objects.values_list("matches", flat=True)),
