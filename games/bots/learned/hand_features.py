@@ -84,7 +84,6 @@ _PACE_SCALES = [0.7, 0.7, 0.6, 0.15, 0.3, 0.3, 1, 1, 1, 1]
 _SCALES = np.concatenate(
     [np.ones(RANK_COUNT * _BY_RANK.shape[1]), _SUM_SCALES, _PACE_SCALES], dtype=np.float32
 )
-HAND_FEATURES = len(_SCALES)
 
 
 def hand_features(hands: Array, scheme: Array, kickers: Array) -> Array:

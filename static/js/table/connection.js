@@ -100,11 +100,9 @@ function tick() {
 }
 
 function wake() {
-  // The socket may have died while the phone slept. It gets a moment to show otherwise.
-  delivering = false;
+  // Whatever was open may have died while the phone slept, kept-alive HTTP connections too. A new socket can't have.
+  drop();
   failures = retryAt = pollAt = 0;
-  giveUpAt = Math.min(giveUpAt, Date.now() + 2000);
-  transmit('{"action":"sync"}');
   tick();
 }
 
