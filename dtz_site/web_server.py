@@ -2,6 +2,7 @@
 
 import asyncio
 import gc
+import signal
 import socket
 import time
 from collections.abc import Callable
@@ -83,6 +84,8 @@ class WebServer(Server):
         # What is loaded by now lives for good, and the collector would otherwise walk it again and again.
         gc.freeze()
         gc.set_threshold(20_000)
+        # A script's background jobs start with SIGINT ignored, and Twisted would leave it so.
+        signal.signal(signal.SIGINT, signal.default_int_handler)
         super().run()
         # Tasks left for the interpreter's exit to collect can crash Python 3.11.
         leftovers = asyncio.all_tasks(twisted_loop)
