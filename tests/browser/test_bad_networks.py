@@ -137,11 +137,12 @@ def test_the_first_load_is_under_150_kb(site, visit, proxy):
 def test_plain_http_at_an_address_other_than_localhost(visit, tmp_path):
     with Site(tmp_path, "--lan", DTZ_LAN_URL="http://family.test") as site:
         page = visit("/", url=f"http://family.test:{site.port}")
+        frames = []
+        page.on("websocket", lambda socket: socket.on("framereceived", lambda frame: frames.append(frame)))
         page.get_by_test_id("practice").click()
+        while not frames:
+            page.wait_for_timeout(20)
         assert page.evaluate("isSecureContext") is False
-        with page.expect_websocket() as opened:
-            page.reload()
-        opened.value.wait_for_event("framereceived")
         page.get_by_test_id("hint").click()
         page.get_by_test_id("play").click()
         expect(cards(page)).not_to_have_count(46)
