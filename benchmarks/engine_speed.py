@@ -25,11 +25,16 @@ def _positions() -> list[tuple[engine.View, engine.Cards]]:
 
 
 def _compare(cases: list[tuple[Any, ...]], ours: Callable[[list[Any]], object]) -> list[str]:
-    """In alternating batches, so that a slow moment of the machine falls on both."""
+    """In small batches, so that a slow moment of the machine falls on both.
+
+    They take turns at going first, since the first finds the cards outside the processor's cache.
+    """
     seconds = [0.0, 0.0]
+    sides = [*enumerate((ours, lambda batch: [Counter(cards) for _rules, cards, _over in batch]))]
     for start in range(0, len(cases), _BATCH):
         batch = cases[start : start + _BATCH]
-        for side, work in enumerate((ours, lambda batch: [Counter(cards) for _rules, cards, _over in batch])):
+        sides.reverse()
+        for side, work in sides:
             started = time.perf_counter()
             work(batch)
             seconds[side] += time.perf_counter() - started

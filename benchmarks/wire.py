@@ -15,11 +15,11 @@ class Wire(asyncio.Protocol):
         self._buffer = b""
         self._inflate = zlib.decompressobj(-15).decompress
         self._opened: asyncio.Future[None] = asyncio.get_running_loop().create_future()
-        self.is_open = False
+        self.is_open = self._compresses = False
 
     @classmethod
     async def open(cls, port: int, path: str, cookie: str, on_text: Callable[[str], None]) -> "Wire":
-        """Offers compression as a browser does. Raises OSError."""
+        """Offers compression, and uses it both ways, as a browser does. Raises OSError."""
         request = (
             f"GET {path} HTTP/1.1\r\nHost: 127.0.0.1:{port}\r\nOrigin: http://127.0.0.1:{port}\r\n"
             f"Cookie: {cookie}\r\nUpgrade: websocket\r\nConnection: Upgrade\r\n"
@@ -44,6 +44,9 @@ class Wire(asyncio.Protocol):
 
     def send(self, text: str, opcode: int = 1) -> None:
         data = text.encode("latin-1" if opcode != 1 else "utf-8")
+        if opcode == 1 and self._compresses:
+            deflate = zlib.compressobj(1, zlib.DEFLATED, -9, 1)
+            data, opcode = (deflate.compress(data) + deflate.flush(zlib.Z_SYNC_FLUSH))[:-4], opcode | 0x40
         size = bytes([0x80 | len(data)]) if len(data) < 126 else struct.pack("!BH", 0x80 | 126, len(data))
         if self.is_open:
             # A mask of zeros leaves the payload as it is.
@@ -60,7 +63,7 @@ class Wire(asyncio.Protocol):
             if b" 101 " not in head[:16]:
                 self.transport.close()
                 return
-            self.is_open = True
+            self.is_open, self._compresses = True, b"permessage-deflate" in head
             self._opened.set_result(None)
         # Later, so that whoever opened the wire holds it by the time that its first frame is handled.
         asyncio.get_running_loop().call_soon(self._read_frames)

@@ -1,33 +1,23 @@
 """The channel layer of the embedded mode."""
 
 import asyncio
-import time
+import math
 from typing import Any
 
 from channels.layers import InMemoryChannelLayer
 
-_SWEEP_SECONDS = 30
-
 
 class LocalChannelLayer(InMemoryChannelLayer):
-    """The stock layer scans every channel on each send and receive; this one does it rarely.
-
-    It is still not thread-safe: `games.table.notify` hands every send to the web process's event loop.
-    """
-
-    _swept_at = 0.0
+    """It is not thread-safe: `games.table.notify` hands every send to the web process's event loop."""
 
     async def group_send(self, group: str, message: dict[str, Any]) -> None:
         """Without the stock task and deep copy for each member. Nobody changes our messages."""
-        self._clean_expired()
         for channel in self.groups.get(group, ()):
-            queue = self.channels.get(channel) or self.channels.setdefault(
-                channel, asyncio.Queue(self.capacity)
-            )
-            if not queue.full():
-                queue.put_nowait((time.time() + self.expiry, message))
+            queue = self.channels.get(channel) or self.channels.setdefault(channel, asyncio.Queue())
+            queue.put_nowait((math.inf, message))
 
-    def _clean_expired(self) -> None:
-        if time.monotonic() - self._swept_at > _SWEEP_SECONDS:
-            self._swept_at = time.monotonic()
-            super()._clean_expired()  # type: ignore[misc]
+    async def receive(self, channel: str) -> dict[str, Any]:
+        """Without the stock scan of every channel for what has expired. Our listener never stops reading."""
+        queue = self.channels.get(channel) or self.channels.setdefault(channel, asyncio.Queue())
+        message: dict[str, Any] = (await queue.get())[1]
+        return message

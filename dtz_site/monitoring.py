@@ -12,7 +12,7 @@ from prometheus_client.core import GaugeMetricFamily
 from prometheus_client.registry import Collector
 
 from games.models import Match, Room
-from games.web.live import heartbeat
+from games.web.live import audience
 
 from . import health
 from .security import Responder
@@ -45,7 +45,8 @@ MONITORS = {"/healthz": _healthz, "/metrics": _metrics}
 
 class _SiteGauges(Collector):
     def collect(self) -> Iterator[GaugeMetricFamily]:
-        yield GaugeMetricFamily("dtz_sockets", "Open sockets of this process", len(heartbeat.consumers))
+        sockets = sum(consumer.is_open for consumer in audience.consumers())
+        yield GaugeMetricFamily("dtz_sockets", "Open sockets of this process", sockets)
         try:
             live = Match.objects.filter(status=Match.Status.IN_PROGRESS).count()
             waiting = Room.objects.filter(status=Room.Status.WAITING).count()

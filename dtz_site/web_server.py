@@ -5,6 +5,7 @@ import gc
 import signal
 import socket
 import time
+import zlib
 from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
@@ -76,8 +77,10 @@ class WebServer(Server):
 
     async def handle_reply(self, protocol: Any, message: dict[str, Any]) -> None:
         await super().handle_reply(protocol, message)
+        if message["type"] == "websocket.accept":
+            _compress_quickly(protocol._perMessageCompress)
         # Twisted would buffer without end for a client that never reads.
-        if message["type"] == "websocket.send" and _unsent_bytes(protocol.transport) > MOST_UNSENT_BYTES:
+        elif message["type"] == "websocket.send" and _unsent_bytes(protocol.transport) > MOST_UNSENT_BYTES:
             protocol.dropConnection(abort=True)
 
     def run(self) -> None:
@@ -96,13 +99,20 @@ class WebServer(Server):
                 twisted_loop.run_until_complete(asyncio.wait(leftovers, timeout=3))
 
 
+def _compress_quickly(deflate: Any) -> None:
+    """Autobahn has no setting for the level. Its own costs half as much time again, to save 50 bytes."""
+    if deflate:
+        deflate._compressor = zlib.compressobj(2, zlib.DEFLATED, -deflate.server_max_window_bits, deflate.mem_level)
+
+
 def _accept_deflate(offers: list[Any]) -> Any:
     for offer in offers:
         if isinstance(offer, PerMessageDeflateOffer):
-            # A small window and memory level keep a socket's compressor near 40 KB instead of 260.
+            # Small windows and a low memory level keep a socket's zlib state near 40 KB instead of 300.
             return PerMessageDeflateOfferAccept(
                 offer,
-                window_bits=min(13, offer.request_max_window_bits or 15),
+                request_max_window_bits=9 if offer.accept_max_window_bits else 0,
+                window_bits=min(12, offer.request_max_window_bits or 15),
                 mem_level=4,
                 max_message_size=_MOST_FRAME_BYTES,
             )

@@ -53,8 +53,13 @@ def card_points(cards: Iterable[Card]) -> int:
 def by_rank(cards: Iterable[Card]) -> dict[int, list[Card]]:
     """The cards of each rank that is present. Ranks and suits both run from low to high."""
     groups: dict[int, list[Card]] = {}
+    next_rank_at = 0
     for card in sorted(cards):
-        groups.setdefault(card >> 2, []).append(card)
+        if card >= next_rank_at:
+            group = groups[card >> 2] = [card]
+            next_rank_at = (card | 3) + 1
+        else:
+            group.append(card)
     return groups
 
 

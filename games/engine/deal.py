@@ -29,6 +29,9 @@ class Deal(NamedTuple):
     hands: tuple[Cards, ...]
     to_move: int | None
     """None once the deal has ended."""
+    card_points: tuple[int, ...]
+    bonus: tuple[int, ...]
+    """With `card_points`, what each side's tricks have earned."""
     tricks: tuple[Trick, ...] = ()
     trick: tuple[Move, ...] = ()
     table: Play | None = None
@@ -41,7 +44,8 @@ class Deal(NamedTuple):
     def new(cls, rules: Rules, hands: Iterable[Iterable[Card]], dealer: int) -> "Deal":
         given = [tuple(hand) for hand in hands]
         rules.check_hands(given)
-        return cls(rules, dealer, tuple(tuple(sorted(hand)) for hand in given), dealer)
+        nothing = (0,) * rules.sides
+        return cls(rules, dealer, tuple(tuple(sorted(hand)) for hand in given), dealer, nothing, nothing)
 
     def play(self, seat: int, cards: Sequence[Card]) -> "Deal":
         if self.to_move is None:
@@ -51,14 +55,9 @@ class Deal(NamedTuple):
         return self._put_down(seat, cards) if cards else self._pass(seat)
 
     def score(self) -> DealScore:
-        points, bonus = [0] * self.rules.sides, [0] * self.rules.sides
-        for trick in self.tricks:
-            side = self.rules.side_of(trick.winner)
-            points[side] += trick.points
-            bonus[side] += trick.bonus
         ended = self.to_move is None
         places = place_points(self.rules, self.finish_order) if ended else (0,) * self.rules.sides
-        return DealScore(self.finish_order, tuple(points), places, tuple(bonus))
+        return DealScore(self.finish_order, self.card_points, places, self.bonus)
 
     def _put_down(self, seat: int, cards: Sequence[Card]) -> "Deal":
         try:
@@ -100,8 +99,15 @@ class Deal(NamedTuple):
             self.trick, winner, play, card_points(cards_in(self.trick)), bonus_for(self.rules, play)
         )
         leader = None if self.closing else self._leader_after(winner)
+        side = self.rules.side_of(winner)
         return self._replace(
-            tricks=(*self.tricks, taken), trick=(), table=None, table_seat=None, to_move=leader
+            card_points=_added(self.card_points, side, taken.points),
+            bonus=_added(self.bonus, side, taken.bonus),
+            tricks=(*self.tricks, taken),
+            trick=(),
+            table=None,
+            table_seat=None,
+            to_move=leader,
         )
 
     def _leader_after(self, winner: int) -> int:
@@ -117,3 +123,7 @@ class Deal(NamedTuple):
             if self.hands[following]:
                 return following
         return seat
+
+
+def _added(column: tuple[int, ...], side: int, points: int) -> tuple[int, ...]:
+    return (*column[:side], column[side] + points, *column[side + 1 :])

@@ -68,11 +68,11 @@ class Match:
         if seat is not None and seat not in range(self.rules.players):
             raise ValueError(f"seat must be None or from 0 to {self.rules.players - 1}")
         scores = self.deal_scores
-        view = View(self.rules, seat, self.status, len(scores), *self._columns(scores))
-        deal = self.current
+        standing, deal = (self.rules, seat, self.status, len(scores), *self._columns(scores)), self.current
         if deal is None:
-            return view
-        return view._replace(
+            return View(*standing)
+        return View(
+            *standing,
             deal_score=scores[-1],
             dealer=deal.dealer,
             to_move=self.to_move,
@@ -108,10 +108,12 @@ class Match:
     def _columns(self, scores: tuple[DealScore, ...]) -> tuple[tuple[int, ...], tuple[int, ...]]:
         """Each side's score, and each side's bonus."""
         sides = range(self.rules.sides)
-        return (
-            tuple(sum(deal.card_points[side] + deal.place_points[side] for deal in scores) for side in sides),
-            tuple(sum(deal.bonus[side] for deal in scores) for side in sides),
-        )
+        score, bonus = [0] * len(sides), [0] * len(sides)
+        for deal in scores:
+            for side in sides:
+                score[side] += deal.card_points[side] + deal.place_points[side]
+                bonus[side] += deal.bonus[side]
+        return tuple(score), tuple(bonus)
 
     def _is_over(self) -> bool:
         scores = self.deal_scores

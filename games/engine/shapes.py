@@ -21,13 +21,24 @@ class Shape(StrEnum):
     XI = "xi"
 
 
-_THREE_DECK_ORDER = (Shape.BOMB, Shape.TONGZI, Shape.DIZHA)
-_FOUR_DECK_ORDER = (Shape.BOMB, Shape.DIZHA, Shape.TONGZI, Shape.XI)
+# Looking a member up on its enum is slow in Python 3.11.
+SINGLE, PAIR, PAIR_RUN, TRIPLE, PLANE, BOMB, DIZHA, TONGZI, XI = Shape
+
+# A big play's strength is that of its shape, plus its order within the shape.
+_BOMB_STRENGTH = 10_000
+_FOUR_DECK_STRENGTHS = {BOMB: _BOMB_STRENGTH, DIZHA: 20_000, TONGZI: 30_000, XI: 40_000}
+BASE_STRENGTHS = {
+    "three_decks": {BOMB: _BOMB_STRENGTH, TONGZI: 20_000, DIZHA: 30_000},
+    "four_decks": _FOUR_DECK_STRENGTHS,
+    "happy_xi": _FOUR_DECK_STRENGTHS,
+}
+# One more card in a bomb outweighs any rank.
+BOMB_STEP = 32
 
 
 def big_shapes(rules: Rules) -> tuple[Shape, ...]:
     """The shapes that beat every ordinary one, weakest first."""
-    return _THREE_DECK_ORDER if rules.mode == "three_decks" else _FOUR_DECK_ORDER
+    return tuple(BASE_STRENGTHS[rules.mode])
 
 
 class Play(NamedTuple):
@@ -47,61 +58,72 @@ class Play(NamedTuple):
         return self.shape is other.shape and self.length == other.length and self.rank > other.rank
 
 
+# Half the cost of `Play(...)`, whose constructor is written in Python. It takes all five fields.
+_new = tuple.__new__
+
+
 def read_play(rules: Rules, cards: Iterable[Card], over: Play | None = None) -> Play:
     """The strongest reading of `cards`, led or played on `over`. Raises IllegalMove if it can't be played."""
     ordered = tuple(sorted(cards))
-    if not ordered:
+    size = len(ordered)
+    if not size:
         raise IllegalMove("not_a_shape")
-    if ordered[0] >> 2 == ordered[-1] >> 2:
-        play = _read_one_rank(rules, ordered)
+    rank, strength = ordered[0] >> 2, 0
+    if ordered[-1] >> 2 != rank:
+        play = _read_several_ranks(rules, ordered, size, over)
     else:
-        play = _read_several_ranks(rules, ordered, over)
-    if play is None:
-        raise IllegalMove("not_a_shape")
-    if over is not None and not play.beats(over):
-        raise IllegalMove("does_not_beat")
-    return play
+        if size <= 2:
+            shape = SINGLE if size == 1 else PAIR
+        elif size <= 4 and ordered[0] == ordered[-1] and (size == 3 or rules.copies == 4):
+            shape = TONGZI if size == 3 else XI
+            strength = BASE_STRENGTHS[rules.mode][shape] + ordered[0]
+        elif size == 3:
+            shape = TRIPLE
+        elif rank > TWO:
+            raise IllegalMove("not_a_shape")
+        elif size == 8 and ordered[::2] == ordered[1::2] and len(set(ordered)) == 4:
+            shape, strength = DIZHA, BASE_STRENGTHS[rules.mode][DIZHA] + rank
+        else:
+            shape, strength = BOMB, _BOMB_STRENGTH + size * BOMB_STEP + rank
+        play = _new(Play, (shape, ordered, rank, 1, strength))
+    if over is None or strength > over.strength or play.beats(over):
+        return play
+    raise IllegalMove("does_not_beat")
 
 
-def _read_one_rank(rules: Rules, cards: Cards) -> Play | None:
-    size, rank = len(cards), cards[0] >> 2
-    if size <= 2:
-        return Play(Shape.SINGLE if size == 1 else Shape.PAIR, cards, rank)
-    if size <= min(4, rules.copies) and cards[0] == cards[-1]:
-        return _big_play(rules, Shape.TONGZI if size == 3 else Shape.XI, cards, cards[0])
-    if size == 3:
-        return Play(Shape.TRIPLE, cards, rank)
-    if rank > TWO:
-        return None
-    if size == 8 and cards[::2] == cards[1::2] and len(set(cards)) == 4:
-        return _big_play(rules, Shape.DIZHA, cards, rank)
-    return _big_play(rules, Shape.BOMB, cards, size * 32 + rank)
+def _read_several_ranks(rules: Rules, cards: Cards, size: int, over: Play | None) -> Play:
+    if 4 <= size <= 5:
+        # Wherever the kickers sort, the third card is one of the triple.
+        rank = cards[2] >> 2
+        if cards[0] >> 2 == rank or cards[1] >> 2 == cards[3] >> 2 or (size == 5 and cards[4] >> 2 == rank):
+            if not rules.kickers:
+                raise IllegalMove("not_a_shape")
+            return _new(Play, (TRIPLE, cards, rank, 1, 0))
+    if _is_pair_run(cards, size):
+        return _new(Play, (PAIR_RUN, cards, cards[-1] >> 2, size // 2, 0))
+    return _read_plane(rules, cards, size, over)
 
 
-def _big_play(rules: Rules, shape: Shape, cards: Cards, order_in_shape: int) -> Play:
-    tier = big_shapes(rules).index(shape) + 1
-    return Play(shape, cards, cards[0] >> 2, 1, tier * 10_000 + order_in_shape)
+def _is_pair_run(cards: Cards, size: int) -> bool:
+    doubled_rank = (cards[0] >> 2) * 2
+    for card in cards:
+        if card >> 2 != doubled_rank // 2:
+            return False
+        doubled_rank += 1
+    return size % 2 == 0 and cards[-1] >> 2 <= ACE
 
 
-def _read_several_ranks(rules: Rules, cards: Cards, over: Play | None) -> Play | None:
-    ranks = [card >> 2 for card in cards]
-    size = len(ranks)
-    triples = sorted({rank for rank, third in zip(ranks, ranks[2:], strict=False) if rank == third})
-    if not triples:
-        is_run = ranks[::2] == ranks[1::2] == list(range(ranks[0], ranks[-1] + 1)) and ranks[-1] <= ACE
-        return Play(Shape.PAIR_RUN, cards, ranks[-1], size // 2) if is_run else None
-    if size <= 5:
-        return Play(Shape.TRIPLE, cards, triples[0]) if rules.kickers else None
-
+def _read_plane(rules: Rules, cards: Cards, size: int, over: Play | None) -> Play:
     run_ending_at: dict[int, int] = {}
-    for rank in triples:
-        if rank <= ACE:
+    for at in range(2, size):
+        rank = cards[at] >> 2
+        if rank == cards[at - 2] >> 2 and rank <= ACE:
             run_ending_at[rank] = run_ending_at.get(rank - 1, 0) + 1
-    lengths = [max(run_ending_at.values(), default=0)]
-    if over is not None and over.shape is Shape.PLANE and over.length < lengths[0]:
-        lengths.insert(0, over.length)
-    for length in lengths:
-        if length >= 2 and size <= length * (5 if rules.kickers else 3):
-            top = max(rank for rank, run in run_ending_at.items() if run >= length)
-            return Play(Shape.PLANE, cards, top, length)
-    return None
+    length, room = max(run_ending_at.values()) if run_ending_at else 0, 5 if rules.kickers else 3
+    if over is not None and over.shape is PLANE and over.length < length and size <= over.length * room:
+        length = over.length
+    if length >= 2 and size <= length * room:
+        for top in reversed(run_ending_at):
+            if run_ending_at[top] >= length:
+                return _new(Play, (PLANE, cards, top, length, 0))
+    raise IllegalMove("not_a_shape")

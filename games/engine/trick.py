@@ -24,4 +24,4 @@ class Trick(NamedTuple):
 
 
 def cards_in(moves: tuple[Move, ...]) -> Cards:
-    return tuple(card for move in moves if move.play for card in move.play.cards)
+    return tuple([card for move in moves if move.play for card in move.play.cards])

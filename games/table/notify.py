@@ -1,8 +1,9 @@
-"""Telling sockets that something changed. Messages carry no cards; the heartbeat heals a lost one."""
+"""Telling web processes that something changed. Messages carry no cards; the heartbeat heals a lost one."""
 
 import asyncio
 import logging
 import threading
+from contextvars import Context
 from functools import cache
 from typing import Any
 
@@ -10,24 +11,25 @@ from channels.layers import get_channel_layer
 
 logger = logging.getLogger(__name__)
 
+ACCESS_GROUP = "access"
+
 _web_loop: asyncio.AbstractEventLoop | None = None
+_outbox: list[tuple[str, dict[str, Any]]] = []
+_lock = threading.Lock()
+_deliveries: set[asyncio.Task[None]] = set()
 
 
 def room_group(room_id: int) -> str:
     return f"room-{room_id}"
 
 
-def user_group(user_id: int) -> str:
-    return f"user-{user_id}"
-
-
 def room_changed(room_id: int, revision: int) -> None:
-    _send(room_group(room_id), {"type": "room.changed", "revision": revision})
+    _send(room_group(room_id), {"type": "room.changed", "room": room_id, "revision": revision})
 
 
 def access_changed(user_id: int) -> None:
     """Makes each of the user's sockets check that it is still logged in."""
-    _send(user_group(user_id), {"type": "access.changed"})
+    _send(ACCESS_GROUP, {"type": "access.changed", "user": user_id})
 
 
 def deliver_on(loop: asyncio.AbstractEventLoop) -> None:
@@ -37,16 +39,31 @@ def deliver_on(loop: asyncio.AbstractEventLoop) -> None:
 
 
 def _send(group: str, message: dict[str, Any]) -> None:
-    loop = _web_loop if _web_loop and _web_loop.is_running() else _own_loop()
-    asyncio.run_coroutine_threadsafe(_deliver(group, message), loop)
+    with _lock:
+        _outbox.append((group, message))
+        is_first = len(_outbox) == 1
+    # One waking of the loop serves all that gathers before it looks.
+    if is_first:
+        loop = _web_loop if _web_loop and _web_loop.is_running() else _own_loop()
+        loop.call_soon_threadsafe(_start_delivery, context=Context())
 
 
-async def _deliver(group: str, message: dict[str, Any]) -> None:
-    try:
-        layer: Any = get_channel_layer()
-        await layer.group_send(group, message)
-    except Exception as error:
-        logger.warning("Could not notify %s: %s", group, error)
+def _start_delivery() -> None:
+    with _lock:
+        messages = _outbox.copy()
+        _outbox.clear()
+    task = asyncio.create_task(_deliver(messages))
+    _deliveries.add(task)
+    task.add_done_callback(_deliveries.discard)
+
+
+async def _deliver(messages: list[tuple[str, dict[str, Any]]]) -> None:
+    layer: Any = get_channel_layer()
+    for group, message in messages:
+        try:
+            await layer.group_send(group, message)
+        except Exception as error:
+            logger.warning("Could not notify %s: %s", group, error)
 
 
 @cache

@@ -42,9 +42,10 @@ def reachable_until(now: datetime) -> datetime | None:
 
 def _make_good(now: datetime, lost: timedelta) -> None:
     # The rooms come first: that takes their locks, and outdates every remembered table.
-    Room.objects.filter(status__in=[Room.Status.WAITING, Room.Status.PLAYING]).update(
-        revision=F("revision") + 1, due_at=F("due_at") + lost
-    )
+    rooms = Room.objects.filter(status__in=[Room.Status.WAITING, Room.Status.PLAYING])
+    # In the order in which a batch of moves takes them, or the two could deadlock.
+    list(rooms.select_for_update(no_key=True).order_by("pk").values_list("pk"))
+    rooms.update(revision=F("revision") + 1, due_at=F("due_at") + lost)
     Match.objects.filter(due_at__isnull=False, due__in=[Match.Due.TIMEOUT, Match.Due.DEAL]).update(
         due_at=F("due_at") - F("waiting_since") + now, waiting_since=now
     )

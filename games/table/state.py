@@ -4,7 +4,6 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any, NamedTuple
 
-from django.db.models import Model
 from django.utils import timezone
 
 from games import engine
@@ -81,10 +80,16 @@ class Table:
         return self.match, self.game
 
     def seat_at(self, index: int | None) -> Seat | None:
-        return next((seat for seat in self.seats if seat.index == index), None)
+        for seat in self.seats:
+            if seat.index == index:
+                return seat
+        return None
 
     def seat_of(self, user_id: int | None) -> Seat | None:
-        return next((seat for seat in self.people if seat.user_id == user_id), None)
+        for seat in self.seats:
+            if seat.user_id == user_id and user_id and not seat.left:
+                return seat
+        return None
 
     def visitor(self, user_id: int | None) -> Visitor | None:
         return next((visitor for visitor in self.visitors if visitor.user_id == user_id), None)
@@ -99,7 +104,7 @@ class Table:
     def tell_everyone(self, kind: str, name: str = "") -> None:
         self.room.news = [self.room.revision, kind, name]
 
-    def changeable_rows(self) -> list[Model]:
+    def changeable_rows(self) -> list[Any]:
         return [row for row in (self.room, self.match, self.vote, *self.seats, *self.visitors) if row]
 
     def copy(self) -> "Table":
@@ -119,5 +124,5 @@ class Table:
 def _twin(row: Any) -> Any:
     """A shallow copy, several times cheaper than `copy.copy`. Commands set ids, never related objects."""
     twin = object.__new__(type(row))
-    twin.__dict__.update(row.__dict__)
+    twin.__dict__ = row.__dict__.copy()
     return twin

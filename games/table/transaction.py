@@ -19,9 +19,9 @@ def changing(room_id: int) -> Iterator[Table]:
     with transaction.atomic():
         revision = writing.raise_revision(room_id)
         known = loading.remembered(room_id)
-        before = known.copy() if known and known.room.revision == revision - 1 else loading.read(room_id)
-        before.room.revision = revision
+        before = known if known and known.room.revision == revision - 1 else loading.read(room_id)
         table = before.copy()
+        table.room.revision = revision
         yield table
         upkeep.follow_up(table)
         writing.save_changes(before, table)

@@ -1,5 +1,6 @@
 """The statements of a move, written by hand: building them with the ORM costs more than running them."""
 
+from collections.abc import Iterable
 from functools import cache
 from typing import Any
 
@@ -24,22 +25,20 @@ def raise_revision(room_id: int) -> int:
 
 
 def insert(model: type[Model], **values: Any) -> None:
-    statement, fields = _insertion(model, tuple(values))
-    _run(statement, fields, list(values.values()))
+    _run(*_insertion(model, tuple(values)), values.values())
 
 
 def save_changes(before: Table, after: Table) -> None:
-    """Stores the fields that a command changed."""
-    originals = {(type(row), row.pk): row for row in before.changeable_rows()}
+    """Stores the fields that a command changed. The room's revision is stored already."""
+    originals = {(type(row), row.id): row.__dict__ for row in before.changeable_rows()}
+    originals[Room, after.room.id] = {**before.room.__dict__, "revision": after.room.revision}
     for row in after.changeable_rows():
-        original = originals.get((type(row), row.pk))
-        if original is None:
+        old = originals.get((type(row), row.id))
+        if old is None:
             row.save()
-        elif row.__dict__ != original.__dict__:
-            old = original.__dict__
+        elif row.__dict__ != old:
             changes = {name: value for name, value in row.__dict__.items() if value != old[name]}
-            statement, fields = _update(type(row), tuple(changes))
-            _run(statement, fields, [*changes.values(), row.pk])
+            _run(*_update(type(row), tuple(changes)), [*changes.values(), row.id])
 
 
 @cache
@@ -59,10 +58,11 @@ def _update(model: Any, names: tuple[str, ...]) -> tuple[str, list[Field]]:
     return f"UPDATE {model._meta.db_table} SET {assignments} WHERE id = %s", [*fields, model._meta.pk]
 
 
-def _run(statement: str, fields: list[Field], values: list[Any]) -> None:
+def _run(statement: str, fields: list[Field], values: Iterable[Any]) -> None:
     connection = connections["default"]
     prepared = [
-        field.get_db_prep_save(value, connection) for field, value in zip(fields, values, strict=True)
+        value if type(value) is int else field.get_db_prep_save(value, connection)
+        for field, value in zip(fields, values, strict=True)
     ]
     with connection.cursor() as cursor:
         cursor.execute(statement, prepared)

@@ -47,16 +47,17 @@ def play_markup(play: Play | None, language: str, beaten: bool = False) -> SafeS
         with translation.override(language):
             return format_html('<span class="passed">{}</span>', _("Pass"))
     lowest = play.rank - play.length + 1
-    cards = tuple(sorted(play.cards, key=lambda card: not lowest <= card.rank <= play.rank))
-    # A name depends on how many cards there are, not on which.
-    name = _play_name(play._replace(cards=JOKERS[:1] * len(cards)), language)
+    cards = tuple(sorted(play.cards, key=lambda card: not lowest <= card >> 2 <= play.rank))
+    name = _play_name(play.shape, len(cards), play.rank, play.length, language)
     return SafeString(
         f'<span class="play{" beaten" if beaten else ""}">{cards_markup(cards, language)}{name}</span>'
     )
 
 
 @lru_cache(maxsize=2048)
-def _play_name(play: Play, language: str) -> str:
+def _play_name(shape: Shape, size: int, rank: int, length: int, language: str) -> str:
+    # A name depends on how many cards there are, not on which.
+    play = Play(shape, JOKERS[:1] * size, rank, length)
     with translation.override(language):
         return format_html('<span class="play-name">{}</span>', play_name(play))
 
@@ -70,15 +71,17 @@ class _Held(NamedTuple):
     shape: Shape | None
 
 
-@lru_cache(maxsize=4096)
 def hand_markup(mode: str, hand: Cards, language: str) -> str:
-    return "".join([_rank_markup(mode, tuple(group), language) for group in by_rank(hand).values()])
+    cards: list[str] = []
+    for group in by_rank(hand).values():
+        cards += _rank_markup(mode, tuple(group), language)
+    return "".join(cards)
 
 
-@lru_cache(maxsize=8192)
-def _rank_markup(mode: str, cards: Cards, language: str) -> str:
+@lru_cache(maxsize=16384)
+def _rank_markup(mode: str, cards: Cards, language: str) -> tuple[str, ...]:
     """The cards of one rank: the loose ones, then each 筒子, 喜 or 地炸 together."""
-    rules = Rules(mode, players=2)
+    rules = _rules_of(mode)
     marked: list[tuple[Card, int, Shape | None]] = []
     while len(cards) >= 3 and (best := read_play(rules, [*playable(rules, cards)][-1])).shape in _MARKS:
         order = _BOMB_ORDER + big_shapes(rules).index(best.shape)
@@ -89,7 +92,12 @@ def _rank_markup(mode: str, cards: Cards, language: str) -> str:
     for card, order, shape in [*((card, min(len(cards), _BOMB_ORDER), None) for card in cards), *marked]:
         markup.append(_held_markup(_Held(card, copies[card], order, shape), language))
         copies[card] += 1
-    return "".join(markup)
+    return tuple(markup)
+
+
+@cache
+def _rules_of(mode: str) -> Rules:
+    return Rules(mode, players=2)
 
 
 @cache

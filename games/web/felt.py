@@ -1,6 +1,7 @@
 """The felt as one viewer sees it, for live play and for replays. It is drawn from views alone."""
 
-from functools import lru_cache
+from functools import cache, lru_cache
+from operator import add
 from typing import Any, NamedTuple
 
 from django.utils import translation
@@ -12,6 +13,7 @@ from games.models.occupant import shown_name
 
 from . import fragments
 from .card_markup import hand_markup, play_markup
+from .fragments import Pieces
 from .wording import PLACE_NAMES, SHAPE_NAMES, side_names
 
 # Clockwise from the viewer.
@@ -55,27 +57,61 @@ def position_of(view: View, seat: int) -> str:
     return POSITIONS[view.rules.players][(seat - (view.seat or 0)) % view.rules.players]
 
 
-def felt_parts(view: View, sitters: tuple[Sitter, ...], language: str, show_counts: bool) -> dict[str, str]:
-    rules, names = view.rules, names_of(sitters, language)
-    parts = dict.fromkeys(SLOTS, "")
-    shown, winner = _shown_moves(view)
-    for seat, sitter in enumerate(sitters):
-        position = position_of(view, seat)
-        place = view.finish_order.index(seat) if seat in view.finish_order else None
-        relation = position if view.seat is not None and rules.players > 2 else ""
-        is_friend = rules.side_of(seat) == rules.side_of(view.seat or 0)
-        parts[f"badge-{position}"] = _badge(
-            sitter, names[seat], relation, is_friend, seat == view.dealer, place, language
+class Felt:
+    """What is the same for every viewer in one language. `parts_for` turns it to face one of them."""
+
+    def __init__(self, view: View, sitters: tuple[Sitter, ...], language: str, show_counts: bool) -> None:
+        """Anyone's view will do: only what is public is read."""
+        assert view.deal_score is not None
+        self.sitters, self.language, self.names = sitters, language, names_of(sitters, language)
+        shown, winner = _shown_moves(view)
+        self._counts = [_count(size, language) if show_counts and size else "" for size in view.hand_sizes]
+        self._plays = [
+            play_markup(shown[seat].play, language, seat != winner) if seat in shown else ""
+            for seat in range(len(sitters))
+        ]
+        self._pot = _pot(view, self.names, language)
+        self._this_deal = tuple(map(add, view.deal_score.card_points, view.deal_score.place_points))
+
+    def parts_for(self, view: View, pieces: Pieces) -> dict[str, str]:
+        rules, seat, language = view.rules, view.seat, self.language
+        parts = pieces.drawn(_seating, rules, seat, self.sitters, view.dealer, view.finish_order, language).copy()
+        for other, count_slot, play_slot in _slots_of_seats(rules.players, seat or 0):
+            parts[count_slot], parts[play_slot] = self._counts[other], self._plays[other]
+        parts["scores"] = pieces.drawn(
+            _scores, rules, self.names, seat, view.score, self._this_deal, view.bonus, language
         )
-        if show_counts and view.hand_sizes[seat]:
-            parts[f"count-{position}"] = _count(view.hand_sizes[seat], language)
-        if seat in shown:
-            parts[f"play-{position}"] = play_markup(shown[seat].play, language, seat != winner)
-    assert view.deal_score is not None
-    this_deal = tuple(map(sum, zip(view.deal_score.card_points, view.deal_score.place_points, strict=True)))
-    parts["scores"] = _scores(rules, names, view.seat, view.score, this_deal, view.bonus, language)
-    parts["pot"] = _pot(view, names, language)
-    parts["hand"] = hand_markup(rules.mode, view.hand, language)
+        parts["pot"] = self._pot
+        parts["hand"] = pieces.drawn(hand_markup, rules.mode, view.hand, language)
+        return parts
+
+
+@cache
+def _slots_of_seats(players: int, viewer: int) -> list[tuple[int, str, str]]:
+    return [
+        ((viewer + step) % players, f"count-{position}", f"play-{position}")
+        for step, position in enumerate(POSITIONS[players])
+    ]
+
+
+def _seating(
+    rules: Rules,
+    viewer: int | None,
+    sitters: tuple[Sitter, ...],
+    dealer: int | None,
+    finish_order: tuple[int, ...],
+    language: str,
+) -> dict[str, str]:
+    """Every slot, with only the badges filled."""
+    parts, names = dict.fromkeys(SLOTS, ""), names_of(sitters, language)
+    for step, position in enumerate(POSITIONS[rules.players]):
+        seat = ((viewer or 0) + step) % rules.players
+        place = finish_order.index(seat) if seat in finish_order else None
+        relation = position if viewer is not None and rules.players > 2 else ""
+        is_friend = rules.side_of(seat) == rules.side_of(viewer or 0)
+        parts[f"badge-{position}"] = _badge(
+            sitters[seat], names[seat], relation, is_friend, seat == dealer, place, language
+        )
     return parts
 
 
@@ -110,12 +146,11 @@ def _badge(
     )
 
 
-@lru_cache
+@cache
 def _count(count: int, language: str) -> str:
     return fragments.render("table/count.html", language, count=count)
 
 
-@lru_cache(maxsize=4096)
 def _scores(
     rules: Rules,
     names: tuple[str, ...],

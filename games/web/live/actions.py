@@ -24,6 +24,8 @@ from .viewing import view_for
 
 logger = logging.getLogger(__name__)
 
+Outcome = tuple[str, str | bool]
+
 _COMMAND_SECONDS = Histogram(
     "dtz_command_seconds",
     "Time to judge and store a command",
@@ -126,12 +128,14 @@ COMMANDS: dict[str, Callable[[Table, Request], None]] = {
 def command(room_id: int, request: Request) -> dict[str, Any]:
     """Does it, and returns the reply. "done" means that it is committed."""
     started = time.perf_counter()
-    outcome, detail = _attempt(room_id, request)
-    _COMMAND_SECONDS.labels(outcome).observe(time.perf_counter() - started)
-    return {"id": request.id, outcome: detail}
+    try:
+        outcome = attempt(room_id, request)
+    except DatabaseFault as fault:
+        outcome = unsaved(room_id, request, fault)
+    return reply(request, outcome, started)
 
 
-def _attempt(room_id: int, request: Request) -> tuple[str, str | bool]:
+def attempt(room_id: int, request: Request) -> Outcome:
     try:
         if request.action not in COMMANDS:
             raise Malformed
@@ -148,10 +152,18 @@ def _attempt(room_id: int, request: Request) -> tuple[str, str | bool]:
         return "confirm", str(question)
     except Refused as refusal:
         return "error", str(refusal)
-    except DatabaseFault as fault:
-        logger.error("Could not store %r in room %s: %s", request.action, room_id, fault)
-        return "error", _("The server could not save that. Please try again.")
     return "done", True
+
+
+def unsaved(room_id: int, request: Request, fault: DatabaseFault) -> Outcome:
+    logger.error("Could not store %r in room %s: %s", request.action, room_id, fault)
+    return "error", _("The server could not save that. Please try again.")
+
+
+def reply(request: Request, outcome: Outcome, started: float) -> dict[str, Any]:
+    kind, detail = outcome
+    _COMMAND_SECONDS.labels(kind).observe(time.perf_counter() - started)
+    return {"id": request.id, kind: detail}
 
 
 def answer(table: Table, request: Request) -> dict[str, Any]:

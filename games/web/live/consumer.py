@@ -2,25 +2,22 @@
 
 import logging
 import time
-from importlib import import_module
 from typing import Any
 from urllib.parse import parse_qs
 
 from channels.consumer import get_handler_name
 from channels.db import database_sync_to_async
+from channels.exceptions import StopConsumer
 from channels.generic.websocket import AsyncWebsocketConsumer
 from django.conf import settings
-from django.contrib import auth
 from django.db import Error as DatabaseFault
-from django.http import HttpRequest
 from django.utils import translation
 from redis import RedisError
 
-from games.rooms.opening import find_room
-from games.table import Refused, Table, loading, notify, presence
+from games.table import Refused, Table
 from games.web import limits
 
-from . import actions, heartbeat, socket_slots
+from . import actions, admission, audience, move_queue, socket_slots
 from .frames import Feed, frame
 from .questions import QUESTIONS
 from .requests import Request
@@ -31,65 +28,54 @@ logger = logging.getLogger(__name__)
 NOT_ADMITTED, TOO_FAST, TOO_LARGE, TRY_AGAIN = 4403, 4429, 4413, 4503
 
 _command = database_sync_to_async(actions.command)
-_table_at_least = database_sync_to_async(loading.at_least)
 
 
 class RoomConsumer(AsyncWebsocketConsumer):
     """It only closes on someone who may not stay; the page then learns why over HTTP."""
 
-    is_open = False
+    is_open = is_busy = False
     slot = notice = ""
     sent_at = 0.0
 
     async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
-        self.base_send = send
+        """Without the stock channel for each socket, which `audience` replaces, or its thread hop a frame."""
+        self.scope, self.base_send = scope, send
         try:
-            await super().__call__(scope, receive, send)
+            while True:
+                message = await receive()
+                await getattr(self, get_handler_name(message))(message)
+        except StopConsumer:
+            pass
         except (DatabaseFault, RedisError, OSError) as fault:
             logger.warning("Closing a socket: %s", fault)
             await self.close(TRY_AGAIN)
         finally:
-            heartbeat.consumers.discard(self)
+            self.is_open = False
             if self.slot:
-                await database_sync_to_async(socket_slots.release)(self.slot)
-
-    async def dispatch(self, message: dict[str, Any]) -> None:
-        # The stock method hops to the database thread before every handler. Ours hop only when they query.
-        await getattr(self, get_handler_name(message))(message)
+                socket_slots.release_soon(self.slot)
+                await audience.leave(self)
 
     async def connect(self) -> None:
         self.session_key: str = self.scope["cookies"].get(settings.SESSION_COOKIE_NAME, "")
-        admitted = await database_sync_to_async(self._admit)()
-        if not admitted:
+        number = self.scope["url_route"]["kwargs"]["number"]
+        ticket = await admission.admissions.submit((self.session_key, number))
+        if ticket is None:
             await self.close(NOT_ADMITTED)
             return
-        translation.activate(self.feed.viewer.language)
-        self.groups = [notify.room_group(self.room_id), notify.user_group(self.user_id)]
-        for group in self.groups:
-            await self.channel_layer.group_add(group, self.channel_name)
-        await self.accept()
-        self.is_open, self.heard_at, self.allowance = True, time.monotonic(), float(limits.FRAME_BURST)
-        heartbeat.consumers.add(self)
-        # Read after joining the group, so that no change can fall between the two.
-        await self.push(await database_sync_to_async(presence.arrive)(self.room_id, self.user_id))
-
-    def _admit(self) -> bool:
-        user_id = self._logged_in_id()
-        room = find_room(self.scope["url_route"]["kwargs"]["number"]) if user_id else None
-        if not (user_id and room and loading.current(room.pk).member(user_id)):
-            return False
+        self.room_id, self.user_id, self.slot = ticket
         asked = parse_qs(self.scope["query_string"].decode("latin-1")).get("language", [""])[0]
         language = asked if asked in dict(settings.LANGUAGES) else settings.LANGUAGE_CODE
-        self.room_id, self.user_id, self.feed = room.pk, user_id, Feed(Viewer(user_id, language))
-        self.slot = socket_slots.take(user_id) or ""
-        return bool(self.slot)
+        translation.activate(language)
+        self.feed = Feed(Viewer(self.user_id, language))
+        self.heard_at, self.allowance = time.monotonic(), float(limits.FRAME_BURST)
+        await audience.join(self)
+        await self.accept()
+        self.is_open = True
+        # Read after joining, so that no change can fall between the two.
+        await self.push(await audience.current_table(self.room_id))
 
-    def _logged_in_id(self) -> int | None:
-        """Read afresh each time, since a log-out, a ban or a new password can end a session."""
-        request = HttpRequest()
-        request.session = import_module(settings.SESSION_ENGINE).SessionStore(self.session_key)
-        user_id: int | None = auth.get_user(request).pk
-        return user_id
+    async def websocket_disconnect(self, message: dict[str, Any]) -> None:
+        raise StopConsumer
 
     async def receive(self, text_data: str | None = None, bytes_data: bytes | None = None) -> None:
         if not self.is_open or not await self._within_limits(text_data or bytes_data or ""):
@@ -103,13 +89,19 @@ class RoomConsumer(AsyncWebsocketConsumer):
             return
         if request.action == "sync":
             self.feed.start_over()
-            await self.push(await self._table())
+            await self.push(await audience.table_at_least(self.room_id))
         elif request.action in QUESTIONS:
-            table = await self._table()
+            table = await audience.table_at_least(self.room_id)
             await self.push(table, reply=actions.answer(table, request))
         else:
-            reply = await _command(self.room_id, request)
-            await self.push(await self._table(), reply=reply)
+            await self._obey(request)
+
+    async def _obey(self, request: Request) -> None:
+        command = move_queue.command if request.action in move_queue.SHARING_ACTIONS else _command
+        self.is_busy = True
+        reply = await command(self.room_id, request)
+        self.is_busy = False
+        await self.push(await audience.table_at_least(self.room_id), reply=reply)
 
     async def _within_limits(self, data: str | bytes) -> bool:
         now = time.monotonic()
@@ -121,21 +113,12 @@ class RoomConsumer(AsyncWebsocketConsumer):
             await self.end(TOO_FAST)
         return self.is_open
 
-    async def room_changed(self, event: dict[str, Any]) -> None:
-        if self.is_open and self.feed.is_behind(event["revision"]):
-            await self.push(await self._table(event["revision"]))
-
-    async def access_changed(self, event: dict[str, Any]) -> None:
-        if await database_sync_to_async(self._logged_in_id)() != self.user_id:
-            await self.end(NOT_ADMITTED)
-
-    async def _table(self, revision: int = 0) -> Table:
-        table = loading.remembered(self.room_id)
-        return (
-            table
-            if table and table.room.revision >= revision
-            else await _table_at_least(self.room_id, revision)
-        )
+    async def recheck_access(self) -> None:
+        try:
+            if await database_sync_to_async(admission.logged_in_id)(self.session_key) != self.user_id:
+                await self.end(NOT_ADMITTED)
+        except DatabaseFault:
+            await self.end(TRY_AGAIN)
 
     async def push(self, table: Table, **header: Any) -> None:
         if table.member(self.user_id) is None:

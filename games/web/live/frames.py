@@ -5,6 +5,7 @@ import time
 from typing import Any
 
 from games.table import Table
+from games.web.fragments import Pieces
 
 from .screens import Screen, screen_for
 from .viewing import Viewer
@@ -26,7 +27,7 @@ class Feed:
     """One page's stream of frames. It remembers what the page has, and sends only the difference."""
 
     def __init__(self, viewer: Viewer) -> None:
-        self.viewer = viewer
+        self.viewer, self._pieces = viewer, Pieces()
         self.start_over()
 
     def start_over(self) -> None:
@@ -39,7 +40,7 @@ class Feed:
     def next_frame(self, table: Table, **header: Any) -> str:
         if not self.is_behind(table.room.revision):
             return frame({"revision": self.revision, **header})
-        screen, (parts, state) = screen_for(table, self.viewer), self._sent
+        screen, (parts, state) = screen_for(table, self.viewer, self._pieces), self._sent
         header["revision"], header["after"] = table.room.revision, self.revision
         header["state"] = {key: value for key, value in screen.state.items() if state.get(key, ...) != value}
         self._sent, self.revision = screen, table.room.revision

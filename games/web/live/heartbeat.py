@@ -16,7 +16,7 @@ from accounts.models import SiteSettings, User
 from games.models import Pulse, Room
 from games.table import Table, loading, notify, outages, presence
 
-from . import socket_slots
+from . import audience, socket_slots
 
 if TYPE_CHECKING:
     from .consumer import RoomConsumer
@@ -28,8 +28,6 @@ _SILENCE_SECONDS = 60
 _SILENT = 4408
 # Sockets take turns, so that a full server does a little work often and never a lot at once.
 _SHIFTS = 12
-
-consumers: set["RoomConsumer"] = set()
 
 _tasks: list[asyncio.Task[None]] = []
 # Apart from the thread that stores moves, so that a queue there is not mistaken for an outage.
@@ -68,7 +66,13 @@ async def _pulse() -> None:
 
 async def _beat() -> None:
     rounds, shift = divmod(next(_shifts), _SHIFTS)
-    due = [consumer for consumer in consumers if consumer.room_id % _SHIFTS == shift]
+    due = [
+        consumer
+        for room_id, present in audience.rooms.items()
+        if room_id % _SHIFTS == shift
+        for consumer in present
+        if consumer.is_open
+    ]
     if not due:
         return
     is_thorough = rounds % (socket_slots.LEASE_SECONDS // BEAT_SECONDS // 3) == 0

@@ -1,32 +1,59 @@
 """What lies over the felt: the menu, a vote or a pause, and the score sheet."""
 
+from functools import lru_cache
+from typing import Any, NamedTuple
+
 from django.utils import translation
 
+from games import engine
 from games.engine import View
-from games.models import Seat, Vote
+from games.models import Match, Seat, Vote
 from games.table import Table, deadlines, votes
+from games.table.state import Standing
 from games.web import fragments, sheets
+from games.web.fragments import Pieces
 
-from .viewing import Viewer, milliseconds, tally_of, watchers_of
+from .viewing import milliseconds, tally_of, watchers_of
 
 
-def menu_actions(table: Table, viewer: Viewer, seat: Seat | None, names: tuple[str, ...]) -> str:
-    absent = [other for other in table.seats if other.away_since] if table.playing else []
-    if absent and seat:
-        absent = [other for other in absent if other is not seat and votes.can_vote_autoplay(table, other)]
-    elif absent:
-        absent = votes.claimable_seats(table)
+class Menu(NamedTuple):
+    """All that the menu needs to know of a table."""
+
+    number: str
+    playing: bool
+    rated: bool
+    alone: bool
+    watchers: tuple[str, ...]
+    may_get_a_bot: list[int]
+    may_be_claimed: list[int]
+
+    @classmethod
+    def of(cls, table: Table) -> "Menu":
+        absent = [seat for seat in table.seats if seat.away_since] if table.playing else []
+        return cls(
+            table.room.number,
+            table.playing,
+            table.live()[0].rated,
+            len(table.people) == 1 and not table.room.arranged,
+            watchers_of(table),
+            [seat.index for seat in absent if votes.can_vote_autoplay(table, seat)],
+            [seat.index for seat in votes.claimable_seats(table)] if absent else [],
+        )
+
+
+def menu_actions(menu: Menu, seat: int | None, autoplay: bool, names: tuple[str, ...], language: str) -> str:
+    absent = menu.may_be_claimed if seat is None else [other for other in menu.may_get_a_bot if other != seat]
     return fragments.cached(
         "table/menu_actions.html",
-        viewer.language,
-        number=table.room.number,
-        playing=table.playing,
+        language,
+        number=menu.number,
+        playing=menu.playing,
         seated=seat is not None,
-        autoplay=bool(seat and seat.autoplay),
-        rated=table.live()[0].rated,
-        alone=len(table.people) == 1 and not table.room.arranged,
-        absent=tuple([(other.index, names[other.index]) for other in absent]),
-        watchers=watchers_of(table),
+        autoplay=autoplay,
+        rated=menu.rated,
+        alone=menu.alone,
+        absent=tuple([(other, names[other]) for other in absent]),
+        watchers=menu.watchers,
     )
 
 
@@ -48,18 +75,28 @@ def banner(table: Table, seat: Seat | None, names: tuple[str, ...], language: st
     )
 
 
-def sheet(table: Table, view: View, names: tuple[str, ...], language: str) -> str:
+def sheet(table: Table, view: View, names: tuple[str, ...], language: str, pieces: Pieces) -> str:
+    """It is the dearest piece by far, so partners share it, and it is not drawn again as people tap on."""
     match, game = table.live()
+    side = None if view.seat is None else view.rules.side_of(view.seat)
+    result = None if table.playing else (match, tuple(tally_of(table)))
+    return pieces.drawn(_sheet, game, names, side, result, language)
+
+
+@lru_cache(maxsize=8)
+def _sheet(
+    game: engine.Match,
+    names: tuple[str, ...],
+    side: int | None,
+    result: tuple[Match, tuple[tuple[str, Standing], ...]] | None,
+    language: str,
+) -> str:
+    # A side has the number of its first seat.
     with translation.override(language):
-        return fragments.render(
-            "table/sheet.html",
-            language,
-            match=match,
-            over=not table.playing,
-            deal=sheets.deal_sheet(game, names, view.seat),
-            **sheets.outcome(game, names, view.seat),
-            tally=tally_of(table),
-        )
+        context: dict[str, Any] = {"deal": sheets.deal_sheet(game, names, side)}
+        if result:
+            context |= {"over": True, "match": result[0], "tally": result[1], **sheets.outcome(game, names, side)}
+        return fragments.render("table/sheet.html", language, **context)
 
 
 def sheet_footer(table: Table, seat: Seat | None, language: str) -> str:

@@ -13,9 +13,10 @@ from games.models.chat import PHRASES
 from games.table import Table, deadlines, votes
 from games.table.state import Line
 from games.web import felt, fragments
+from games.web.fragments import Pieces
 from games.web.wording import MODE_NAMES
 
-from .overlays import banner, menu_actions, sheet, sheet_footer
+from .overlays import Menu, banner, menu_actions, sheet, sheet_footer
 from .viewing import Viewer, milliseconds, sitters_of, view_for
 from .waiting import waiting_room
 
@@ -30,6 +31,8 @@ SLOTS = (
     "menu-actions",
     "chat-log",
 )
+_EMPTY = dict.fromkeys(SLOTS, "")
+_TIMEOUT = Match.Due.TIMEOUT.value
 _NEWS = {
     "timeout": gettext_lazy("%(name)s ran out of time"),
     "refused": gettext_lazy("%(name)s said no, so play goes on"),
@@ -45,16 +48,39 @@ class Screen(NamedTuple):
         return {slot.replace("-", "_"): SafeString(html) for slot, html in self.parts.items()}
 
 
-def screen_for(table: Table, viewer: Viewer) -> Screen:
-    seat = table.seat_of(viewer.user_id)
-    screen = Screen(dict.fromkeys(SLOTS, ""), {"chat": table.room.chat, "counter": table.room.card_counter})
+class _Scene:
+    """What all viewers of one revision share, in one language."""
+
+    def __init__(self, table: Table, view: View, language: str) -> None:
+        match, room = table.live()[0], table.room
+        self.felt = felt.Felt(view, sitters_of(table), language, room.show_counts)
+        self.stopped = table.playing and deadlines.clocks_stopped(table)
+        self.menu = Menu.of(table)
+        self.info = _info(view.deal_number, view.rules, match.rated, tuple(room.series), language)
+        # The sheet's footer for those who are ready, those who are not, and spectators.
+        self.footers: dict[bool | None, str] = {}
+        self.state = {
+            "screen": "table",
+            "players": view.rules.players,
+            "deal": f"{match.pk}:{match.deal_number}",
+            "version": table.turn,
+            "deadline": milliseconds(match.due_at) if match.due_at and match.due == _TIMEOUT else None,
+            "seconds": match.turn_seconds,
+            "news": _news(*room.news, language) if room.news else None,
+        }
+
+
+def screen_for(table: Table, viewer: Viewer, pieces: Pieces | None = None) -> Screen:
+    """`pieces` are those of the viewer's last screen."""
+    seat, pieces = table.seat_of(viewer.user_id), pieces or Pieces()
+    screen = Screen(_EMPTY.copy(), {"chat": table.room.chat, "counter": table.room.card_counter})
     if table.playing or _looks_at_result(table, seat):
-        _draw_table(screen, table, viewer, seat)
+        _draw_table(screen, table, viewer, seat, pieces)
     else:
         screen.parts["waiting"] = waiting_room(table, viewer, seat)
         screen.state.update(screen="waiting", mine=False, deadline=None)
     if table.room.chat:
-        screen.parts["chat-log"] = _chat_log(table.chat, viewer)
+        screen.parts["chat-log"] = pieces.drawn(_chat_log, table.chat, viewer)
     return screen
 
 
@@ -64,36 +90,31 @@ def _looks_at_result(table: Table, seat: Seat | None) -> bool:
     return seat.at_result if seat else all(other.at_result for other in table.people)
 
 
-def _draw_table(screen: Screen, table: Table, viewer: Viewer, seat: Seat | None) -> None:
-    match, room, language = table.live()[0], table.room, viewer.language
-    view, sitters = view_for(table, viewer.user_id), sitters_of(table)
-    names = felt.names_of(sitters, language)
-    stopped = table.playing and deadlines.clocks_stopped(table)
-    mine = seat is not None and view.to_move == seat.index and not seat.autoplay and not stopped
+def _draw_table(screen: Screen, table: Table, viewer: Viewer, seat: Seat | None, pieces: Pieces) -> None:
+    (parts, state), language, view = screen, viewer.language, view_for(table, viewer.user_id)
+    scene = table.memo.get(language) or table.memo.setdefault(language, _Scene(table, view, language))
+    names = scene.felt.names
+    mine = seat is not None and view.to_move == seat.index and not seat.autoplay and not scene.stopped
     stuck = mine and not any(playable(view.rules, view.hand, view.table))
-    parts = screen.parts
-    parts.update(felt.felt_parts(view, sitters, language, room.show_counts))
-    parts["info"] = _info(view.deal_number, view.rules, match.rated, tuple(room.series), language)
-    parts["controls"] = _controls(table, view, seat, mine, stuck, stopped, language)
-    parts["menu-actions"] = menu_actions(table, viewer, seat, names)
-    if table.vote or match.paused:
+    parts["info"] = scene.info
+    parts.update(scene.felt.parts_for(view, pieces))
+    parts["controls"] = (
+        _my_turn(view, stuck, language) if mine else _not_my_turn(table, view, seat, scene, language)
+    )
+    parts["menu-actions"] = pieces.drawn(
+        menu_actions, scene.menu, seat and seat.index, bool(seat and seat.autoplay), names, language
+    )
+    if table.vote or table.live()[0].paused:
         parts["banner"] = banner(table, seat, names, language)
     if view.to_move is None:
-        parts["sheet"] = sheet(table, view, names, language)
-        parts["sheet-footer"] = sheet_footer(table, seat, language)
-    screen.state.update(
-        screen="table",
-        players=view.rules.players,
-        deal=f"{match.pk}:{match.deal_number}",
-        version=table.turn,
-        turn=None if view.to_move is None else felt.position_of(view, view.to_move),
-        mine=mine,
-        stuck=stuck,
-        deadline=milliseconds(match.due_at) if match.due_at and match.due == Match.Due.TIMEOUT else None,
-        seconds=match.turn_seconds,
-        news=_news(*room.news, language) if room.news else None,
-        effects=felt.last_move_effects(view, language),
-    )
+        parts["sheet"] = sheet(table, view, names, language, pieces)
+        is_ready = seat and seat.ready
+        if is_ready not in scene.footers:
+            scene.footers[is_ready] = sheet_footer(table, seat, language)
+        parts["sheet-footer"] = scene.footers[is_ready]
+    state.update(scene.state)
+    state["turn"] = None if view.to_move is None else felt.position_of(view, view.to_move)
+    state["mine"], state["stuck"], state["effects"] = mine, stuck, felt.last_move_effects(view, language)
 
 
 @lru_cache(maxsize=4096)
@@ -110,29 +131,24 @@ def _news(revision: int, kind: str, name: str, language: str) -> tuple[int, str]
         return revision, _NEWS[kind] % {"name": name}
 
 
-def _controls(
-    table: Table,
-    view: View,
-    seat: Seat | None,
-    mine: bool,
-    stuck: bool,
-    stopped: bool,
-    language: str,
-) -> str:
-    if mine:
-        may_pass = view.table is not None and not view.rules.must_beat
-        return fragments.cached(
-            "table/my_turn.html", language, stuck=stuck, may_pass=may_pass, leads=view.table is None
-        )
+def _my_turn(view: View, stuck: bool, language: str) -> str:
+    may_pass = view.table is not None and not view.rules.must_beat
+    return fragments.cached(
+        "table/my_turn.html", language, stuck=stuck, may_pass=may_pass, leads=view.table is None
+    )
+
+
+def _not_my_turn(table: Table, view: View, seat: Seat | None, scene: _Scene, language: str) -> str:
     mover = table.seat_at(view.to_move)
+    is_held_up = seat and not scene.stopped and votes.can_vote_autoplay(table, mover)
     return fragments.cached(
         "table/not_my_turn.html",
         language,
         autoplay=bool(seat and seat.autoplay),
         watching=seat is None,
-        stopped=stopped,
-        mover=felt.names_of(sitters_of(table), language)[mover.index] if mover else "",
-        held_up_by=view.to_move if seat and not stopped and votes.can_vote_autoplay(table, mover) else None,
+        stopped=scene.stopped,
+        mover=scene.felt.names[mover.index] if mover else "",
+        held_up_by=view.to_move if is_held_up else None,
     )
 
 

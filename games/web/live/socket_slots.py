@@ -8,6 +8,8 @@ from redis import RedisError
 
 from games.web.limits import SOCKETS_A_USER
 
+from .batches import Batches
+
 LEASE_SECONDS = 60
 
 
@@ -24,6 +26,10 @@ def renew(slots: Iterable[str]) -> None:
         cache.set_many(dict.fromkeys(slots, 1), LEASE_SECONDS)
 
 
-def release(slot: str) -> None:
+def release_slots(slots: list[str]) -> list[None]:
     with suppress(RedisError):
-        cache.delete(slot)
+        cache.delete_many(slots)
+    return [None] * len(slots)
+
+
+release_soon = Batches(release_slots, most=1000).submit

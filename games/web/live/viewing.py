@@ -1,15 +1,12 @@
 """What the parts of a screen read from a table."""
 
-from collections.abc import Callable
 from datetime import datetime
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 from games.engine import View
 from games.models.occupant import shown_name
 from games.table import Table
 from games.web import felt
-
-Shared = TypeVar("Shared")
 
 
 class Viewer(NamedTuple):
@@ -19,34 +16,22 @@ class Viewer(NamedTuple):
 
 def view_for(table: Table, user_id: int) -> View:
     """A hand goes only to someone who both holds a seat and plays that seat in this match."""
-    seat = table.seat_of(user_id)
-    index = (
-        next((player.index for player in table.players if player.user_id == user_id), None) if seat else None
-    )
-    return _shared(table, ("view", index), lambda: table.live()[1].view(index))
+    if table.seat_of(user_id):
+        for player in table.players:
+            if player.user_id == user_id:
+                return table.live()[1].view(player.index)
+    return table.live()[1].view(None)
 
 
 def sitters_of(table: Table) -> tuple[felt.Sitter, ...]:
-    def build() -> tuple[felt.Sitter, ...]:
-        if not table.playing:
-            return tuple([felt.Sitter(player.name, player.avatar, player.bot) for player in table.players])
-        return tuple(
-            [
-                felt.Sitter(
-                    seat.name, seat.avatar, seat.bot, bool(seat.user_id and seat.away_since), seat.autoplay
-                )
-                for seat in table.seats
-            ]
-        )
-
-    return _shared(table, "sitters", build)
-
-
-def _shared(table: Table, key: Any, build: Callable[[], Shared]) -> Shared:
-    if key not in table.memo:
-        table.memo[key] = build()
-    shared: Shared = table.memo[key]
-    return shared
+    if not table.playing:
+        return tuple([felt.Sitter(player.name, player.avatar, player.bot) for player in table.players])
+    return tuple(
+        [
+            felt.Sitter(seat.name, seat.avatar, seat.bot, bool(seat.user_id and seat.away_since), seat.autoplay)
+            for seat in table.seats
+        ]
+    )
 
 
 def milliseconds(moment: datetime) -> int:

@@ -18,6 +18,7 @@ from games.table import Refused
 from games.web import felt, fragments
 from games.web.live.frames import frame, slots
 from games.web.live.screens import Screen
+from games.web.fragments import Pieces
 from games.web.wording import page_language
 
 from .match_access import Source, match_view
@@ -74,7 +75,7 @@ def _screen(source: Source, place: Place, language: str) -> Screen:
     view = game.view(place.seat)
     hands = [(names[seat], game.view(seat).hand) for seat in range(len(names)) if place.open]
     parts = {
-        **felt.felt_parts(view, source.sitters, language, show_counts=True),
+        **felt.Felt(view, source.sitters, language, show_counts=True).parts_for(view, Pieces()),
         "info": fragments.render(
             "history/replay_info.html", language, place=place, length=source.replay.length(place.deal)
         ),

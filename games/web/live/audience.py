@@ -1,0 +1,108 @@
+"""This process's sockets, room by room. One channel hears of changes for all of them."""
+
+import asyncio
+import logging
+import sys
+from collections.abc import Coroutine, Iterator
+from contextlib import suppress
+from contextvars import Context
+from typing import TYPE_CHECKING, Any
+
+from channels.layers import get_channel_layer
+from django.db import Error as DatabaseFault
+from redis import RedisError
+
+from games.table import Table, loading, notify
+
+from .batches import Batches, each
+
+if TYPE_CHECKING:
+    from .consumer import RoomConsumer
+
+logger = logging.getLogger(__name__)
+
+rooms: dict[int, list["RoomConsumer"]] = {}
+
+_channel = ""
+_opening = asyncio.Lock()
+_tasks: set[asyncio.Task[None]] = set()
+
+
+def consumers() -> Iterator["RoomConsumer"]:
+    return (consumer for present in list(rooms.values()) for consumer in present)
+
+
+async def join(consumer: "RoomConsumer") -> None:
+    """Raises RedisError, after which the consumer must still `leave`."""
+    global _channel
+    layer: Any = get_channel_layer()
+    # A new list each time, so that one that is being pushed to never changes.
+    rooms[consumer.room_id] = [*rooms.get(consumer.room_id, ()), consumer]
+    async with _opening:
+        if not _channel:
+            channel = await layer.new_channel()
+            await layer.group_add(notify.ACCESS_GROUP, channel)
+            _channel = channel
+            _start(_listen(layer))
+    await layer.group_add(notify.room_group(consumer.room_id), _channel)
+
+
+async def leave(consumer: "RoomConsumer") -> None:
+    if others := [other for other in rooms.pop(consumer.room_id, ()) if other is not consumer]:
+        rooms[consumer.room_id] = others
+        return
+    layer: Any = get_channel_layer()
+    with suppress(RedisError, OSError):
+        await layer.group_discard(notify.room_group(consumer.room_id), _channel)
+
+
+async def current_table(room_id: int) -> Table:
+    return await _loads.submit((room_id, sys.maxsize))
+
+
+async def table_at_least(room_id: int, revision: int = 0) -> Table:
+    table = loading.remembered(room_id)
+    return table if table and table.room.revision >= revision else await _loads.submit((room_id, revision))
+
+
+def load_tables(wanted: list[tuple[int, int]]) -> list[Table | Exception]:
+    return each(lambda room: loading.at_least(*room), wanted)
+
+
+_loads = Batches(load_tables, most=16)
+
+
+def _start(work: Coroutine[Any, Any, None]) -> None:
+    task = asyncio.get_running_loop().create_task(work, context=Context())
+    _tasks.add(task)
+    task.add_done_callback(_tasks.discard)
+
+
+async def _listen(layer: Any) -> None:
+    """Never waits for the database itself, so that no room holds up another."""
+    while True:
+        try:
+            message = await layer.receive(_channel)
+            if message["type"] == "access.changed":
+                for consumer in consumers():
+                    if consumer.user_id == message["user"]:
+                        _start(consumer.recheck_access())
+            elif (table := loading.remembered(message["room"])) and table.room.revision >= message["revision"]:
+                await _show(table)
+            else:
+                _start(_load_and_show(message["room"], message["revision"]))
+        except Exception:
+            logger.exception("Could not pass a change on; the heartbeat will")
+
+
+async def _load_and_show(room_id: int, revision: int) -> None:
+    # The heartbeat makes up for it once the database is back.
+    with suppress(DatabaseFault):
+        await _show(await table_at_least(room_id, revision))
+
+
+async def _show(table: Table) -> None:
+    for consumer in rooms.get(table.room.pk, ()):
+        # Whoever waits for a reply gets the change in the same frame.
+        if not consumer.is_busy and consumer.feed.is_behind(table.room.revision):
+            await consumer.push(table)

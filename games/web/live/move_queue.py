@@ -1,0 +1,59 @@
+"""Moves from sockets. Those of many tables share one commit, and none is answered before it."""
+
+import asyncio
+import time
+from contextlib import nullcontext
+from contextvars import Context, copy_context
+from typing import Any, NamedTuple
+
+from django.db import Error as DatabaseFault
+from django.db import transaction
+
+from . import actions
+from .batches import Batches, each
+from .requests import Request
+
+# These touch no row outside their own room.
+SHARING_ACTIONS = frozenset({"play", "pass", "continue"})
+
+
+class Queued(NamedTuple):
+    room_id: int
+    request: Request
+    context: Context
+    """Holds the player's language."""
+
+
+def store_moves(moves: list[Queued]) -> list[actions.Outcome | Exception]:
+    # Rooms are locked in one order everywhere, so that two processes can't deadlock.
+    order = sorted(range(len(moves)), key=lambda at: moves[at].room_id)
+    with transaction.atomic() if len(moves) > 1 else nullcontext():
+        outcomes = dict(zip(order, each(_attempt, [moves[at] for at in order]), strict=True))
+        # Django would roll back in silence if it had been unable to undo a refused move alone.
+        if len(moves) > 1 and transaction.get_rollback():
+            raise DatabaseFault("the shared transaction is broken")
+    return [outcomes[at] for at in range(len(moves))]
+
+
+def _attempt(move: Queued) -> actions.Outcome:
+    return move.context.run(actions.attempt, move.room_id, move.request)
+
+
+_batches = Batches(store_moves, most=32)
+_under_way: dict[int, asyncio.Future[actions.Outcome]] = {}
+
+
+async def command(room_id: int, request: Request) -> dict[str, Any]:
+    """As `actions.command`."""
+    started = time.perf_counter()
+    # A second change before the commit would have to read the whole table from the database.
+    while room_id in _under_way:
+        await asyncio.wait([_under_way[room_id]])
+    _under_way[room_id] = _batches.submit(Queued(room_id, request, copy_context()))
+    try:
+        outcome = await _under_way[room_id]
+    except DatabaseFault as fault:
+        outcome = actions.unsaved(room_id, request, fault)
+    finally:
+        del _under_way[room_id]
+    return actions.reply(request, outcome, started)
