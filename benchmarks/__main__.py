@@ -1,7 +1,7 @@
 import argparse
 import resource
 
-from . import engine_speed, history_pages, recovery, tables
+from . import engine_speed, history_pages, recovery, soak, strain, tables
 
 PARTS = {
     "engine": engine_speed.run,
@@ -9,6 +9,8 @@ PARTS = {
     "recovery": recovery.run,
     "saturated": tables.saturated,
     "paced": tables.paced,
+    "strain": strain.run,
+    "soak": soak.run,
 }
 
 if __name__ == "__main__":

@@ -33,6 +33,7 @@ class Figures(NamedTuple):
 
 
 HEADING = ["Moves a second", "CPU a move, ms", "p50, ms", "p99, ms", "Bytes a move, a seat"]
+MEMORY = "Memory a table, KB"
 
 
 async def connect(tables: Sequence[Table]) -> None:

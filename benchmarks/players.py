@@ -10,7 +10,7 @@ from .scripts import Script, Step
 from .wire import Wire
 
 _VERSION = re.compile(r'"version":"(\d+):(\d+)"')
-_ANSWER_BEAT_SECONDS = 4
+_ANSWER_BEAT_SECONDS = 5
 
 
 class Table:
@@ -27,6 +27,9 @@ class Table:
         """Returns when every seat has the table."""
         self.expect_everyone()
         await asyncio.gather(*(self._open(seat) for seat in range(len(self.addresses))))
+        await self.arrival()
+
+    async def arrival(self) -> None:
         await self._arrived.wait()
 
     async def _open(self, seat: int) -> None:
@@ -114,6 +117,24 @@ class DtzTable(Table):
         if time.monotonic() - self._sent_at[seat] > _ANSWER_BEAT_SECONDS and seat in self.wires:
             self._sent_at[seat] = time.monotonic()
             self.wires[seat].send('{"action":"beat"}')
+
+
+class Onlooker:
+    """A player who is there and never moves. It notes how long after each deadline the timeout shows."""
+
+    def __init__(self) -> None:
+        self.lateness: list[float] = []
+        self._deadline: float | None = None
+
+    async def open(self, port: int, path: str, cookie: str) -> None:
+        self._wire = await Wire.open(port, path, cookie, self._hear)
+
+    def _hear(self, text: str) -> None:
+        state = json.loads(text[4 : text.index("-->")]).get("state", {})
+        if "version" in state and self._deadline:
+            self.lateness.append(time.time() - self._deadline / 1000)
+        self._deadline = state.get("deadline", self._deadline)
+        self._wire.send('{"action":"beat"}')
 
 
 class FloorTable(Table):

@@ -6,18 +6,20 @@ import subprocess
 import sys
 import tempfile
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
+from itertools import cycle
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from tests.support.services import ScaledSite
-from tests.support.site import Process, Site, free_port, site_environment
+from tests.support.site import Backstage, Process, Site, free_port, run_dtz, site_environment
 from tests.support.sockets import fetch
 
 from .players import DtzTable, FloorTable, PeerTable, Table
 from .scripts import Script
 
 _HERE = Path(__file__).parent
+_STAGING = "benchmarks.staging"
 
 
 class Server(NamedTuple):
@@ -43,32 +45,42 @@ class Server(NamedTuple):
                     yield fields
 
 
-def dtz_table(ports: list[int], script: Script, number: str, sessions: list[str]) -> DtzTable:
-    path = f"/r/{number}/socket/?language=zh-hans"
-    return DtzTable(
-        script,
-        [(ports[seat % len(ports)], path, f"sessionid={session}") for seat, session in enumerate(sessions)],
-    )
+def address(port: int, number: str, session: str) -> tuple[int, str, str]:
+    return port, f"/r/{number}/socket/?language=zh-hans", f"sessionid={session}"
 
 
-def _lay_tables(site: Any, ports: list[int], scripts: list[Script]) -> list[DtzTable]:
-    rooms = site.backstage.scripted_matches([script.deals for script in scripts])
-    return [dtz_table(ports, script, *room) for script, room in zip(scripts, rooms, strict=True)]
+def _lay_tables(backstage: Backstage, ports: list[int], scripts: list[Script]) -> list[DtzTable]:
+    """With several ports, each table's seats are spread over them."""
+    rooms = backstage.scripted_matches([script.deals for script in scripts])
+    return [
+        DtzTable(script, [address(port, number, session) for port, session in zip(cycle(ports), sessions)])
+        for script, (number, sessions) in zip(scripts, rooms, strict=True)
+    ]
 
 
 @contextmanager
 def dtz(scripts: list[Script]) -> Iterator[Server]:
-    with tempfile.TemporaryDirectory() as folder, Site(folder, DTZ_BOT_DELAY="1") as site:
-        yield Server(_lay_tables(site, [site.port], scripts), [site], site)
-        if "Traceback" in site.output():
-            raise RuntimeError(site.output())
+    with tempfile.TemporaryDirectory() as folder:
+        site = Site(folder, DTZ_BOT_DELAY="1")
+        site.backstage = Backstage(site.environment, _STAGING)
+        run_dtz(site.environment, "migrate").check_returncode()
+        tables = _lay_tables(site.backstage, [site.port], scripts)
+        with site:
+            yield Server(tables, [site], site)
+            if "Traceback" in site.output():
+                raise RuntimeError(site.output())
 
 
 @contextmanager
 def dtz_scaled(scripts: list[Script]) -> Iterator[Server]:
-    with tempfile.TemporaryDirectory() as folder, ScaledSite(folder) as site:
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        ScaledSite(folder) as site,
+        closing(Backstage(site.environment, _STAGING)) as backstage,
+    ):
         yield Server(
-            _lay_tables(site, site.ports, scripts), [*site.webs, *site.workers, site.postgres, site.redis]
+            _lay_tables(backstage, site.ports, scripts),
+            [*site.webs, *site.workers, site.postgres, site.redis],
         )
 
 

@@ -29,7 +29,11 @@ class Wire(asyncio.Protocol):
         _transport, wire = await asyncio.get_running_loop().create_connection(
             lambda: cls(request.encode(), on_text), "127.0.0.1", port
         )
-        await wire._opened
+        try:
+            await wire._opened
+        except asyncio.CancelledError:
+            wire.transport.abort()
+            raise
         return wire
 
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
@@ -56,7 +60,7 @@ class Wire(asyncio.Protocol):
         self._buffer += data
         if self.is_open:
             Wire.bytes_received += len(data)
-        elif b"\r\n\r\n" not in self._buffer:
+        elif b"\r\n\r\n" not in self._buffer or self._opened.done():
             return
         else:
             head, self._buffer = self._buffer.split(b"\r\n\r\n", 1)

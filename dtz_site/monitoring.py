@@ -45,8 +45,7 @@ MONITORS = {"/healthz": _healthz, "/metrics": _metrics}
 
 class _SiteGauges(Collector):
     def collect(self) -> Iterator[GaugeMetricFamily]:
-        sockets = sum(consumer.is_open for consumer in audience.consumers())
-        yield GaugeMetricFamily("dtz_sockets", "Open sockets of this process", sockets)
+        yield GaugeMetricFamily("dtz_sockets", "Open sockets of this process", len(audience.consumers()))
         try:
             live = Match.objects.filter(status=Match.Status.IN_PROGRESS).count()
             waiting = Room.objects.filter(status=Room.Status.WAITING).count()

@@ -102,7 +102,9 @@ class WebServer(Server):
 def _compress_quickly(deflate: Any) -> None:
     """Autobahn has no setting for the level. Its own costs half as much time again, to save 50 bytes."""
     if deflate:
-        deflate._compressor = zlib.compressobj(2, zlib.DEFLATED, -deflate.server_max_window_bits, deflate.mem_level)
+        deflate._compressor = zlib.compressobj(
+            2, zlib.DEFLATED, -deflate.server_max_window_bits, deflate.mem_level
+        )
 
 
 def _accept_deflate(offers: list[Any]) -> Any:
@@ -113,7 +115,7 @@ def _accept_deflate(offers: list[Any]) -> Any:
                 offer,
                 request_max_window_bits=9 if offer.accept_max_window_bits else 0,
                 window_bits=min(12, offer.request_max_window_bits or 15),
-                mem_level=4,
+                mem_level=3,
                 max_message_size=_MOST_FRAME_BYTES,
             )
     return None

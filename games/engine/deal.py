@@ -56,7 +56,7 @@ class Deal(NamedTuple):
 
     def score(self) -> DealScore:
         ended = self.to_move is None
-        places = place_points(self.rules, self.finish_order) if ended else (0,) * self.rules.sides
+        places = place_points(self.rules, self.finish_order) if ended else (0,) * len(self.bonus)
         return DealScore(self.finish_order, self.card_points, places, self.bonus)
 
     def _put_down(self, seat: int, cards: Sequence[Card]) -> "Deal":

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any
 
 from .cards import Card
@@ -12,7 +13,7 @@ from .scoring import end_rewards
 from .view import Sheet, View
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Match:
     """Immutable: `deal`, `play` and `dissolve` each return a new match."""
 
@@ -67,8 +68,14 @@ class Match:
         """All that `seat` may know, and nothing else. None is a spectator."""
         if seat is not None and seat not in range(self.rules.players):
             raise ValueError(f"seat must be None or from 0 to {self.rules.players - 1}")
+        if seat is None:
+            return self._public_view
+        return self._public_view._replace(seat=seat, hand=self.current.hands[seat] if self.current else ())
+
+    @cached_property
+    def _public_view(self) -> View:
         scores = self.deal_scores
-        standing, deal = (self.rules, seat, self.status, len(scores), *self._columns(scores)), self.current
+        standing, deal = (self.rules, None, self.status, len(scores), *self._columns(scores)), self.current
         if deal is None:
             return View(*standing)
         return View(
@@ -76,7 +83,6 @@ class Match:
             deal_score=scores[-1],
             dealer=deal.dealer,
             to_move=self.to_move,
-            hand=() if seat is None else deal.hands[seat],
             hand_sizes=tuple(map(len, deal.hands)),
             table=deal.table,
             table_seat=deal.table_seat,

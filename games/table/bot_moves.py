@@ -14,7 +14,7 @@ from .transaction import changing
 
 logger = logging.getLogger(__name__)
 
-_thinker = ChildProcess(niceness=5)
+_thinker = ChildProcess(niceness=10)
 
 
 def play_bot(room_id: int, turn: str) -> None:

@@ -40,8 +40,13 @@ def remember(table: Table) -> None:
 def current(room_id: int) -> Table:
     """The table as last committed, without taking its lock."""
     table = remembered(room_id)
+    return table if table and table.room.revision == _revision(room_id) else _read_settled(room_id)
+
+
+def _read_settled(room_id: int) -> Table:
     # Reading takes several queries; a revision that held still throughout shows that they agree.
-    while table is None or table.room.revision != _revision(room_id):
+    table = read(room_id)
+    while table.room.revision != _revision(room_id):
         table = read(room_id)
     transaction.on_commit(partial(remember, table))
     return table
@@ -49,7 +54,13 @@ def current(room_id: int) -> Table:
 
 def at_least(room_id: int, revision: int) -> Table:
     table = remembered(room_id)
-    return table if table and table.room.revision >= revision else current(room_id)
+    return table if table and table.room.revision >= revision else _read_settled(room_id)
+
+
+def current_of(room_ids: Iterable[int]) -> dict[int, Table]:
+    """As `current`, with one query for all that are remembered."""
+    revisions = Room.objects.filter(pk__in=set(room_ids)).values_list("pk", "revision")
+    return {room_id: at_least(room_id, revision) for room_id, revision in revisions}
 
 
 def _revision(room_id: int) -> int:

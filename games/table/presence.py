@@ -14,7 +14,7 @@ from .state import Table
 from .transaction import changing
 
 # Well inside `absence.AWAY_AFTER`, and it spares most of the writes.
-_STAMP_EVERY = timedelta(seconds=5)
+_STAMP_EVERY = timedelta(seconds=3)
 
 
 def note_present(heard: Iterable[tuple[Table, int]]) -> None:

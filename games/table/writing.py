@@ -1,6 +1,7 @@
 """The statements of a move, written by hand: building them with the ORM costs more than running them."""
 
 from collections.abc import Iterable
+from datetime import datetime
 from functools import cache
 from typing import Any
 
@@ -60,9 +61,12 @@ def _update(model: Any, names: tuple[str, ...]) -> tuple[str, list[Field]]:
 
 def _run(statement: str, fields: list[Field], values: Iterable[Any]) -> None:
     connection = connections["default"]
-    prepared = [
-        value if type(value) is int else field.get_db_prep_save(value, connection)
-        for field, value in zip(fields, values, strict=True)
-    ]
+    prepared = []
+    for field, value in zip(fields, values, strict=True):
+        if type(value) is datetime:
+            value = connection.ops.adapt_datetimefield_value(value)
+        elif type(value) is not int:
+            value = field.get_db_prep_save(value, connection)
+        prepared.append(value)
     with connection.cursor() as cursor:
         cursor.execute(statement, prepared)

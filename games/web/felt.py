@@ -8,7 +8,8 @@ from django.utils import translation
 from django.utils.translation import gettext_lazy
 
 from games.engine import Move, Rules, Shape, View
-from games.engine.cards import FIVE, KING, TEN
+from games.engine.cards import FIVE, KING, POINTS, TEN
+from games.engine.trick import cards_in
 from games.models.occupant import shown_name
 
 from . import fragments
@@ -72,10 +73,13 @@ class Felt:
         ]
         self._pot = _pot(view, self.names, language)
         self._this_deal = tuple(map(add, view.deal_score.card_points, view.deal_score.place_points))
+        self._last_move = _last_move_effects(view, language)
 
     def parts_for(self, view: View, pieces: Pieces) -> dict[str, str]:
         rules, seat, language = view.rules, view.seat, self.language
-        parts = pieces.drawn(_seating, rules, seat, self.sitters, view.dealer, view.finish_order, language).copy()
+        parts = pieces.drawn(
+            _seating, rules, seat, self.sitters, view.dealer, view.finish_order, language
+        ).copy()
         for other, count_slot, play_slot in _slots_of_seats(rules.players, seat or 0):
             parts[count_slot], parts[play_slot] = self._counts[other], self._plays[other]
         parts["scores"] = pieces.drawn(
@@ -84,6 +88,10 @@ class Felt:
         parts["pot"] = self._pot
         parts["hand"] = pieces.drawn(hand_markup, rules.mode, view.hand, language)
         return parts
+
+    def effects_for(self, view: View) -> dict[str, Any] | None:
+        """What the page should act out for the move that led here."""
+        return self._last_move and {"by": position_of(view, self._last_move[0]), **self._last_move[1]}
 
 
 @cache
@@ -188,16 +196,15 @@ def _pot(view: View, names: tuple[str, ...], language: str) -> str:
         taken = view.tricks[-1]
         earned = fragments.cached("table/pot_taken.html", language, points=taken.points, bonus=taken.bonus)
         return _pot_winner(names[taken.winner], language) + earned
-    ranks = [card >> 2 for move in view.trick if move.play for card in move.play.cards]
-    fives, tens, kings = ranks.count(FIVE), ranks.count(TEN), ranks.count(KING)
-    return fragments.cached(
-        "table/pot.html",
-        language,
-        points=view.trick_points,
-        fives=fives,
-        tens=tens,
-        kings=kings,
-        closing=view.closing,
+    ranks = [card >> 2 for card in cards_in(view.trick)]
+    return _open_pot(ranks.count(FIVE), ranks.count(TEN), ranks.count(KING), view.closing, language)
+
+
+@cache
+def _open_pot(fives: int, tens: int, kings: int, closing: bool, language: str) -> str:
+    points = fives * POINTS[FIVE] + tens * POINTS[TEN] + kings * POINTS[KING]
+    return fragments.render(
+        "table/pot.html", language, points=points, fives=fives, tens=tens, kings=kings, closing=closing
     )
 
 
@@ -206,8 +213,8 @@ def _pot_winner(name: str, language: str) -> str:
     return fragments.render("table/pot_winner.html", language, name=name)
 
 
-def last_move_effects(view: View, language: str) -> dict[str, Any] | None:
-    """What the page should act out for the move that led to this view."""
+def _last_move_effects(view: View, language: str) -> tuple[int, dict[str, Any]] | None:
+    """The seat that moved, and what came of it."""
     taken = view.tricks[-1] if view.tricks and not view.trick else None
     moves = taken.moves if taken else view.trick
     if not moves:
@@ -218,12 +225,12 @@ def last_move_effects(view: View, language: str) -> dict[str, Any] | None:
         moments.append("closing")
     if taken and view.to_move not in (None, taken.winner):
         moments.append("wind")
-    effects: dict[str, Any] = {"by": position_of(view, seat)}
+    effects: dict[str, Any] = {}
     if moments:
         effects["moments"] = [(moment, _moment_name(moment, language)) for moment in moments]
     if taken:
         effects["won"] = (view.rules.side_of(taken.winner), taken.points + taken.bonus)
-    return effects
+    return seat, effects
 
 
 @lru_cache

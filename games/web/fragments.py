@@ -33,3 +33,6 @@ class Pieces:
             last = self._last[draw] = arguments, draw(*arguments)
         piece: Drawn = last[1]
         return piece
+
+    def forget(self, draw: Callable[..., Any]) -> None:
+        self._last.pop(draw, None)

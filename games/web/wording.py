@@ -50,6 +50,10 @@ REFUSALS = {
 _OUR_SIDE, _THEIR_SIDE = pgettext_lazy("side", "Us"), pgettext_lazy("side", "Them")
 
 
+def offered_language(asked: str) -> str:
+    return asked if asked in dict(settings.LANGUAGES) else settings.LANGUAGE_CODE
+
+
 def page_language() -> str:
     return get_language() or settings.LANGUAGE_CODE
 

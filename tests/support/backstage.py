@@ -12,8 +12,8 @@ def set_up(environment):
     django.setup()
 
 
-def call(name, args, kwargs):
+def call(module, name, args, kwargs):
     try:
-        return getattr(import_module("tests.support.staging"), name)(*args, **kwargs)
+        return getattr(import_module(module), name)(*args, **kwargs)
     finally:
         import_module("django.db").connection.close()

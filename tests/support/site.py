@@ -83,14 +83,17 @@ class Process:
 
 
 class Backstage:
-    """Calls the functions of `backstage` in a process that shares the site's database."""
+    """Calls the functions of a module in a process that shares the site's database."""
 
-    def __init__(self, environment):
+    def __init__(self, environment, module="tests.support.staging"):
+        self._module = module
         context = multiprocessing.get_context("spawn")
         self._pool = ProcessPoolExecutor(1, context, backstage.set_up, (environment,))
 
     def __getattr__(self, name):
-        return lambda *args, **kwargs: self._pool.submit(backstage.call, name, args, kwargs).result(600)
+        return lambda *args, **kwargs: self._pool.submit(
+            backstage.call, self._module, name, args, kwargs
+        ).result(600)
 
     def close(self):
         self._pool.shutdown()

@@ -5,8 +5,7 @@ from accounts.models import SiteSettings, User
 from games import bots
 from games.history.records import record_of
 from games.models import Career, Match, Move, Preferences, Result, Room
-from games.rooms.opening import new_room
-from games.table import loading, matches
+from games.table import loading
 
 from . import scenes
 
@@ -108,18 +107,6 @@ def whole_log():
         "seats_settled": Result.objects.filter(user__isnull=False).count(),
         "seats_counted": sum(Career.objects.values_list("matches", flat=True)),
     }
-
-
-def scripted_matches(deals_of_each):
-    """Four-player matches with these deals. Returns each one's room number and sessions."""
-    rooms = []
-    for deals in deals_of_each:
-        people = [create_guest(f"{name}{len(rooms)}") for name in ("二姨", "老周", "小林", "大伯")]
-        with new_room({"mode": "four_decks", "players": 4, "cap": 5000, "turn_seconds": 300}) as table:
-            scenes.seat_everyone(table, people)
-            matches.start(table, 0, deals)
-        rooms.append((table.room.number, [session_of(person) for person in people]))
-    return rooms
 
 
 def post_notice(text):

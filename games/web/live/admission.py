@@ -1,5 +1,6 @@
-"""Who may have a socket to a room."""
+"""Who may have a socket to a room. After a restart every page asks at once, so queries are shared."""
 
+import time
 from importlib import import_module
 from typing import NamedTuple
 
@@ -7,17 +8,30 @@ from django.conf import settings
 from django.contrib import auth
 from django.http import HttpRequest
 
-from games.rooms.opening import find_room
-from games.table import loading, presence
+from games.models import Room
+from games.table import Table, loading, presence
 
 from . import socket_slots
 from .batches import Batches, each
+
+# A page gives a socket five seconds to open. Work for one that is about to give up only delays the rest.
+_PATIENCE_SECONDS = 3
+
+
+class Caller(NamedTuple):
+    session_key: str
+    number: str
+    asked_at: float
 
 
 class Ticket(NamedTuple):
     room_id: int
     user_id: int
     slot: str
+
+
+class Overloaded(Exception):
+    """The caller has waited too long for its turn."""
 
 
 def logged_in_id(session_key: str) -> int | None:
@@ -28,18 +42,28 @@ def logged_in_id(session_key: str) -> int | None:
     return user_id
 
 
-def admit_sockets(asking: list[tuple[str, str]]) -> list[Ticket | Exception | None]:
-    return each(lambda socket: _admit(*socket), asking)
+def admit_sockets(callers: list[Caller]) -> list[Ticket | Exception | None]:
+    oldest = time.monotonic() - _PATIENCE_SECONDS
+    numbers = {caller.number for caller in callers if caller.asked_at > oldest}
+    rooms = Room.objects.filter(number__in=numbers).exclude(status=Room.Status.CLOSED)
+    revisions = {number: room for number, *room in rooms.values_list("number", "pk", "revision")}
+    arrivals: list[tuple[Table, int]] = []
 
+    def admit(caller: Caller) -> Ticket | None:
+        if caller.asked_at <= oldest:
+            raise Overloaded
+        user_id = logged_in_id(caller.session_key)
+        if not user_id or caller.number not in revisions:
+            return None
+        table = loading.at_least(*revisions[caller.number])
+        if not (table.member(user_id) and (slot := socket_slots.take(user_id))):
+            return None
+        arrivals.append((table, user_id))
+        return Ticket(table.room.pk, user_id, slot)
 
-def _admit(session_key: str, number: str) -> Ticket | None:
-    user_id = logged_in_id(session_key)
-    room = find_room(number) if user_id else None
-    if not (user_id and room and (table := loading.at_least(room.pk, room.revision)).member(user_id)):
-        return None
-    presence.note_present([(table, user_id)])
-    slot = socket_slots.take(user_id)
-    return Ticket(room.pk, user_id, slot) if slot else None
+    tickets = each(admit, callers)
+    presence.note_present(arrivals)
+    return tickets
 
 
 admissions = Batches(admit_sockets, most=16)

@@ -2,8 +2,7 @@
 
 import asyncio
 import logging
-import sys
-from collections.abc import Coroutine, Iterator
+from collections.abc import Coroutine
 from contextlib import suppress
 from contextvars import Context
 from typing import TYPE_CHECKING, Any
@@ -21,15 +20,15 @@ if TYPE_CHECKING:
 
 logger = logging.getLogger(__name__)
 
-rooms: dict[int, list["RoomConsumer"]] = {}
+_rooms: dict[int, list["RoomConsumer"]] = {}
 
 _channel = ""
 _opening = asyncio.Lock()
 _tasks: set[asyncio.Task[None]] = set()
 
 
-def consumers() -> Iterator["RoomConsumer"]:
-    return (consumer for present in list(rooms.values()) for consumer in present)
+def consumers() -> list["RoomConsumer"]:
+    return [consumer for present in list(_rooms.values()) for consumer in present if consumer.is_open]
 
 
 async def join(consumer: "RoomConsumer") -> None:
@@ -37,7 +36,7 @@ async def join(consumer: "RoomConsumer") -> None:
     global _channel
     layer: Any = get_channel_layer()
     # A new list each time, so that one that is being pushed to never changes.
-    rooms[consumer.room_id] = [*rooms.get(consumer.room_id, ()), consumer]
+    _rooms[consumer.room_id] = [*_rooms.get(consumer.room_id, ()), consumer]
     async with _opening:
         if not _channel:
             channel = await layer.new_channel()
@@ -48,8 +47,8 @@ async def join(consumer: "RoomConsumer") -> None:
 
 
 async def leave(consumer: "RoomConsumer") -> None:
-    if others := [other for other in rooms.pop(consumer.room_id, ()) if other is not consumer]:
-        rooms[consumer.room_id] = others
+    if others := [other for other in _rooms.pop(consumer.room_id, ()) if other is not consumer]:
+        _rooms[consumer.room_id] = others
         return
     layer: Any = get_channel_layer()
     with suppress(RedisError, OSError):
@@ -57,7 +56,7 @@ async def leave(consumer: "RoomConsumer") -> None:
 
 
 async def current_table(room_id: int) -> Table:
-    return await _loads.submit((room_id, sys.maxsize))
+    return await _checks.submit(room_id)
 
 
 async def table_at_least(room_id: int, revision: int = 0) -> Table:
@@ -69,7 +68,12 @@ def load_tables(wanted: list[tuple[int, int]]) -> list[Table | Exception]:
     return each(lambda room: loading.at_least(*room), wanted)
 
 
+def check_tables(room_ids: list[int]) -> list[Table | Exception]:
+    return each(loading.current_of(room_ids).__getitem__, room_ids)
+
+
 _loads = Batches(load_tables, most=16)
+_checks = Batches(check_tables, most=100)
 
 
 def _start(work: Coroutine[Any, Any, None]) -> None:
@@ -87,7 +91,9 @@ async def _listen(layer: Any) -> None:
                 for consumer in consumers():
                     if consumer.user_id == message["user"]:
                         _start(consumer.recheck_access())
-            elif (table := loading.remembered(message["room"])) and table.room.revision >= message["revision"]:
+            elif (table := loading.remembered(message["room"])) and table.room.revision >= message[
+                "revision"
+            ]:
                 await _show(table)
             else:
                 _start(_load_and_show(message["room"], message["revision"]))
@@ -102,7 +108,7 @@ async def _load_and_show(room_id: int, revision: int) -> None:
 
 
 async def _show(table: Table) -> None:
-    for consumer in rooms.get(table.room.pk, ()):
+    for consumer in _rooms.get(table.room.pk, ()):
         # Whoever waits for a reply gets the change in the same frame.
         if not consumer.is_busy and consumer.feed.is_behind(table.room.revision):
             await consumer.push(table)

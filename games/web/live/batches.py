@@ -1,18 +1,24 @@
 """Database work for sockets. Whatever arrives while the thread is busy goes to it together, in one hop."""
 
 import asyncio
-import threading
+import time
 from collections.abc import Callable, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import suppress
 from contextvars import Context
-from queue import SimpleQueue
 from typing import Generic, TypeVar
 
-from django.db import InterfaceError, OperationalError, close_old_connections
+from django.db import InterfaceError, OperationalError, close_old_connections, connection
 
 Item = TypeVar("Item")
 Answer = TypeVar("Answer")
 
 DATABASE_DOWN = (OperationalError, InterfaceError)
+# SQLite's work is all CPU, and two threads that pass the interpreter's lock back and forth need a fifth more
+# of it than one after the other. So the loop stands by for this long, and goes on if the database is slow.
+_STAND_BY_SECONDS = 0.025 if connection.vendor == "sqlite" else 0
+# On a busy server this gathers several items, each then far cheaper than alone. A quiet one does not wait.
+_SPACING_SECONDS = 0.02
 
 
 class Batches(Generic[Item, Answer]):
@@ -22,38 +28,51 @@ class Batches(Generic[Item, Answer]):
         self._work, self._most = work, most
         self._waiting: list[tuple[Item, asyncio.Future[Answer]]] = []
         self._running: list[asyncio.Future[Answer]] = []
-        self._inbox: SimpleQueue[tuple[asyncio.AbstractEventLoop, list[Item]]] = SimpleQueue()
-        self._thread = threading.Thread(target=self._serve, name=work.__name__, daemon=True)
+        self._began_at = 0.0
+        self._thread = ThreadPoolExecutor(1, work.__name__)
+
+    @property
+    def backlog(self) -> int:
+        return len(self._waiting)
 
     def submit(self, item: Item) -> asyncio.Future[Answer]:
-        loop = asyncio.get_running_loop()
-        answer: asyncio.Future[Answer] = loop.create_future()
+        answer: asyncio.Future[Answer] = asyncio.get_running_loop().create_future()
         if not (self._waiting or self._running):
-            # After the other sockets that are readable just now.
-            loop.call_soon(self._hand_over)
+            self._schedule()
         self._waiting.append((item, answer))
         return answer
 
+    def _schedule(self) -> None:
+        is_full = len(self._waiting) >= self._most
+        wait = 0 if is_full else self._began_at + _SPACING_SECONDS - time.monotonic()
+        asyncio.get_running_loop().call_later(wait, self._hand_over)
+
     def _hand_over(self) -> None:
+        self._began_at = time.monotonic()
         batch, self._waiting = self._waiting[: self._most], self._waiting[self._most :]
         self._running = [answer for _item, answer in batch]
-        if self._thread.ident is None:
-            self._thread.start()
-        self._inbox.put((asyncio.get_running_loop(), [item for item, _answer in batch]))
+        loop, job = (
+            asyncio.get_running_loop(),
+            self._thread.submit(self._run, [item for item, _answer in batch]),
+        )
+        with suppress(TimeoutError):
+            job.result(_STAND_BY_SECONDS)
+        if job.done():
+            self._finish(job)
+        else:
+            job.add_done_callback(lambda job: loop.call_soon_threadsafe(self._finish, job, context=Context()))
 
-    def _serve(self) -> None:
-        while True:
-            loop, items = self._inbox.get()
+    def _run(self, items: list[Item]) -> Sequence[Answer | Exception]:
+        try:
             try:
-                try:
-                    outcomes = self._work(items)
-                finally:
-                    close_old_connections()
-            except Exception as fault:
-                outcomes = [fault] * len(items)
-            loop.call_soon_threadsafe(self._finish, outcomes, context=Context())
+                return self._work(items)
+            finally:
+                close_old_connections()
+        except Exception as fault:
+            return [fault] * len(items)
 
-    def _finish(self, outcomes: Sequence[Answer | Exception]) -> None:
+    def _finish(self, job: Future[Sequence[Answer | Exception]]) -> None:
+        outcomes = job.result()
         ended = list(zip(self._running, outcomes, strict=True))
         self._running = []
         if isinstance(outcomes[-1], DATABASE_DOWN):
@@ -68,7 +87,7 @@ class Batches(Generic[Item, Answer]):
             else:
                 answer.set_result(outcome)
         if self._waiting:
-            self._hand_over()
+            self._schedule()
 
 
 def each(work: Callable[[Item], Answer], items: list[Item]) -> list[Answer | Exception]:

@@ -16,6 +16,7 @@ from redis import RedisError
 
 from games.table import Refused, Table
 from games.web import limits
+from games.web.wording import offered_language
 
 from . import actions, admission, audience, move_queue, socket_slots
 from .frames import Feed, frame
@@ -35,7 +36,6 @@ class RoomConsumer(AsyncWebsocketConsumer):
 
     is_open = is_busy = False
     slot = notice = ""
-    sent_at = 0.0
 
     async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
         """Without the stock channel for each socket, which `audience` replaces, or its thread hop a frame."""
@@ -46,6 +46,8 @@ class RoomConsumer(AsyncWebsocketConsumer):
                 await getattr(self, get_handler_name(message))(message)
         except StopConsumer:
             pass
+        except admission.Overloaded:
+            await self.close(TRY_AGAIN)
         except (DatabaseFault, RedisError, OSError) as fault:
             logger.warning("Closing a socket: %s", fault)
             await self.close(TRY_AGAIN)
@@ -58,16 +60,19 @@ class RoomConsumer(AsyncWebsocketConsumer):
     async def connect(self) -> None:
         self.session_key: str = self.scope["cookies"].get(settings.SESSION_COOKIE_NAME, "")
         number = self.scope["url_route"]["kwargs"]["number"]
-        ticket = await admission.admissions.submit((self.session_key, number))
+        ticket = await admission.admissions.submit(
+            admission.Caller(self.session_key, number, time.monotonic())
+        )
         if ticket is None:
             await self.close(NOT_ADMITTED)
             return
         self.room_id, self.user_id, self.slot = ticket
         asked = parse_qs(self.scope["query_string"].decode("latin-1")).get("language", [""])[0]
-        language = asked if asked in dict(settings.LANGUAGES) else settings.LANGUAGE_CODE
+        language = offered_language(asked)
         translation.activate(language)
         self.feed = Feed(Viewer(self.user_id, language))
-        self.heard_at, self.allowance = time.monotonic(), float(limits.FRAME_BURST)
+        self.heard_at = self.noted_at = self.sent_at = time.monotonic()
+        self.allowance = float(limits.FRAME_BURST)
         await audience.join(self)
         await self.accept()
         self.is_open = True
@@ -126,6 +131,10 @@ class RoomConsumer(AsyncWebsocketConsumer):
         elif self.is_open:
             self.sent_at = time.monotonic()
             await self.send(self.feed.next_frame(table, **header))
+
+    async def keep_alive(self) -> None:
+        self.sent_at = time.monotonic()
+        await self.send(frame({"revision": self.feed.revision}))
 
     async def end(self, code: int) -> None:
         if self.is_open:

@@ -1,8 +1,9 @@
 """What is sent to a page: a comment that holds a JSON header, then the HTML of each slot that changed."""
 
-import json
 import time
 from typing import Any
+
+import ujson
 
 from games.table import Table
 from games.web.fragments import Pieces
@@ -10,13 +11,11 @@ from games.web.fragments import Pieces
 from .screens import Screen, screen_for
 from .viewing import Viewer
 
-_encode = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
-
 
 def frame(header: dict[str, Any], html: str = "") -> str:
     """Every frame carries the server's time, which the page's clocks run on."""
-    text = _encode({**header, "now": int(time.time() * 1000)})
-    return "<!--" + text.replace(">", "\\u003e") + "-->" + html
+    text = ujson.dumps({**header, "now": int(time.time() * 1000)}, ensure_ascii=False, encode_html_chars=True)
+    return f"<!--{text}-->{html}"
 
 
 def slots(parts: dict[str, str]) -> str:

@@ -13,7 +13,7 @@ from channels.db import DatabaseSyncToAsync
 from django.contrib.sessions.models import Session
 
 from accounts.models import SiteSettings, User
-from games.models import Pulse, Room
+from games.models import Pulse
 from games.table import Table, loading, notify, outages, presence
 
 from . import audience, socket_slots
@@ -33,6 +33,7 @@ _tasks: list[asyncio.Task[None]] = []
 # Apart from the thread that stores moves, so that a queue there is not mistaken for an outage.
 _thread = ThreadPoolExecutor(1, "heartbeat")
 _shifts = count()
+_is_database_up = True
 
 
 def ensure_running() -> None:
@@ -65,39 +66,45 @@ async def _pulse() -> None:
 
 
 async def _beat() -> None:
+    global _is_database_up
     rounds, shift = divmod(next(_shifts), _SHIFTS)
-    due = [
-        consumer
-        for room_id, present in audience.rooms.items()
-        if room_id % _SHIFTS == shift
-        for consumer in present
-        if consumer.is_open
-    ]
-    if not due:
-        return
-    is_thorough = rounds % (socket_slots.LEASE_SECONDS // BEAT_SECONDS // 3) == 0
-    tables, notice = await DatabaseSyncToAsync(_check_in, thread_sensitive=False, executor=_thread)(
-        due, is_thorough
-    )
+    if due := [consumer for consumer in audience.consumers() if consumer.room_id % _SHIFTS == shift]:
+        _is_database_up = False
+        await _look_after(due, is_thorough=rounds % (socket_slots.LEASE_SECONDS // BEAT_SECONDS // 3) == 0)
+        _is_database_up = True
+    # Without the database, silence is what tells the pages that the site is down.
+    if _is_database_up:
+        lately = time.monotonic() - BEAT_SECONDS
+        for consumer in audience.consumers():
+            if consumer.sent_at < lately and consumer.feed.revision is not None:
+                await consumer.keep_alive()
+
+
+async def _look_after(due: list["RoomConsumer"], is_thorough: bool) -> None:
     now = time.monotonic()
+    heard = [
+        each for each in due if each.heard_at > each.noted_at and now - each.noted_at > BEAT_SECONDS * 1.5
+    ]
+    tables, notice = await DatabaseSyncToAsync(_check_in, thread_sensitive=False, executor=_thread)(
+        due, heard, is_thorough
+    )
+    for consumer in heard:
+        consumer.noted_at = now
     for consumer in due:
         if now - consumer.heard_at > _SILENCE_SECONDS:
             await consumer.end(_SILENT)
         elif notice != consumer.notice:
             consumer.notice = notice
             await consumer.push(tables[consumer.room_id], notice=notice)
-        elif consumer.feed.is_behind(tables[consumer.room_id].room.revision) or now - consumer.sent_at > 1:
+        elif consumer.feed.is_behind(tables[consumer.room_id].room.revision):
             await consumer.push(tables[consumer.room_id])
 
 
-def _check_in(due: list["RoomConsumer"], is_thorough: bool) -> tuple[dict[int, Table], str]:
-    revisions = Room.objects.filter(pk__in={consumer.room_id for consumer in due}).values_list(
-        "pk", "revision"
-    )
-    tables = {room_id: loading.at_least(room_id, revision) for room_id, revision in revisions}
-    lately = time.monotonic() - 2 * BEAT_SECONDS
-    heard = [(tables[consumer.room_id], consumer.user_id) for consumer in due if consumer.heard_at > lately]
-    presence.note_present(heard)
+def _check_in(
+    due: list["RoomConsumer"], heard: list["RoomConsumer"], is_thorough: bool
+) -> tuple[dict[int, Table], str]:
+    tables = loading.current_of(consumer.room_id for consumer in due)
+    presence.note_present((tables[consumer.room_id], consumer.user_id) for consumer in heard)
     if is_thorough:
         socket_slots.renew(consumer.slot for consumer in due)
         _recheck_lapsed(due)

@@ -77,6 +77,9 @@ def banner(table: Table, seat: Seat | None, names: tuple[str, ...], language: st
 
 def sheet(table: Table, view: View, names: tuple[str, ...], language: str, pieces: Pieces) -> str:
     """It is the dearest piece by far, so partners share it, and it is not drawn again as people tap on."""
+    if view.to_move is not None:
+        pieces.forget(_sheet)
+        return ""
     match, game = table.live()
     side = None if view.seat is None else view.rules.side_of(view.seat)
     result = None if table.playing else (match, tuple(tally_of(table)))
@@ -95,7 +98,12 @@ def _sheet(
     with translation.override(language):
         context: dict[str, Any] = {"deal": sheets.deal_sheet(game, names, side)}
         if result:
-            context |= {"over": True, "match": result[0], "tally": result[1], **sheets.outcome(game, names, side)}
+            context |= {
+                "over": True,
+                "match": result[0],
+                "tally": result[1],
+                **sheets.outcome(game, names, side),
+            }
         return fragments.render("table/sheet.html", language, **context)
 
 

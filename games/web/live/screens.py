@@ -57,6 +57,8 @@ class _Scene:
         self.stopped = table.playing and deadlines.clocks_stopped(table)
         self.menu = Menu.of(table)
         self.info = _info(view.deal_number, view.rules, match.rated, tuple(room.series), language)
+        # The controls of someone who waits: for those on autoplay, those who are not, and spectators.
+        self.waits: dict[bool | None, str] = {}
         # The sheet's footer for those who are ready, those who are not, and spectators.
         self.footers: dict[bool | None, str] = {}
         self.state = {
@@ -98,23 +100,24 @@ def _draw_table(screen: Screen, table: Table, viewer: Viewer, seat: Seat | None,
     stuck = mine and not any(playable(view.rules, view.hand, view.table))
     parts["info"] = scene.info
     parts.update(scene.felt.parts_for(view, pieces))
-    parts["controls"] = (
-        _my_turn(view, stuck, language) if mine else _not_my_turn(table, view, seat, scene, language)
-    )
+    autoplay = seat and seat.autoplay
+    if not mine and autoplay not in scene.waits:
+        scene.waits[autoplay] = _not_my_turn(table, view, seat, scene, language)
+    parts["controls"] = _my_turn(view, stuck, language) if mine else scene.waits[autoplay]
     parts["menu-actions"] = pieces.drawn(
-        menu_actions, scene.menu, seat and seat.index, bool(seat and seat.autoplay), names, language
+        menu_actions, scene.menu, seat and seat.index, bool(autoplay), names, language
     )
     if table.vote or table.live()[0].paused:
         parts["banner"] = banner(table, seat, names, language)
+    parts["sheet"] = sheet(table, view, names, language, pieces)
     if view.to_move is None:
-        parts["sheet"] = sheet(table, view, names, language, pieces)
         is_ready = seat and seat.ready
         if is_ready not in scene.footers:
             scene.footers[is_ready] = sheet_footer(table, seat, language)
         parts["sheet-footer"] = scene.footers[is_ready]
     state.update(scene.state)
     state["turn"] = None if view.to_move is None else felt.position_of(view, view.to_move)
-    state["mine"], state["stuck"], state["effects"] = mine, stuck, felt.last_move_effects(view, language)
+    state["mine"], state["stuck"], state["effects"] = mine, stuck, scene.felt.effects_for(view)
 
 
 @lru_cache(maxsize=4096)

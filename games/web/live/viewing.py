@@ -28,7 +28,9 @@ def sitters_of(table: Table) -> tuple[felt.Sitter, ...]:
         return tuple([felt.Sitter(player.name, player.avatar, player.bot) for player in table.players])
     return tuple(
         [
-            felt.Sitter(seat.name, seat.avatar, seat.bot, bool(seat.user_id and seat.away_since), seat.autoplay)
+            felt.Sitter(
+                seat.name, seat.avatar, seat.bot, bool(seat.user_id and seat.away_since), seat.autoplay
+            )
             for seat in table.seats
         ]
     )

@@ -4,6 +4,7 @@ from functools import lru_cache
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect, render
+from django.utils import translation
 from django.utils.safestring import SafeString
 from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
@@ -18,7 +19,7 @@ from games.table import Refused
 from games.web import fragments
 from games.web.room_form import STANDARD, typed_digits
 from games.web.rule_wording import option_chips
-from games.web.wording import MODE_NAMES, page_language
+from games.web.wording import MODE_NAMES, offered_language, page_language
 
 from .room_access import one_tap_player
 
@@ -36,23 +37,27 @@ def lobby(request: HttpRequest) -> HttpResponse:
         "my_rooms": queries.rooms_of(request.user.pk) if request.user.pk else [],
         "modes": MODE_NAMES,
         "wanted": wanted,
-        "room_list": _room_list(wanted),
+        "room_list": _room_list(wanted, page_language()),
     }
     return render(request, "lobby/lobby.html", context)
 
 
 def room_list(request: HttpRequest) -> HttpResponse:
-    return HttpResponse(_room_list(_wanted(request.GET)))
+    """The address names the language, so that everyone who asks for it can get the same answer."""
+    return HttpResponse(_room_list(_wanted(request.GET), offered_language(request.GET.get("language", ""))))
 
 
-def _room_list(wanted: Wanted) -> SafeString:
-    return _room_list_at(wanted, page_language(), int(time.monotonic() // _LIST_SECONDS))
+def _room_list(wanted: Wanted, language: str) -> SafeString:
+    return _room_list_at(wanted, language, int(time.monotonic() // _LIST_SECONDS))
 
 
 @lru_cache(maxsize=64)
 def _room_list_at(wanted: Wanted, language: str, period: int) -> SafeString:
-    """Built once for everyone who is watching the lobby in the same couple of seconds."""
-    rooms = [(room, option_chips({**room.options, "public": False})) for room in queries.public_rooms(wanted)]
+    """Built once for everyone who is opening the lobby in the same couple of seconds."""
+    with translation.override(language):
+        rooms = [
+            (room, option_chips({**room.options, "public": False})) for room in queries.public_rooms(wanted)
+        ]
     return SafeString(fragments.render("lobby/room_list.html", language, rooms=rooms))
 
 

@@ -16,9 +16,9 @@ from games.models.occupant import BOT_LEVELS
 from games.rooms.opening import open_continuation
 from games.table import Refused
 from games.web import felt, fragments
+from games.web.fragments import Pieces
 from games.web.live.frames import frame, slots
 from games.web.live.screens import Screen
-from games.web.fragments import Pieces
 from games.web.wording import page_language
 
 from .match_access import Source, match_view
@@ -74,8 +74,9 @@ def _screen(source: Source, place: Place, language: str) -> Screen:
     game, names = source.replay.position(place.deal, place.move), felt.names_of(source.sitters, language)
     view = game.view(place.seat)
     hands = [(names[seat], game.view(seat).hand) for seat in range(len(names)) if place.open]
+    drawn = felt.Felt(view, source.sitters, language, show_counts=True)
     parts = {
-        **felt.Felt(view, source.sitters, language, show_counts=True).parts_for(view, Pieces()),
+        **drawn.parts_for(view, Pieces()),
         "info": fragments.render(
             "history/replay_info.html", language, place=place, length=source.replay.length(place.deal)
         ),
@@ -100,7 +101,7 @@ def _screen(source: Source, place: Place, language: str) -> Screen:
         "open": place.open,
         "seat": place.seat,
         "turn": None if view.to_move is None else felt.position_of(view, view.to_move),
-        "effects": felt.last_move_effects(view, language),
+        "effects": drawn.effects_for(view),
     }
     return Screen(parts, state)
 

@@ -7,7 +7,8 @@ import { page, readFrame, setServerTime, show } from "./screen.js";
 const SILENCE_MS = 8000;
 const CONNECT_MS = 5000;
 const POLL_MS = 1000;
-const ANSWER_BEAT_MS = 2500;
+const BUSY_MS = 3000;
+const ANSWER_BEAT_MS = 5000;
 
 const address = page.dataset.address;
 const replies = new Map();
@@ -25,6 +26,7 @@ let retryAt = 0;
 let failures = 0;
 let sentAt = 0;
 let pollAt = Date.now() + POLL_MS;
+let quietUntil = 0;
 
 export function start(header) {
   receive({ header });
@@ -96,13 +98,13 @@ function tick() {
   if (socket && now > giveUpAt) drop();
   if (now - heard.at > SILENCE_MS) setOffline(true);
   if (!socket && now >= retryAt) open();
-  if (!delivering && now >= pollAt) poll();
+  if (!delivering && now >= Math.max(pollAt, quietUntil)) poll();
 }
 
 function wake() {
   // Whatever was open may have died while the phone slept, kept-alive HTTP connections too. A new socket can't have.
   drop();
-  failures = retryAt = pollAt = 0;
+  failures = retryAt = pollAt = quietUntil = 0;
   tick();
 }
 
@@ -163,6 +165,12 @@ async function request(kind, options = {}) {
   try {
     const url = `${address}${kind}/?revision=${shown.revision}`;
     const response = await fetch(url, { ...options, signal: abort.signal, cache: "no-store" });
+    if (response.status === 204) {
+      // The server is there, and too busy to answer.
+      quietUntil = Date.now() + BUSY_MS * (1 + Math.random());
+      retryAt = Math.min(retryAt, quietUntil);
+      return null;
+    }
     const frame = response.status === 404 ? { header: { gone: true } } : readFrame(await response.text());
     receive(frame);
     return frame.header;
