@@ -59,16 +59,19 @@ def _lay_tables(backstage: Backstage, ports: list[int], scripts: list[Script]) -
 
 
 @contextmanager
-def dtz(scripts: list[Script]) -> Iterator[Server]:
+def dtz(scripts: list[Script], public_rooms: int = 0) -> Iterator[Server]:
     with tempfile.TemporaryDirectory() as folder:
         site = Site(folder, DTZ_BOT_DELAY="1")
         site.backstage = Backstage(site.environment, _STAGING)
         run_dtz(site.environment, "migrate").check_returncode()
+        site.backstage.public_rooms(public_rooms)
         tables = _lay_tables(site.backstage, [site.port], scripts)
         with site:
             yield Server(tables, [site], site)
             if "Traceback" in site.output():
                 raise RuntimeError(site.output())
+            if site.backstage.moves_stored() != sum(table.made for table in tables):
+                raise RuntimeError("the database does not hold the moves that were counted")
 
 
 @contextmanager

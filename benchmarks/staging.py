@@ -14,6 +14,8 @@ from games.table import changing, matches
 from tests.support import scenes
 from tests.support.staging import session_of, start_match
 
+_SCRIPTED_CLOCK = 300
+
 Rooms = list[tuple[str, list[str]]]
 """Each one's number, and a session for each of its people."""
 
@@ -23,11 +25,13 @@ def scripted_matches(deals_of_each: list[list[list[str]]]) -> Rooms:
     rooms: Rooms = []
     for deals in deals_of_each:
         people = [create_guest(f"{name}{len(rooms)}") for name in ("二姨", "老周", "小林", "大伯")]
-        with new_room({"mode": "four_decks", "players": 4, "cap": 5000, "turn_seconds": 300}) as table:
+        with new_room(
+            {"mode": "four_decks", "players": 4, "cap": 5000, "turn_seconds": _SCRIPTED_CLOCK}
+        ) as table:
             scenes.seat_everyone(table, people)
             matches.start(table, 0, deals)
         rooms.append((table.room.number, [session_of(person) for person in people]))
-    Seat.objects.update(seen_at=timezone.now())
+    Seat.objects.filter(room__public=False).update(seen_at=timezone.now())
     return rooms
 
 
@@ -61,10 +65,19 @@ def idle_tables(count: int) -> Rooms:
     return [start_match(list("甲乙丙丁"), turn_seconds=5) for _table in range(count)]
 
 
-def public_rooms(count: int, watchers: int) -> list[str]:
-    """Returns the watchers' sessions. The hosts count as present without a socket."""
+@transaction.atomic
+def public_rooms(count: int) -> None:
     for number in range(count):
-        with transaction.atomic():
-            room = scenes.waiting_room([create_guest(f"房主{number}")], players=2 + number % 3, public=True)
-            room.seats.update(seen_at=timezone.now() + timedelta(hours=1))
-    return [session_of(create_guest(f"过客{number}")) for number in range(watchers)]
+        scenes.waiting_room([create_guest(f"房主{number}")], players=2 + number % 3, public=True)
+    # The hosts count as present, though they have no socket.
+    Seat.objects.update(seen_at=timezone.now() + timedelta(hours=1))
+
+
+def lobby_watchers(count: int) -> list[str]:
+    """Returns their sessions."""
+    return [session_of(create_guest(f"过客{number}")) for number in range(count)]
+
+
+def moves_stored() -> int:
+    """At the scripted tables."""
+    return Move.objects.filter(by=Move.By.PERSON, match__turn_seconds=_SCRIPTED_CLOCK).count()

@@ -55,7 +55,7 @@ def _timing_out(pace: float) -> Trial:
 
 
 async def _beside_lobby(server: Server) -> tuple[load.Figures, str]:
-    sessions = await _staged(server, "public_rooms", 1000, 500)
+    sessions = await _staged(server, "lobby_watchers", 500)
     answers: list[tuple[int, float]] = []
     watching = [
         asyncio.create_task(pages.watch_lobby(server.site.port, f"sessionid={session}", answers))
@@ -101,7 +101,7 @@ def measure(trial: Trial) -> list[str]:
         figures, remark = await trial(server)
         return [f"{figures.moves_a_second:.0f}", f"{figures.p50_ms:.1f}", f"{figures.p99_ms:.1f}", remark]
 
-    with servers.dtz(scripts(_TABLES, 100)) as server:
+    with servers.dtz(scripts(_TABLES, 100), public_rooms=1000 if trial is _beside_lobby else 0) as server:
         return asyncio.run(run(server))
 
 

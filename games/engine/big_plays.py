@@ -30,7 +30,9 @@ def big_plays(rules: Rules, hand: Cards, floor: int) -> list[Cards]:
 
 def _gather(hand: Cards) -> tuple[list[Cards], list[Cards], list[Cards]]:
     """The cards of each rank that has four or more, the 筒子 and the 喜."""
-    plenty, tongzis, xis = [], [], []
+    plenty: list[Cards] = []
+    tongzis: list[Cards] = []
+    xis: list[Cards] = []
     at = rank_start = card_start = next_rank_at = previous = 0
     for card in hand:
         if card >= next_rank_at:

@@ -1,4 +1,4 @@
-"""Telling web processes that something changed. Messages carry no cards; the heartbeat heals a lost one."""
+"""Telling web processes that something changed. The heartbeat heals a lost message."""
 
 import asyncio
 import logging
@@ -23,8 +23,8 @@ def room_group(room_id: int) -> str:
     return f"room-{room_id}"
 
 
-def room_changed(room_id: int, revision: int) -> None:
-    _send(room_group(room_id), {"type": "room.changed", "room": room_id, "revision": revision})
+def room_changed(room_id: int, revision: int, echo: list[Any] | None = None) -> None:
+    _send(room_group(room_id), {"type": "room.changed", "room": room_id, "revision": revision, "echo": echo})
 
 
 def access_changed(user_id: int) -> None:

@@ -4,9 +4,10 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
 
+from django.conf import settings
 from django.db import transaction
 
-from . import loading, notify, sweeper, upkeep, writing
+from . import echoes, loading, notify, sweeper, upkeep, writing
 from .state import Table
 
 
@@ -25,11 +26,12 @@ def changing(room_id: int) -> Iterator[Table]:
         yield table
         upkeep.follow_up(table)
         writing.save_changes(before, table)
-        transaction.on_commit(partial(_publish, table))
+        transaction.on_commit(partial(_publish, before, table))
 
 
-def _publish(table: Table) -> None:
+def _publish(before: Table, table: Table) -> None:
     loading.remember(table)
-    notify.room_changed(table.room.pk, table.room.revision)
+    echo = echoes.echo_of(before, table) if settings.REDIS_URL else None
+    notify.room_changed(table.room.pk, table.room.revision, echo)
     if table.match and table.match.due_at and table.match.due_at <= table.now:
         sweeper.wake()

@@ -39,7 +39,7 @@ def save_changes(before: Table, after: Table) -> None:
             row.save()
         elif row.__dict__ != old:
             changes = {name: value for name, value in row.__dict__.items() if value != old[name]}
-            _run(*_update(type(row), tuple(changes)), [*changes.values(), row.id])
+            _run(*_update(row._meta.model, tuple(changes)), [*changes.values(), row.id])
 
 
 @cache

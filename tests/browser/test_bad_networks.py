@@ -127,6 +127,17 @@ def test_play_goes_on_by_polling_where_sockets_are_blocked(seated, proxy):
     expect(page.get_by_test_id("offline")).to_be_hidden()
 
 
+def test_a_page_whose_poll_is_shed_keeps_its_table_and_asks_again(seated, proxy):
+    proxy.blocks_sockets = True
+    page = seated(*HANDS, names=["二姨", None], url=proxy.url)
+    page.route("**/poll/*", lambda route: route.fulfill(status=204), times=1)
+    with page.expect_response(lambda response: response.status == 204):
+        pass
+    with page.expect_response(lambda response: "/poll/" in response.url and response.status == 200):
+        expect(page.get_by_test_id("offline")).to_be_hidden()
+    expect(page.get_by_test_id("your-turn")).to_be_visible()
+
+
 def test_the_first_load_is_under_150_kb(site, visit, proxy):
     number, (session,) = site.backstage.start_match(["二姨", None, None, None])
     page = visit(f"/r/{number}/", session, url=proxy.url)

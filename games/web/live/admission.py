@@ -1,13 +1,11 @@
 """Who may have a socket to a room. After a restart every page asks at once, so queries are shared."""
 
 import time
-from importlib import import_module
 from typing import NamedTuple
 
-from django.conf import settings
-from django.contrib import auth
-from django.http import HttpRequest
+from django.db.models import Q
 
+from accounts.sessions import logged_in_ids
 from games.models import Room
 from games.table import Table, loading, presence
 
@@ -34,25 +32,20 @@ class Overloaded(Exception):
     """The caller has waited too long for its turn."""
 
 
-def logged_in_id(session_key: str) -> int | None:
-    """Read afresh each time, since a log-out, a ban or a new password can end a session."""
-    request = HttpRequest()
-    request.session = import_module(settings.SESSION_ENGINE).SessionStore(session_key)
-    user_id: int | None = auth.get_user(request).pk
-    return user_id
-
-
 def admit_sockets(callers: list[Caller]) -> list[Ticket | Exception | None]:
     oldest = time.monotonic() - _PATIENCE_SECONDS
-    numbers = {caller.number for caller in callers if caller.asked_at > oldest}
-    rooms = Room.objects.filter(number__in=numbers).exclude(status=Room.Status.CLOSED)
+    timely = [caller for caller in callers if caller.asked_at > oldest]
+    user_ids = logged_in_ids([caller.session_key for caller in timely])
+    rooms = Room.objects.filter(
+        ~Q(status=Room.Status.CLOSED), number__in=[caller.number for caller in timely]
+    )
     revisions = {number: room for number, *room in rooms.values_list("number", "pk", "revision")}
     arrivals: list[tuple[Table, int]] = []
 
     def admit(caller: Caller) -> Ticket | None:
         if caller.asked_at <= oldest:
             raise Overloaded
-        user_id = logged_in_id(caller.session_key)
+        user_id = user_ids.get(caller.session_key)
         if not user_id or caller.number not in revisions:
             return None
         table = loading.at_least(*revisions[caller.number])

@@ -11,7 +11,7 @@ from channels.layers import get_channel_layer
 from django.db import Error as DatabaseFault
 from redis import RedisError
 
-from games.table import Table, loading, notify
+from games.table import Table, echoes, loading, notify
 
 from .batches import Batches, each
 
@@ -87,18 +87,28 @@ async def _listen(layer: Any) -> None:
     while True:
         try:
             message = await layer.receive(_channel)
-            if message["type"] == "access.changed":
-                for consumer in consumers():
-                    if consumer.user_id == message["user"]:
-                        _start(consumer.recheck_access())
-            elif (table := loading.remembered(message["room"])) and table.room.revision >= message[
-                "revision"
-            ]:
-                await _show(table)
+            if message["type"] == "room.changed":
+                await _pass_on(message["room"], message["revision"], message["echo"])
             else:
-                _start(_load_and_show(message["room"], message["revision"]))
+                _recheck(message["user"])
         except Exception:
             logger.exception("Could not pass a change on; the heartbeat will")
+
+
+def _recheck(user_id: int) -> None:
+    for consumer in consumers():
+        if consumer.user_id == user_id:
+            _start(consumer.recheck_access())
+
+
+async def _pass_on(room_id: int, revision: int, echo: list[Any] | None) -> None:
+    if echo:
+        echoes.hear(room_id, revision, echo)
+    table = loading.remembered(room_id)
+    if table and table.room.revision >= revision:
+        await _show(table)
+    else:
+        _start(_load_and_show(room_id, revision))
 
 
 async def _load_and_show(room_id: int, revision: int) -> None:

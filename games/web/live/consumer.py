@@ -14,6 +14,7 @@ from django.db import Error as DatabaseFault
 from django.utils import translation
 from redis import RedisError
 
+from accounts.sessions import logged_in_ids
 from games.table import Refused, Table
 from games.web import limits
 from games.web.wording import offered_language
@@ -79,7 +80,7 @@ class RoomConsumer(AsyncWebsocketConsumer):
         # Read after joining, so that no change can fall between the two.
         await self.push(await audience.current_table(self.room_id))
 
-    async def websocket_disconnect(self, message: dict[str, Any]) -> None:
+    async def websocket_disconnect(self, message: Any) -> None:
         raise StopConsumer
 
     async def receive(self, text_data: str | None = None, bytes_data: bytes | None = None) -> None:
@@ -120,7 +121,8 @@ class RoomConsumer(AsyncWebsocketConsumer):
 
     async def recheck_access(self) -> None:
         try:
-            if await database_sync_to_async(admission.logged_in_id)(self.session_key) != self.user_id:
+            user_ids = await database_sync_to_async(logged_in_ids)([self.session_key])
+            if user_ids.get(self.session_key) != self.user_id:
                 await self.end(NOT_ADMITTED)
         except DatabaseFault:
             await self.end(TRY_AGAIN)

@@ -1,0 +1,124 @@
+import asyncio
+import threading
+import time
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+from django.db import OperationalError
+
+from dtz_site.shared_lobby import SharedLobby
+from dtz_site.shedding import SheddingPolls
+from games.web.live.admission import Caller, Overloaded, admit_sockets
+from games.web.live.batches import Batches, each
+from tests.support.scenes import start_match
+from tests.support.sockets import fetch
+from tests.support.staging import session_of
+
+
+def run(work):
+    """On a thread, since the browser tests leave a loop running on this one."""
+    with ThreadPoolExecutor(1) as thread:
+        return thread.submit(asyncio.run, work).result()
+
+
+def test_what_arrives_together_is_done_together_and_each_gets_its_own_answer():
+    batches = []
+
+    def divide(numbers):
+        batches.append(numbers)
+        return each(lambda number: 12 // number, numbers)
+
+    async def ask():
+        queue = Batches(divide, most=3)
+        answers = [queue.submit(number) for number in (1, 0, 2, 3, 4)]
+        answers[3].cancel()
+        return await asyncio.gather(*answers, return_exceptions=True)
+
+    whole, failed, half, _cancelled, quarter = run(ask())
+    assert (whole, type(failed), half, quarter) == (12, ZeroDivisionError, 6, 3)
+    assert batches == [[1, 0, 2], [3, 4]]
+
+
+def test_a_slow_database_holds_up_neither_the_loop_nor_a_queue_of_later_work():
+    asked, given_up, calls = threading.Event(), threading.Event(), []
+
+    def wait_in_vain(items):
+        calls.append(items)
+        asked.set()
+        given_up.wait(30)
+        raise OperationalError
+
+    async def ask():
+        queue = Batches(wait_in_vain, most=1)
+        answers = [queue.submit(number) for number in range(50)]
+        await asyncio.to_thread(asked.wait)
+        assert not answers[0].done()
+        given_up.set()
+        return await asyncio.gather(*answers, return_exceptions=True)
+
+    assert {type(answer) for answer in run(ask())} == {OperationalError}
+    assert calls == [[0]]
+
+
+def test_a_socket_that_has_waited_too_long_is_turned_away_without_taking_a_slot(people):
+    room, session = start_match(people[:2]), session_of(people[0])
+    late, timely = admit_sockets([Caller(session, room.number, time.monotonic() - age) for age in (4, -60)])
+    assert (type(late), timely.slot) == (Overloaded, f"socket:{people[0].pk}:0")
+
+
+class Pages:
+    """Stands in for Django, and answers only once it is let."""
+
+    def __init__(self):
+        self.scopes, self.may_answer = [], asyncio.Event()
+
+    async def __call__(self, scope, receive, send):
+        self.scopes.append(scope)
+        await self.may_answer.wait()
+        await send({"type": "http.response.start", "status": 200})
+
+
+async def status_of(application, path, query=b"", cookie=b""):
+    sent = []
+
+    async def send(message):
+        sent.append(message)
+
+    scope = {"path": path, "method": "GET", "query_string": query, "headers": [(b"cookie", cookie)]}
+    await application(scope, None, send)
+    return sent[0]["status"]
+
+
+def test_polls_past_a_limit_are_shed_and_taps_never_are():
+    async def ask():
+        pages = Pages()
+        guarded = SheddingPolls(pages)
+        paths = ["/r/123456/poll/"] * 60 + ["/r/123456/act/"] * 60
+        answers = asyncio.gather(*(status_of(guarded, path) for path in paths))
+        asyncio.get_running_loop().call_soon(pages.may_answer.set)
+        return await answers, await status_of(guarded, paths[0])
+
+    assert run(ask()) == ([200] * 50 + [204] * 10 + [200] * 60, 200)
+
+
+def test_the_lobbys_watchers_share_an_answer_that_was_made_without_their_cookies(monkeypatch):
+    monkeypatch.setattr("dtz_site.shared_lobby._SECONDS", 10**12)
+
+    async def ask(pages):
+        pages.may_answer.set()
+        shared = SharedLobby(pages)
+        return [await status_of(shared, "/rooms/", query, b"sessionid=x") for query in [b"a", b"b"] * 5]
+
+    assert run(ask(pages := Pages())) == [200] * 10
+    assert [scope["query_string"] for scope in pages.scopes] == [b"a", b"b"]
+    assert "sessionid" not in str(pages.scopes)
+
+
+@pytest.mark.parametrize(
+    ("language", "word"), [("en", "Four decks"), ("zh-hans", "四副牌"), ("xx", "四副牌")]
+)
+def test_the_shared_list_is_in_the_language_that_its_address_names(site, language, word):
+    _number, (session,) = site.backstage.start_match(["甲", None], public=True)
+    address = f"{site.url}/rooms/?language={language}&players=2"
+    status, text, headers = fetch(address, session, {"Accept-Language": "en"})
+    assert (status, word in text, headers["Set-Cookie"]) == (200, True, None)

@@ -1,0 +1,78 @@
+import json
+from contextvars import copy_context
+from unittest import mock
+
+import pytest
+from django.db import IntegrityError, OperationalError
+from django.utils import translation
+
+from games.models import Move, Room
+from games.table import loading, notify, writing
+from games.web.live.move_queue import Queued, store_moves
+from games.web.live.requests import Request
+from tests.support.scenes import start_match, table_of
+
+HANDS = ["5S 6S 6H 6D 6C", "7D 8D"]
+
+
+@pytest.fixture
+def rooms(people):
+    return [start_match(people[:2], HANDS) for _room in range(3)]
+
+
+def queued(room, cards, language="en", **fields):
+    table = table_of(room)
+    text = json.dumps({"action": "play", "cards": cards, "version": table.turn, **fields})
+    with translation.override(language):
+        return Queued(room.pk, Request(text, table.seats[0].user_id), copy_context())
+
+
+def stored_in():
+    return set(Move.objects.values_list("match__room", flat=True))
+
+
+def revisions(rooms):
+    stored = [Room.objects.get(pk=room.pk).revision for room in rooms]
+    assert [loading.remembered(room.pk).room.revision for room in rooms] == stored
+    return stored
+
+
+def test_a_refusal_undoes_only_its_own_move_and_speaks_its_own_language(rooms):
+    first, second, third = rooms
+    before = revisions(rooms)
+    outcomes = store_moves(
+        [queued(third, "5S"), queued(first, "6S", careful=True), queued(second, "5S 6S", "zh-hans")]
+    )
+    assert [kind for kind, _detail in outcomes] == ["done", "confirm", "error"]
+    assert (outcomes[1][1].isascii(), outcomes[2][1].isascii()) == (True, False)
+    assert stored_in() == {third.pk}
+    assert revisions(rooms) == [before[0], before[1], before[2] + 1]
+
+
+def failing_last(fault):
+    real, calls = writing.save_changes, iter([None, None, fault])
+
+    def save_changes(before, after):
+        real(before, after)
+        if failure := next(calls):
+            raise failure
+
+    return mock.patch.object(writing, "save_changes", save_changes)
+
+
+@pytest.mark.parametrize("fault", [ZeroDivisionError(), IntegrityError()])
+def test_a_fault_in_one_move_costs_the_others_nothing(rooms, fault):
+    with failing_last(fault):
+        assert store_moves([queued(room, "5S") for room in rooms]) == [("done", True), ("done", True), fault]
+    assert stored_in() == {rooms[0].pk, rooms[1].pk}
+
+
+def test_when_the_database_fails_nothing_is_stored_remembered_or_announced(rooms):
+    before, moves = revisions(rooms), [queued(room, "5S") for room in rooms]
+    with (
+        failing_last(OperationalError("disk full")),
+        mock.patch.object(notify, "room_changed") as announce,
+        pytest.raises(OperationalError),
+    ):
+        store_moves(moves)
+    assert (stored_in(), revisions(rooms), announce.call_count) == (set(), before, 0)
