@@ -11,6 +11,7 @@ from contextlib import suppress
 from typing import Any
 
 from daphne.server import Server, twisted_loop  # isort: skip  (it installs Twisted's reactor)
+from autobahn.exception import Disconnected
 from autobahn.websocket.compress import PerMessageDeflateOffer, PerMessageDeflateOfferAccept
 from daphne.http_protocol import HTTPFactory, WebRequest
 from twisted.internet import reactor
@@ -76,7 +77,9 @@ class WebServer(Server):
         twisted_loop.call_soon(self._on_ready)
 
     async def handle_reply(self, protocol: Any, message: dict[str, Any]) -> None:
-        await super().handle_reply(protocol, message)
+        # A socket that is closing is no fault of whoever sends to it, who may have others to send to.
+        with suppress(Disconnected):
+            await super().handle_reply(protocol, message)
         if message["type"] == "websocket.accept":
             _compress_quickly(protocol._perMessageCompress)
         # Twisted would buffer without end for a client that never reads.

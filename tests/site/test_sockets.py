@@ -135,6 +135,20 @@ def test_logging_out_a_ban_and_leaving_close_the_socket(site):
         assert clients[3].ask("say", text="人呢")["done"]
 
 
+def test_a_move_sent_with_a_goodbye_reaches_the_others_and_logs_no_fault(site):
+    number, sessions = site.backstage.start_match(["甲", "乙"], HANDS)
+    with Client(site.url, number, sessions[0]) as leaver, Client(site.url, number, sessions[1]) as other:
+        protocol = leaver.socket.protocol
+        protocol.send_text(b'{"action": "hint"}')
+        protocol.send_text(
+            json.dumps({"action": "play", "cards": "5S", "version": other.state["version"]}).encode()
+        )
+        protocol.send_close()
+        leaver.socket.socket.sendall(b"".join(protocol.data_to_send()))
+        other.until(lambda: other.state["mine"])
+    assert "Traceback" not in site.output()
+
+
 def test_frames_that_are_wrong_too_large_or_too_many(site):
     number, (session,) = site.backstage.start_match(["甲", None], HANDS)
     with Client(site.url, number, session) as client:
