@@ -51,15 +51,13 @@ class Batches(Generic[Item, Answer]):
         self._began_at = time.monotonic()
         batch, self._waiting = self._waiting[: self._most], self._waiting[self._most :]
         self._running = [answer for _item, answer in batch]
-        loop, job = (
-            asyncio.get_running_loop(),
-            self._thread.submit(self._run, [item for item, _answer in batch]),
-        )
+        job = self._thread.submit(self._run, [item for item, _answer in batch])
         with suppress(TimeoutError):
             job.result(_STAND_BY_SECONDS)
         if job.done():
             self._finish(job)
         else:
+            loop = asyncio.get_running_loop()
             job.add_done_callback(lambda job: loop.call_soon_threadsafe(self._finish, job, context=Context()))
 
     def _run(self, items: list[Item]) -> Sequence[Answer | Exception]:

@@ -24,6 +24,7 @@ if TYPE_CHECKING:
 logger = logging.getLogger(__name__)
 
 BEAT_SECONDS = 3
+_NOTE_EVERY_SECONDS = 5
 _SILENCE_SECONDS = 60
 _SILENT = 4408
 # Sockets take turns, so that a full server does a little work often and never a lot at once.
@@ -82,9 +83,7 @@ async def _beat() -> None:
 
 async def _look_after(due: list["RoomConsumer"], is_thorough: bool) -> None:
     now = time.monotonic()
-    heard = [
-        each for each in due if each.heard_at > each.noted_at and now - each.noted_at > BEAT_SECONDS * 1.5
-    ]
+    heard = [each for each in due if each.noted_at < min(each.heard_at, now - _NOTE_EVERY_SECONDS)]
     tables, notice = await DatabaseSyncToAsync(_check_in, thread_sensitive=False, executor=_thread)(
         due, heard, is_thorough
     )
