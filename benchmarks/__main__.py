@@ -4,24 +4,27 @@ import resource
 from . import engine_speed, history_pages, recovery, soak, strain, tables
 
 PARTS = {
-    "engine": engine_speed.run,
-    "history": history_pages.run,
-    "recovery": recovery.run,
-    "saturated": tables.saturated,
-    "paced": tables.paced,
-    "strain": strain.run,
-    "soak": soak.run,
+    "engine": (engine_speed.run, "the rules engine against collections.Counter (seconds)"),
+    "saturated": (tables.saturated, "dtz, a bare consumer and boardgame.io, flat out (4 min)"),
+    "paced": (tables.paced, "the same, with a move every 2 s at up to 1,000 tables (7 min)"),
+    "strain": (strain.run, "500 tables beside bots, timeouts, a lobby and a restart (7 min)"),
+    "soak": (soak.run, "memory at 500 tables over 20 min"),
+    "history": (history_pages.run, "pages at 10,000 and 100,000 matches"),
+    "recovery": (recovery.run, "Chromium behind a network that goes silent"),
 }
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(
-        prog="scripts/benchmark", description="Needs Linux; the peer needs Node.js."
+        prog="scripts/benchmark",
+        description="Needs Linux, and Node.js for boardgame.io. See docs/performance.md.",
+        epilog="parts:\n" + "\n".join(f"  {name:<11}{summary}" for name, (_run, summary) in PARTS.items()),
+        formatter_class=argparse.RawDescriptionHelpFormatter,
     )
-    parser.add_argument("parts", nargs="*", metavar="PART", help=f"{', '.join(PARTS)}; default: all")
+    parser.add_argument("parts", nargs="*", metavar="PART", help="default: all, which takes most of an hour")
     chosen = parser.parse_args().parts or list(PARTS)
     if unknown := set(chosen) - PARTS.keys():
         parser.error(f"no such part: {unknown.pop()}")
     most_files = resource.getrlimit(resource.RLIMIT_NOFILE)[1]
     resource.setrlimit(resource.RLIMIT_NOFILE, (most_files, most_files))
     for part in chosen:
-        PARTS[part]()
+        PARTS[part][0]()

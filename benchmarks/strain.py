@@ -80,9 +80,8 @@ async def _after_restart(server: Server) -> tuple[load.Figures, str]:
         return time.monotonic() - started
 
     waits = await asyncio.wait_for(asyncio.gather(*map(seconds_until_back, server.tables)), 120)
-    return await _play(
-        server
-    ), f"Half the tables whole in {percentile(waits, 0.5):.1f} s, all in {max(waits):.1f}"
+    remark = f"Half the tables whole in {percentile(waits, 0.5):.1f} s, all in {max(waits):.1f}"
+    return await _play(server), remark
 
 
 TRIALS: dict[str, Trial] = {
@@ -94,7 +93,7 @@ TRIALS: dict[str, Trial] = {
 }
 
 
-def measure(trial: Trial) -> list[str]:
+def _measure(trial: Trial) -> list[str]:
     async def run(server: Server) -> list[str]:
         await load.connect(server.tables)
         await load.play(server, 2 * PACE_SECONDS, PACE_SECONDS)
@@ -107,5 +106,5 @@ def measure(trial: Trial) -> list[str]:
 
 def run() -> None:
     heading = ["With", "Moves a second", "p50, ms", "p99, ms", "Meanwhile"]
-    rows = ([name, *measure(trial)] for name, trial in TRIALS.items())
+    rows = ([name, *_measure(trial)] for name, trial in TRIALS.items())
     print_table(f"{_TABLES} tables under strain", heading, rows)
