@@ -86,10 +86,17 @@ class WebServer(Server):
         elif message["type"] == "websocket.send" and _unsent_bytes(protocol.transport) > MOST_UNSENT_BYTES:
             protocol.dropConnection(abort=True)
 
+    def protocol_disconnected(self, protocol: Any) -> None:
+        super().protocol_disconnected(protocol)
+        # A protocol is in a cycle, so its zlib state would otherwise wait for a full collection.
+        if deflate := getattr(protocol, "_perMessageCompress", None):
+            deflate._compressor = deflate._decompressor = None
+
     def run(self) -> None:
         # What is loaded by now lives for good, and the collector would otherwise walk it again and again.
         gc.freeze()
-        gc.set_threshold(20_000)
+        # On a full server even the youngest collection stops every table for a tenth of a second.
+        gc.set_threshold(50_000, 4, 4)
         # A script's background jobs start with SIGINT ignored, and Twisted would leave it so.
         signal.signal(signal.SIGINT, signal.default_int_handler)
         super().run()
