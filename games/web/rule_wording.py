@@ -115,6 +115,7 @@ def place_rule(rules: Rules) -> str:
     if rules.players < 4:
         return " / ".join(f"{points:+}" for points in place_points(rules, range(rules.players)))
     second, third = (place_points(rules, order)[0] for order in ((0, 2), (0, 1, 2)))
-    rule = _("1st and 2nd ±%(second)d, 1st and 3rd ±%(third)d, 1st and 4th 0")
-    # No figure is left alone on a line.
-    return (rule % {"second": second, "third": third}).replace(" ±", "\xa0±").replace(" 0", "\xa00")
+    return _("1st and 2nd ±%(second)d, 1st and 3rd ±%(third)d, 1st and 4th 0") % {
+        "second": second,
+        "third": third,
+    }
