@@ -8,7 +8,7 @@ RANK_NAMES = dict(
     zip(RANKS, ["5", "6", "7", "8", "9", "10", "J", "Q", "K", "A", "2", "LJ", "BJ"], strict=True)
 )
 SUIT_LETTERS = "DCHS"
-POINTS = {FIVE: 5, TEN: 10, KING: 10}
+_POINTS = {FIVE: 5, TEN: 10, KING: 10}
 
 
 class Card(int):
@@ -28,7 +28,7 @@ class Card(int):
 
     @property
     def points(self) -> int:
-        return POINTS.get(self >> 2, 0)
+        return _POINTS.get(self >> 2, 0)
 
     def __str__(self) -> str:
         return RANK_NAMES[self.rank] + (SUIT_LETTERS[self.suit] if self.rank <= TWO else "")
@@ -47,7 +47,7 @@ def format_cards(cards: Iterable[Card]) -> str:
 
 
 def card_points(cards: Iterable[Card]) -> int:
-    return sum([POINTS.get(card >> 2, 0) for card in cards])
+    return sum([_POINTS.get(card >> 2, 0) for card in cards])
 
 
 def by_rank(cards: Iterable[Card]) -> dict[int, list[Card]]:

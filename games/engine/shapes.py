@@ -119,7 +119,8 @@ def _read_plane(rules: Rules, cards: Cards, size: int, over: Play | None) -> Pla
         rank = cards[at] >> 2
         if rank == cards[at - 2] >> 2 and rank <= ACE:
             run_ending_at[rank] = run_ending_at.get(rank - 1, 0) + 1
-    length, room = max(run_ending_at.values()) if run_ending_at else 0, 5 if rules.kickers else 3
+    length = max(run_ending_at.values()) if run_ending_at else 0
+    room = 5 if rules.kickers else 3
     if over is not None and over.shape is PLANE and over.length < length and size <= over.length * room:
         length = over.length
     if length >= 2 and size <= length * room:

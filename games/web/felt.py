@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 from django.utils import translation
 from django.utils.translation import gettext_lazy
 
-from games.engine import Move, Rules, Shape, View
-from games.engine.cards import FIVE, KING, POINTS, TEN
+from games.engine import Move, Rules, Shape, View, card_points
+from games.engine.cards import FIVE, KING, TEN
 from games.engine.trick import cards_in
 from games.models.occupant import shown_name
 
@@ -196,13 +196,14 @@ def _pot(view: View, names: tuple[str, ...], language: str) -> str:
         taken = view.tricks[-1]
         earned = fragments.cached("table/pot_taken.html", language, points=taken.points, bonus=taken.bonus)
         return _pot_winner(names[taken.winner], language) + earned
-    ranks = [card >> 2 for card in cards_in(view.trick)]
-    return _open_pot(ranks.count(FIVE), ranks.count(TEN), ranks.count(KING), view.closing, language)
+    cards = cards_in(view.trick)
+    ranks = [card >> 2 for card in cards]
+    fives, tens, kings = ranks.count(FIVE), ranks.count(TEN), ranks.count(KING)
+    return _open_pot(card_points(cards), fives, tens, kings, view.closing, language)
 
 
 @cache
-def _open_pot(fives: int, tens: int, kings: int, closing: bool, language: str) -> str:
-    points = fives * POINTS[FIVE] + tens * POINTS[TEN] + kings * POINTS[KING]
+def _open_pot(points: int, fives: int, tens: int, kings: int, closing: bool, language: str) -> str:
     return fragments.render(
         "table/pot.html", language, points=points, fives=fives, tens=tens, kings=kings, closing=closing
     )
