@@ -23,8 +23,12 @@ def test_tap_swipe_hold_and_clear(seated):
     assert raised_faces(page) == "JD"
     touch("touchStart", centre(cards(page, "5S")))
     touch("touchMove", centre(cards(page, "8C")))
+    # The finger rests before it lifts: Chromium swallows the first tap after a flick.
+    page.wait_for_timeout(150)
     touch("touchEnd")
     expect(raised(page)).to_have_count(5)
+    # For 100 ms the page takes a click to be the end of the swipe itself.
+    page.wait_for_timeout(150)
     page.locator(".seat-top").tap(position={"x": 5, "y": 5})
     expect(raised(page)).to_have_count(0)
     touch("touchStart", centre(cards(page, "9H")))
