@@ -71,11 +71,22 @@ class _Held(NamedTuple):
     shape: Shape | None
 
 
-def hand_markup(mode: str, hand: Cards, language: str) -> str:
-    cards: list[str] = []
-    for group in by_rank(hand).values():
-        cards += _rank_markup(mode, tuple(group), language)
-    return "".join(cards)
+class Hand(NamedTuple):
+    """Stands in for its HTML until that is sent. Each socket would otherwise keep 13 KB to compare with."""
+
+    mode: str
+    cards: Cards
+    language: str
+
+    def __str__(self) -> str:
+        markup: list[str] = []
+        for group in by_rank(self.cards).values():
+            markup += _rank_markup(self.mode, tuple(group), self.language)
+        return "".join(markup)
+
+
+Parts = dict[str, str | Hand]
+"""What each slot of a page shows."""
 
 
 @lru_cache(maxsize=16384)

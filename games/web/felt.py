@@ -13,7 +13,7 @@ from games.engine.trick import cards_in
 from games.models.occupant import shown_name
 
 from . import fragments
-from .card_markup import hand_markup, play_markup
+from .card_markup import Hand, Parts, play_markup
 from .fragments import Pieces
 from .wording import PLACE_NAMES, SHAPE_NAMES, side_names
 
@@ -75,7 +75,7 @@ class Felt:
         self._this_deal = tuple(map(add, view.deal_score.card_points, view.deal_score.place_points))
         self._last_move = _last_move_effects(view, language)
 
-    def parts_for(self, view: View, pieces: Pieces) -> dict[str, str]:
+    def parts_for(self, view: View, pieces: Pieces) -> Parts:
         rules, seat, language = view.rules, view.seat, self.language
         parts = pieces.drawn(
             _seating, rules, seat, self.sitters, view.dealer, view.finish_order, language
@@ -86,7 +86,7 @@ class Felt:
             _scores, rules, self.names, seat, view.score, self._this_deal, view.bonus, language
         )
         parts["pot"] = self._pot
-        parts["hand"] = pieces.drawn(hand_markup, rules.mode, view.hand, language)
+        parts["hand"] = Hand(rules.mode, view.hand, language)
         return parts
 
     def effects_for(self, view: View) -> dict[str, Any] | None:
@@ -109,9 +109,10 @@ def _seating(
     dealer: int | None,
     finish_order: tuple[int, ...],
     language: str,
-) -> dict[str, str]:
+) -> Parts:
     """Every slot, with only the badges filled."""
-    parts, names = dict.fromkeys(SLOTS, ""), names_of(sitters, language)
+    parts: Parts = dict.fromkeys(SLOTS, "")
+    names = names_of(sitters, language)
     for step, position in enumerate(POSITIONS[rules.players]):
         seat = ((viewer or 0) + step) % rules.players
         place = finish_order.index(seat) if seat in finish_order else None

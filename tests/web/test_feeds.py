@@ -25,7 +25,7 @@ def test_what_viewers_share_and_keep_is_what_each_would_be_drawn_alone(people, p
         for feed, page in dice.sample(pages, len(pages)):
             page.take(feed.next_frame(table))
             alone = screen_for(table.copy(), feed.viewer)
-            assert page.parts == alone.parts
+            assert page.parts == {slot: str(part) for slot, part in alone.parts.items()}
             assert page.state["mine"] == alone.state["mine"]
 
     while (table := table_of(room)).playing:

@@ -6,6 +6,7 @@ from typing import Any
 import ujson
 
 from games.table import Table
+from games.web.card_markup import Parts
 from games.web.fragments import Pieces
 
 from .screens import Screen, screen_for
@@ -18,7 +19,7 @@ def frame(header: dict[str, Any], html: str = "") -> str:
     return f"<!--{text}-->{html}"
 
 
-def slots(parts: dict[str, str]) -> str:
+def slots(parts: Parts) -> str:
     return "".join([f'<template id="{slot}">{html}</template>' for slot, html in parts.items()])
 
 

@@ -13,6 +13,7 @@ from games.models.chat import PHRASES
 from games.table import Table, deadlines, votes
 from games.table.state import Line
 from games.web import felt, fragments
+from games.web.card_markup import Parts
 from games.web.fragments import Pieces
 from games.web.wording import MODE_NAMES
 
@@ -31,7 +32,7 @@ SLOTS = (
     "menu-actions",
     "chat-log",
 )
-_EMPTY = dict.fromkeys(SLOTS, "")
+_EMPTY: Parts = dict.fromkeys(SLOTS, "")
 _TIMEOUT = Match.Due.TIMEOUT.value
 _NEWS = {
     "timeout": gettext_lazy("%(name)s ran out of time"),
@@ -41,7 +42,7 @@ _NEWS = {
 
 
 class Screen(NamedTuple):
-    parts: dict[str, str]
+    parts: Parts
     state: dict[str, Any]
 
     def for_page(self) -> dict[str, SafeString]:
