@@ -217,8 +217,11 @@ def test_pages_carry_a_strict_policy_and_a_huge_body_is_refused(site):
     assert fetch(f"{site.url}/metrics")[0] == 404
 
 
-def test_a_ban_that_no_process_was_told_of_still_closes_the_socket(site):
-    number, (session,) = site.backstage.start_match(["悄悄被封", None])
-    with Client(site.url, number, session) as client:
-        site.backstage.ban_quietly("悄悄被封")
-        assert closes(client) == 4403
+def test_a_ban_or_new_password_that_no_process_was_told_of_still_closes_the_socket(site):
+    number, sessions = site.backstage.start_match(["悄悄被封", "悄悄改密", "无事"])
+    banned, changed, other = (Client(site.url, number, session) for session in sessions)
+    site.backstage.change_quietly("悄悄被封", is_active=False)
+    site.backstage.change_quietly("悄悄改密", password="!another")
+    assert [closes(banned), closes(changed)] == [4403] * 2
+    with other:
+        assert other.ask("say", phrase="", text="还在")["done"]

@@ -113,5 +113,5 @@ def post_notice(text):
     SiteSettings(notice=text).save()
 
 
-def ban_quietly(nickname):
-    User.objects.filter(nickname=nickname).update(is_active=False)
+def change_quietly(nickname, **fields):
+    User.objects.filter(nickname=nickname).update(**fields)

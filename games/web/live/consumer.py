@@ -121,11 +121,13 @@ class RoomConsumer(AsyncWebsocketConsumer):
 
     async def recheck_access(self) -> None:
         try:
-            user_ids = await database_sync_to_async(logged_in_ids)([self.session_key])
-            if user_ids.get(self.session_key) != self.user_id:
-                await self.end(NOT_ADMITTED)
+            await self.end_unless_logged_in(await database_sync_to_async(logged_in_ids)([self.session_key]))
         except DatabaseFault:
             await self.end(TRY_AGAIN)
+
+    async def end_unless_logged_in(self, user_ids: dict[str, int]) -> None:
+        if user_ids.get(self.session_key) != self.user_id:
+            await self.end(NOT_ADMITTED)
 
     async def push(self, table: Table, **header: Any) -> None:
         if table.member(self.user_id) is None:

@@ -6,13 +6,14 @@ import time
 from collections.abc import Awaitable, Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextvars import Context
+from functools import partial
 from itertools import count
 from typing import TYPE_CHECKING
 
 from channels.db import DatabaseSyncToAsync
-from django.contrib.sessions.models import Session
 
-from accounts.models import SiteSettings, User
+from accounts.models import SiteSettings
+from accounts.sessions import logged_in_ids
 from games.models import Pulse
 from games.table import Table, loading, notify, outages, presence
 
@@ -29,10 +30,13 @@ _SILENCE_SECONDS = 60
 _SILENT = 4408
 # Sockets take turns, so that a full server does a little work often and never a lot at once.
 _SHIFTS = 12
+_THOROUGH_EVERY = socket_slots.LEASE_SECONDS // BEAT_SECONDS // 3
 
 _tasks: list[asyncio.Task[None]] = []
 # Apart from the thread that stores moves, so that a queue there is not mistaken for an outage.
-_thread = ThreadPoolExecutor(1, "heartbeat")
+_off_the_loop = partial(
+    DatabaseSyncToAsync, thread_sensitive=False, executor=ThreadPoolExecutor(1, "heartbeat")
+)
 _shifts = count()
 _is_database_up = True
 
@@ -63,7 +67,7 @@ async def _repeat(work: Callable[[], Awaitable[None]], seconds: float) -> None:
 
 
 async def _pulse() -> None:
-    await DatabaseSyncToAsync(outages.stamp, thread_sensitive=False, executor=_thread)(Pulse.WEB)
+    await _off_the_loop(outages.stamp)(Pulse.WEB)
 
 
 async def _beat() -> None:
@@ -71,7 +75,7 @@ async def _beat() -> None:
     rounds, shift = divmod(next(_shifts), _SHIFTS)
     if due := [consumer for consumer in audience.consumers() if consumer.room_id % _SHIFTS == shift]:
         _is_database_up = False
-        await _look_after(due, is_thorough=rounds % (socket_slots.LEASE_SECONDS // BEAT_SECONDS // 3) == 0)
+        await _look_after(due, is_thorough=(rounds + shift) % _THOROUGH_EVERY == 0)
         _is_database_up = True
     # Without the database, silence is what tells the pages that the site is down.
     if _is_database_up:
@@ -84,9 +88,7 @@ async def _beat() -> None:
 async def _look_after(due: list["RoomConsumer"], is_thorough: bool) -> None:
     now = time.monotonic()
     heard = [each for each in due if each.noted_at < min(each.heard_at, now - _NOTE_EVERY_SECONDS)]
-    tables, notice = await DatabaseSyncToAsync(_check_in, thread_sensitive=False, executor=_thread)(
-        due, heard, is_thorough
-    )
+    tables, notice = await _off_the_loop(_check_in)(due, heard, is_thorough)
     for consumer in heard:
         consumer.noted_at = now
     for consumer in due:
@@ -97,29 +99,18 @@ async def _look_after(due: list["RoomConsumer"], is_thorough: bool) -> None:
             await consumer.push(tables[consumer.room_id], notice=notice)
         elif consumer.feed.is_behind(tables[consumer.room_id].room.revision):
             await consumer.push(tables[consumer.room_id])
+    # The word of a log-out, a ban or a new password can be lost like any other push.
+    if is_thorough:
+        user_ids = await _off_the_loop(logged_in_ids)([consumer.session_key for consumer in due])
+        for consumer in due:
+            await consumer.end_unless_logged_in(user_ids)
 
 
 def _check_in(
-    due: list["RoomConsumer"], heard: list["RoomConsumer"], is_thorough: bool
+    due: list["RoomConsumer"], heard: list["RoomConsumer"], renews_slots: bool
 ) -> tuple[dict[int, Table], str]:
     tables = loading.current_of(consumer.room_id for consumer in due)
     presence.note_present((tables[consumer.room_id], consumer.user_id) for consumer in heard)
-    if is_thorough:
+    if renews_slots:
         socket_slots.renew(consumer.slot for consumer in due)
-        _recheck_lapsed(due)
     return tables, SiteSettings.current().notice
-
-
-def _recheck_lapsed(due: list["RoomConsumer"]) -> None:
-    """The word of a log-out or a ban can be lost like any other push."""
-    keys = Session.objects.filter(pk__in=[consumer.session_key for consumer in due]).values_list(
-        "pk", flat=True
-    )
-    active = User.objects.filter(pk__in=[consumer.user_id for consumer in due], is_active=True).values_list(
-        "pk", flat=True
-    )
-    valid = {*keys, *active}
-    for user_id in {
-        consumer.user_id for consumer in due if not {consumer.session_key, consumer.user_id} <= valid
-    }:
-        notify.access_changed(user_id)
