@@ -1,3 +1,5 @@
+import time
+
 import pytest
 from playwright.sync_api import expect
 
@@ -11,8 +13,8 @@ def centre(card):
 
 def finger(page):
     session = page.context.new_cdp_session(page)
-    return lambda kind, *points: session.send(
-        "Input.dispatchTouchEvent", {"type": kind, "touchPoints": list(points)}
+    return lambda kind, *points, **timing: session.send(
+        "Input.dispatchTouchEvent", {"type": kind, "touchPoints": list(points), **timing}
     )
 
 
@@ -21,11 +23,13 @@ def test_tap_swipe_hold_and_clear(seated):
     touch = finger(page)
     cards(page, "JD").tap()
     assert raised_faces(page) == "JD"
-    touch("touchStart", centre(cards(page, "5S")))
-    touch("touchMove", centre(cards(page, "8C")))
-    # The finger rests before it lifts: Chromium swallows the first tap after a flick.
-    page.wait_for_timeout(150)
-    touch("touchEnd")
+    # The stamps make it a flick, however slow the machine.
+    first, second, last = (centre(cards(page, face)) for face in ("5S", "6H", "8C"))
+    began = time.time()
+    touch("touchStart", first, timestamp=began)
+    touch("touchMove", second, timestamp=began + 0.008)
+    touch("touchMove", last, timestamp=began + 0.024)
+    touch("touchEnd", timestamp=began + 0.028)
     expect(raised(page)).to_have_count(5)
     # For 100 ms the page takes a click to be the end of the swipe itself.
     page.wait_for_timeout(150)

@@ -51,6 +51,8 @@ function middleOf(card) {
 
 document.addEventListener("pointerup", endStroke);
 document.addEventListener("pointercancel", endStroke);
+// Chromium would take a quick swipe for a fling, even where nothing scrolls, and spend the next tap on stopping it.
+hand.addEventListener("touchmove", (event) => stroke && event.preventDefault(), { passive: false });
 hand.addEventListener("contextmenu", (event) => event.preventDefault());
 
 document.getElementById("table").addEventListener("click", (event) => {
