@@ -52,6 +52,8 @@ def test_a_silently_dead_socket_covers_the_buttons_and_heals(site, seated, proxy
     assert page.evaluate(
         "({x, y}) => document.elementFromPoint(x + 20, y + 20).closest('#offline') !== null", box
     )
+    notice = page.locator("#offline p").bounding_box()
+    assert notice["y"] + notice["height"] <= page.get_by_test_id("hand").bounding_box()["y"]
     site.backstage.play(page.number, "5S", "6D")
     proxy.come_back()
     expect(page.locator("#play-top [data-card='6D']")).to_be_visible()
