@@ -25,7 +25,11 @@ SLOTS = (
     "pot",
     "hand",
 )
-_RELATIONS = {"left": gettext_lazy("Next"), "right": gettext_lazy("Before"), "top": gettext_lazy("Partner")}
+_RELATIONS = {
+    "left": gettext_lazy("After you"),
+    "right": gettext_lazy("Before you"),
+    "top": gettext_lazy("Partner"),
+}
 _MOMENT_NAMES: dict[Any, Any] = {
     **SHAPE_NAMES,
     "wind": gettext_lazy("The lead passes on"),
