@@ -54,8 +54,10 @@ def main(argv: list[str]) -> int:
 def _storage() -> Iterator[Finding]:
     from dtz_site import health
 
+    redis_problem = ""
     if settings.REDIS_URL:
-        yield Finding("redis", health.redis(), "Start Redis, or correct REDIS_URL.")
+        redis_problem = health.redis()
+        yield Finding("redis", redis_problem, "Start Redis, or correct REDIS_URL.")
     remedy = (
         "Start PostgreSQL and create the database (docs/deployment.md), or correct DATABASE_URL."
         if connection.vendor == "postgresql"
@@ -69,7 +71,8 @@ def _storage() -> Iterator[Finding]:
         return
     yield Finding("database", "", remedy)
     yield Finding("migrations", f"{len(pending)} not applied" if pending else "", "Run `dtz migrate`.")
-    if not pending:
+    # Without Redis a worker still has a pulse, but gets no work.
+    if not pending and not redis_problem:
         command = "worker" if settings.SCALED else "serve"
         yield Finding(
             "worker", health.worker(), f"Run `dtz {command}` with these same settings, and read its log."

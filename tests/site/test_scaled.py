@@ -130,6 +130,7 @@ def test_healthz_and_the_doctor_name_the_part_that_is_down(scaled, part, remedy)
         for process in processes:
             process.start()
     assert (report.returncode, f"FAIL  {part}" in report.stdout, remedy in report.stdout) == (1, True, True)
+    assert "ok    worker" not in report.stdout
     wait_until(lambda: health(scaled.urls[0]) == (200, []))
 
 
