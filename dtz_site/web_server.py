@@ -120,11 +120,11 @@ def _compress_quickly(deflate: Any) -> None:
 def _accept_deflate(offers: list[Any]) -> Any:
     for offer in offers:
         if isinstance(offer, PerMessageDeflateOffer):
-            # Small windows and a low memory level keep a socket's zlib state near 40 KB instead of 300.
+            # Small windows and a low memory level keep a socket's zlib state near 27 KB instead of 300.
             return PerMessageDeflateOfferAccept(
                 offer,
                 request_max_window_bits=9 if offer.accept_max_window_bits else 0,
-                window_bits=min(12, offer.request_max_window_bits or 15),
+                window_bits=min(11, offer.request_max_window_bits or 15),
                 mem_level=3,
                 max_message_size=_MOST_FRAME_BYTES,
             )
