@@ -50,6 +50,7 @@ class Player:
         self.moves, self.recent = {}, deque(maxlen=20)
         self.ids = iter(range(1, 2**40))
         self.hints = {}
+        self._unanswered = 0
         table.players.append(self)
 
     async def run(self):
@@ -68,14 +69,20 @@ class Player:
         async with connect(
             address, additional_headers={"Cookie": f"sessionid={self.session}"}, **options
         ) as self.socket:
-            self._transmit = self.socket.send
+            self._transmit, self._unanswered = self._send_on_socket, 0
             acting = asyncio.create_task(self._act())
             try:
                 while True:
-                    if not self._hear(await asyncio.wait_for(self.socket.recv(), 8)):
+                    if self._hear(await asyncio.wait_for(self.socket.recv(), 8)):
+                        self._unanswered -= 1
+                    else:
                         await self.socket.send('{"action":"beat"}')
             finally:
                 acting.cancel()
+
+    async def _send_on_socket(self, text):
+        self._unanswered += 1
+        await self.socket.send(text)
 
     async def _by_polling(self, url):
         """As the page does when it is refused a socket, which it is while Redis is down."""
@@ -112,7 +119,9 @@ class Player:
         with suppress(WebSocketException):
             while True:
                 await asyncio.sleep(self.think_seconds * (0.5 + self.dice.random()) / 2)
-                await self._next_step()
+                # Asking again meanwhile would bury a busy server, and the next real move, in repeats.
+                if not self._unanswered:
+                    await self._next_step()
 
     async def _next_step(self):
         state = self.screen.state
