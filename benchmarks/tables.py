@@ -73,5 +73,9 @@ def paced() -> None:
     ]
     print_table("A move every 2 s at each table", ["Server", "Tables", *load.HEADING, load.MEMORY], [])
     for name, start, count in runs:
-        figures, memory = _measure(start, scripts(count), 20, PACE_SECONDS)
-        print_row([name, count, *figures.cells(), f"{memory:.0f}"])
+        try:
+            figures, memory = _measure(start, scripts(count), 20, PACE_SECONDS)
+        except TimeoutError:
+            print_row([name, count, "Fell a minute behind"])
+        else:
+            print_row([name, count, *figures.cells(), f"{memory:.0f}"])
