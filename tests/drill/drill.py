@@ -40,7 +40,7 @@ class Drill:
                 return asyncio.run(self._run(site))
 
     async def _run(self, site):
-        dice, ledger, tables = random.Random(self.seed), Ledger(), []
+        dice, ledger, tables, players = random.Random(self.seed), Ledger(), [], []
         urls = site.urls if self.mode == "scaled" else [site.url]
         for index in range(self.tables):
             names = ["甲", "乙", *[None] * (index % 2), *["丁"] * (index % 4 == 3)]
@@ -51,8 +51,8 @@ class Drill:
             for seat, session in zip(
                 [seat for seat, name in enumerate(names) if name], sessions, strict=True
             ):
-                Player(table, seat, session, urls, ledger, random.Random(dice.random()), self.think_seconds)
-        players = [player for table in tables for player in table.players]
+                own_dice = random.Random(dice.random())
+                players.append(Player(table, seat, session, urls, ledger, own_dice, self.think_seconds))
         running = [asyncio.create_task(player.run()) for player in players]
         recoveries, begun = [], []
         await self._recovery(tables)
@@ -63,12 +63,7 @@ class Drill:
         ledger.rematches = False
         for player in players:
             player.think_seconds = min(0.06 if self.tables < 10 else 0.3, self.think_seconds)
-        while any(
-            not table.is_over and time.monotonic() - table.moved_at < 3 * self.stuck_seconds
-            for table in tables
-        ):
-            await asyncio.sleep(0.5)
-        await self._settlement(site)
+        await self._last_matches(site, tables, players)
         for task in running:
             if task.done():
                 task.result()
@@ -119,15 +114,12 @@ class Drill:
             await asyncio.sleep(0.05)
         return time.monotonic() - back_at
 
-    async def _settlement(self, site):
-        deadline = time.monotonic() + self.stuck_seconds
-        while time.monotonic() < deadline:
-            if all(
-                settled
-                for _status, settled in (await asyncio.to_thread(site.backstage.whole_log))[
-                    "matches"
-                ].values()
-            ):
+    async def _last_matches(self, site, tables, players):
+        """Until all are settled, or nothing moves. The database says when, because screens lag behind it."""
+        while time.monotonic() - max(table.moved_at for table in tables) < 3 * self.stuck_seconds:
+            # Asked first: a request that is still on its way may yet start a match.
+            is_quiet = not any(player.unanswered for player in players)
+            if is_quiet and await asyncio.to_thread(site.backstage.all_settled):
                 return
             await asyncio.sleep(0.5)
 

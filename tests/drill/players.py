@@ -24,7 +24,6 @@ class Ledger:
 class DrillTable:
     def __init__(self, number):
         self.number = number
-        self.players = []
         self.furthest = (0, 0, 0)
         self.moved_at = time.monotonic()
 
@@ -35,12 +34,6 @@ class DrillTable:
             if (now := (int(match), int(deal), int(version))) > self.furthest:
                 self.furthest, self.moved_at = now, time.monotonic()
 
-    @property
-    def is_over(self):
-        return any(player.screen.offers("match-result") for player in self.players) and not any(
-            player.screen.state.get("turn") for player in self.players
-        )
-
 
 class Player:
     def __init__(self, table, seat, session, urls, ledger, dice, think_seconds):
@@ -50,8 +43,7 @@ class Player:
         self.moves, self.recent = {}, deque(maxlen=20)
         self.ids = iter(range(1, 2**40))
         self.hints = {}
-        self._unanswered = 0
-        table.players.append(self)
+        self.unanswered = 0
 
     async def run(self):
         while True:
@@ -69,19 +61,19 @@ class Player:
         async with connect(
             address, additional_headers={"Cookie": f"sessionid={self.session}"}, **options
         ) as self.socket:
-            self._transmit, self._unanswered = self._send_on_socket, 0
+            self._transmit, self.unanswered = self._send_on_socket, 0
             acting = asyncio.create_task(self._act())
             try:
                 while True:
                     if self._hear(await asyncio.wait_for(self.socket.recv(), 8)):
-                        self._unanswered -= 1
+                        self.unanswered -= 1
                     else:
                         await self.socket.send('{"action":"beat"}')
             finally:
                 acting.cancel()
 
     async def _send_on_socket(self, text):
-        self._unanswered += 1
+        self.unanswered += 1
         await self.socket.send(text)
 
     async def _by_polling(self, url):
@@ -90,9 +82,11 @@ class Player:
         async def request(text=None):
             address = f"{url}/r/{self.table.number}/{'act' if text else 'poll'}/"
             headers = {"Content-Type": "application/json"}
+            self.unanswered = 1
             status, frame, _headers = await asyncio.to_thread(
                 fetch, address, self.session, headers, text and text.encode()
             )
+            self.unanswered = 0
             if status != 200:
                 raise ConnectionError(status)
             self._hear(frame)
@@ -120,7 +114,7 @@ class Player:
             while True:
                 await asyncio.sleep(self.think_seconds * (0.5 + self.dice.random()) / 2)
                 # Asking again meanwhile would bury a busy server, and the next real move, in repeats.
-                if not self._unanswered:
+                if not self.unanswered:
                     await self._next_step()
 
     async def _next_step(self):
@@ -134,11 +128,8 @@ class Player:
             await self._send(action="autoplay", on=False)
         elif self.screen.offers("continue"):
             await self._send(action="continue", version=version)
-        elif self.screen.offers("rematch") and (self.ledger.rematches or not self._all_at_result()):
+        elif self.screen.offers("rematch") and self.ledger.rematches:
             await self._send(action="ready", on=True)
-
-    def _all_at_result(self):
-        return all(player.screen.offers("rematch") for player in self.table.players)
 
     async def _move(self, version, cards):
         match, made = map(int, version.split(":"))

@@ -1,5 +1,7 @@
 """Setting scenes in a running site's database, and reading what it stored. Call these through `Backstage`."""
 
+from django.db import transaction
+
 from accounts.guests import create_guest
 from accounts.models import SiteSettings, User
 from games import bots
@@ -74,7 +76,13 @@ def session_named(nickname):
 
 def unsound_matches():
     """What is wrong with any match whose stored state differs from its replayed log."""
-    return [f"match {match.pk}: {fault}" for match in Match.objects.all() for fault in _faults(match)]
+    faults = []
+    for match_id, room_id in Match.objects.values_list("pk", "room_id"):
+        # Under the room's lock, or a move between two reads would look like a gap in the log.
+        with transaction.atomic():
+            list(Room.objects.select_for_update().filter(pk=room_id))
+            faults += [f"match {match_id}: {fault}" for fault in _faults(Match.objects.get(pk=match_id))]
+    return faults
 
 
 def _faults(match):
@@ -93,6 +101,10 @@ def _faults(match):
     ]
     if [result.total for result in match.results.all()] != (totals if match.settled_at else []):
         yield "its results are not those of its log"
+
+
+def all_settled():
+    return not Match.objects.filter(settled_at=None).exists()
 
 
 def whole_log():
