@@ -15,7 +15,7 @@ from accounts.models import User
 from games.history.records import may_open, record_of
 from games.models import Match, Message, Player, Preferences, Result, Review, Room, Seat, Upload, Visitor
 from games.ratings import statistics
-from games.table import Table, changing, loading, notify, seats
+from games.table import Table, changing, notify, reading, seats
 from games.table.deadlines import AUTOPLAY_LEVEL
 
 
@@ -38,8 +38,8 @@ def _tables_of(user: User) -> Iterator[Table]:
 
 
 def _reload_people(table: Table) -> None:
-    table.chat = loading.read_chat(table.room.pk)
-    table.players = loading.last_occupants(Player.objects.filter(match_id=table.room.match_id or 0))
+    table.chat = reading.read_chat(table.room.pk)
+    table.players = reading.last_occupants(Player.objects.filter(match_id=table.room.match_id or 0))
 
 
 @receiver(hooks.guest_merging)

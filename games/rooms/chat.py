@@ -4,7 +4,7 @@ from accounts import names
 from accounts.models import User
 from games.models import Message
 from games.models.chat import PHRASES
-from games.table import Refused, Table, loading
+from games.table import Refused, Table, reading
 from games.table.refusal import Stale
 
 
@@ -21,7 +21,7 @@ def say(table: Table, user_id: int, text: str, phrase: str) -> None:
     Message.objects.create(
         room_id=table.room.pk, user_id=user_id, name=member.name, text=text, phrase="" if text else phrase
     )
-    table.chat = loading.read_chat(table.room.pk)
+    table.chat = reading.read_chat(table.room.pk)
 
 
 def report(table: Table, message_id: int) -> None:

@@ -9,7 +9,7 @@ from django.contrib.auth import get_user_model
 from games import engine
 from games.models import Deal, Match, Player, Room
 
-from . import loading, seats
+from . import reading, seats
 from .state import Table
 
 ABANDONED_AFTER = timedelta(minutes=30)
@@ -89,7 +89,7 @@ def _end(table: Table) -> None:
     match.status, match.ended_at, match.paused, match.waiting_since = game.status, table.now, False, None
     match.due, match.due_at = Match.Due.SETTLE, table.now
     table.room.status = Room.Status.WAITING
-    table.tally = loading.read_tally(table.room.pk)
+    table.tally = reading.read_tally(table.room.pk)
     for seat in list(table.seats):
         if seat.away_since and (seat.left or table.now - seat.away_since >= ABANDONED_AFTER):
             Player.objects.filter(pk=table.players[seat.index].pk).update(abandoned_at=seat.away_since)

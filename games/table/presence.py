@@ -1,5 +1,6 @@
 """Noting that people's pages have been heard from."""
 
+from collections import defaultdict
 from collections.abc import Iterable
 from contextlib import suppress
 from datetime import timedelta
@@ -19,13 +20,15 @@ _STAMP_EVERY = timedelta(seconds=3)
 
 def note_present(heard: Iterable[tuple[Table, int]]) -> None:
     """Takes tables, each with the id of a user who is looking at it."""
-    present = []
+    present, returning = [], defaultdict(list)
     for table, user_id in heard:
         seat = table.seat_of(user_id)
         if seat and seat.away_since:
-            _welcome_back(table.room.pk, user_id)
+            returning[table.room.pk].append(user_id)
         elif seat:
             present.append(seat.pk)
+    for room_id, user_ids in returning.items():
+        _welcome_back(room_id, user_ids)
     if present:
         now = timezone.now()
         # A full disk must not also stop people from looking at their table.
@@ -41,7 +44,7 @@ def arrive(room_id: int, user_id: int) -> Table:
     return loading.current(room_id) if seat and seat.away_since else table
 
 
-def _welcome_back(room_id: int, user_id: int) -> None:
+def _welcome_back(room_id: int, user_ids: list[int]) -> None:
     with changing(room_id) as table:
-        if seat := table.seat_of(user_id):
+        for seat in filter(None, map(table.seat_of, user_ids)):
             seats.come_back(table, seat)

@@ -7,7 +7,7 @@ from django.dispatch import Signal
 
 from games.models import Match, Result
 
-from . import loading
+from . import reading
 from .refusal import Stale
 from .transaction import changing
 
@@ -26,17 +26,17 @@ def settle(match_id: int) -> None:
         match.due, match.due_at, match.settled_at = "", None, table.now
         Match.objects.filter(pk=match_id).update(due="", due_at=None, settled_at=table.now)
         Result.objects.bulk_create(_results(match))
-        table.tally = loading.read_tally(table.room.pk)
+        table.tally = reading.read_tally(table.room.pk)
         match_settled.send(Match, match=Match.objects.get(pk=match_id))
     logger.info("Match settled", extra={"match": match_id, "room": table.room.pk, "status": match.status})
 
 
 def _results(match: Match) -> list[Result]:
-    *earlier, game = loading.replay_deals(match)
+    *earlier, game = reading.replay_deals(match)
     report = game.report()
     bonus_tricks = [trick for deal in (*earlier, game) for trick in deal.view(None).tricks if trick.bonus]
     results = []
-    for player in loading.last_occupants(match.players.all()):
+    for player in reading.last_occupants(match.players.all()):
         side = game.rules.side_of(player.index)
         results.append(
             Result(

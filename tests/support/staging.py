@@ -7,7 +7,7 @@ from accounts.models import SiteSettings, User
 from games import bots
 from games.history.records import record_of
 from games.models import Career, Match, Move, Preferences, Result, Room
-from games.table import loading
+from games.table import reading
 
 from . import scenes
 
@@ -90,11 +90,11 @@ def _faults(match):
         yield "its moves are not numbered from 1 to its version"
         return
     try:
-        *_earlier, replayed = loading.replay_deals(match)
+        *_earlier, replayed = reading.replay_deals(match)
     except ValueError as error:
         yield f"its log does not replay: {error}"
         return
-    if loading.read_game(match) != replayed or match.status != replayed.status:
+    if reading.read_games([match], {})[match.pk] != replayed or match.status != replayed.status:
         yield "its stored state is not its replayed log"
     totals = [
         replayed.report()["total"][replayed.rules.side_of(seat)] for seat in range(replayed.rules.players)

@@ -9,7 +9,7 @@ from django.db import OperationalError, connection
 from games import bots, engine, tasks
 from games.history.records import record_of
 from games.models import Match, Move, Result
-from games.table import bot_moves, loading, matches, writing
+from games.table import bot_moves, matches, reading, writing
 from tests.support.scenes import ask, later, pass_time, play, play_out, run_due, start_match, table_of
 
 HANDS = ["5S 6S 6H 9D", "7D 8D 8C"]
@@ -229,7 +229,7 @@ def test_a_stored_match_replays_to_the_same_result(people, mode, players):
     report = engine.referee(record_of(match))
     assert report["status"] == "finished"
     assert max(report["score"]) >= 300
-    assert report == live.report() == loading.read_game(match).report()
+    assert report == live.report() == reading.read_games([match], {})[match.pk].report()
     assert [result.total for result in match.results.all()][: len(report["total"])] == report["total"]
 
 

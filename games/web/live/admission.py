@@ -36,20 +36,17 @@ def admit_sockets(callers: list[Caller]) -> list[Ticket | Exception | None]:
     oldest = time.monotonic() - _PATIENCE_SECONDS
     timely = [caller for caller in callers if caller.asked_at > oldest]
     user_ids = logged_in_ids([caller.session_key for caller in timely])
-    rooms = Room.objects.filter(
-        ~Q(status=Room.Status.CLOSED), number__in=[caller.number for caller in timely]
-    )
-    revisions = {number: room for number, *room in rooms.values_list("number", "pk", "revision")}
+    numbers = [caller.number for caller in timely if caller.session_key in user_ids]
+    rooms = Room.objects.filter(~Q(status=Room.Status.CLOSED), number__in=numbers)
+    found = loading.at_least(dict(rooms.values_list("pk", "revision")))
+    tables = {table.room.number: table for table in found.values()}
     arrivals: list[tuple[Table, int]] = []
 
     def admit(caller: Caller) -> Ticket | None:
         if caller.asked_at <= oldest:
             raise Overloaded
-        user_id = user_ids.get(caller.session_key)
-        if not user_id or caller.number not in revisions:
-            return None
-        table = loading.at_least(*revisions[caller.number])
-        if not (table.member(user_id) and (slot := socket_slots.take(user_id))):
+        user_id, table = user_ids.get(caller.session_key), tables.get(caller.number)
+        if not (user_id and table and table.member(user_id) and (slot := socket_slots.take(user_id))):
             return None
         arrivals.append((table, user_id))
         return Ticket(table.room.pk, user_id, slot)

@@ -65,7 +65,9 @@ async def table_at_least(room_id: int, revision: int = 0) -> Table:
 
 
 def load_tables(wanted: list[tuple[int, int]]) -> list[Table | Exception]:
-    return each(lambda room: loading.at_least(*room), wanted)
+    # Sorted, so that a room that is wanted twice is loaded at the later revision.
+    tables = loading.at_least(dict(sorted(wanted)))
+    return each(tables.__getitem__, [room_id for room_id, _revision in wanted])
 
 
 def check_tables(room_ids: list[int]) -> list[Table | Exception]:

@@ -12,7 +12,7 @@ from games.history.records import may_open
 from games.history.replays import Replay, replay_of
 from games.history.uploads import replay_of_upload
 from games.models import Match, Player, Upload
-from games.table.loading import last_occupants
+from games.table.reading import last_occupants
 from games.web.felt import Sitter
 
 from .room_access import notice

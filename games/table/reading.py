@@ -1,0 +1,128 @@
+"""Tables from the database. Any number take the same few queries, since after an outage all are wanted."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from typing import Any
+
+from django.db.models import F, QuerySet, Window
+from django.db.models.functions import RowNumber
+
+from games import engine
+from games.models import Deal, Match, Message, Move, Player, Result, Room, Seat, Visitor, Vote
+
+from .state import Line, Standing, Table
+
+CHAT_LINES = 30
+
+
+def read_tables(room_ids: Collection[int], known: Mapping[int, Table]) -> dict[int, Table]:
+    """`known` holds earlier tables of some of the rooms. Their moves need not be replayed again."""
+    rooms = list(Room.objects.select_related("match").filter(pk__in=room_ids))
+    matches = {room.pk: room.match for room in rooms if room.match}
+    seats = _grouped(Seat.objects.order_by("index"), "room_id", room_ids)
+    visitors = _grouped(Visitor.objects.order_by("id"), "room_id", room_ids)
+    chats = _read_chats(room_ids)
+    games = read_games(matches.values(), known)
+    players = _grouped(Player.objects.all(), "match_id", games)
+    votes = _grouped(Vote.objects.filter(passed=None).order_by("id"), "match_id", games)
+    tables = {}
+    for room in rooms:
+        room._state.fields_cache = {}
+        table = tables[room.pk] = Table(room, seats[room.pk], visitors[room.pk], tuple(chats[room.pk]))
+        if match := matches.get(room.pk):
+            table.match, table.game = match, games[match.pk]
+            table.players = last_occupants(players[match.pk])
+            if table.playing:
+                table.vote = next(iter(votes[match.pk]), None)
+            else:
+                table.tally = read_tally(room.pk)
+    return tables
+
+
+def _grouped(rows: QuerySet[Any, Any], column: str, ids: Collection[int]) -> dict[int, list[Any]]:
+    groups = defaultdict(list)
+    for row in rows.filter(**{f"{column}__in": list(ids)}) if ids else ():
+        groups[getattr(row, column)].append(row)
+    return groups
+
+
+def last_occupants(players: Iterable[Player]) -> tuple[Player, ...]:
+    last = {player.index: player for player in players}
+    return tuple(last[index] for index in sorted(last))
+
+
+def read_games(matches: Collection[Match], known: Mapping[int, Table]) -> dict[int, engine.Match]:
+    """Replays each last deal, or only the moves since its room's `known` table if that is the same deal."""
+    starts: dict[int, tuple[engine.Match, int]] = {}
+    for match in matches:
+        table = known.get(match.room_id)
+        if table and table.match and table.game and _leads_to(table.match, match):
+            starts[match.pk] = table.game, table.match.version
+    deals = _grouped(Deal.objects.all(), "match_id", {match.pk for match in matches} - starts.keys())
+    starts |= {match.pk: (_as_dealt(match, deals[match.pk]), 0) for match in matches if match.pk in deals}
+    moves = _grouped(
+        Move.objects.filter(deal_number=F("match__deal_number")).values_list(
+            "match_id", "number", "seat", "cards", named=True
+        ),
+        "match_id",
+        [match.pk for match in matches if starts[match.pk][1] < match.version],
+    )
+    games = {}
+    for match in matches:
+        game, made = starts[match.pk]
+        for move in moves[match.pk]:
+            if made < move.number <= match.version:
+                game = game.play(move.seat, engine.parse_cards(move.cards))
+        games[match.pk] = game.dissolve() if match.status == Match.Status.DISSOLVED else game
+    return games
+
+
+def _leads_to(earlier: Match, match: Match) -> bool:
+    same_deal = (earlier.key, earlier.deal_number) == (match.key, match.deal_number)
+    return same_deal and earlier.version <= match.version and earlier.status == Match.Status.IN_PROGRESS
+
+
+def _as_dealt(match: Match, deals: list[Deal]) -> engine.Match:
+    *earlier, last = [deal for deal in deals if deal.number <= match.deal_number]
+    scores = tuple(engine.DealScore(*map(tuple, deal.score or ())) for deal in earlier)
+    game = engine.Match(engine.Rules(**match.rules), match.first_leader, scores)
+    return game.deal(map(engine.parse_cards, last.hands))
+
+
+def read_chat(room_id: int) -> tuple[Line, ...]:
+    return tuple(_read_chats([room_id])[room_id])
+
+
+def _read_chats(room_ids: Collection[int]) -> dict[int, list[Line]]:
+    messages = Message.objects.filter(room_id__in=room_ids).alias(
+        age=Window(RowNumber(), partition_by="room_id", order_by="-id")
+    )
+    chats = defaultdict(list)
+    for room_id, *line in (
+        messages.filter(age__lte=CHAT_LINES).order_by("id").values_list("room_id", *Line._fields)
+    ):
+        chats[room_id].append(Line(*line))
+    return chats
+
+
+def read_tally(room_id: int) -> tuple[Standing, ...]:
+    standings: dict[object, Standing] = {}
+    for result in Result.objects.filter(match__room_id=room_id).select_related("match").order_by("match_id"):
+        who = result.user_id or (result.name, result.index)
+        _name, _seat, matches, wins, total = standings.get(who, Standing("", 0, 0, 0, 0))
+        won = result.place == 1 and result.match.status == Match.Status.FINISHED
+        standings[who] = Standing(result.name, result.index, matches + 1, wins + won, total + result.total)
+    return tuple(sorted(standings.values(), key=lambda standing: -standing.total))
+
+
+def replay_deals(match: Match) -> Iterator[engine.Match]:
+    """The match at the end of each deal, from nothing but the rules, the dealt cards and the log."""
+    game = engine.Match.new(engine.Rules(**match.rules), match.first_leader)
+    log = list(match.moves.filter(number__lte=match.version).values_list("deal_number", "seat", "cards"))
+    for deal in match.deals.filter(number__lte=match.deal_number):
+        game = game.deal(map(engine.parse_cards, deal.hands))
+        for number, seat, cards in log:
+            if number == deal.number:
+                game = game.play(seat, engine.parse_cards(cards))
+        is_last = deal.number == match.deal_number
+        yield game.dissolve() if is_last and match.status == Match.Status.DISSOLVED else game
