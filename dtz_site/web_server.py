@@ -4,6 +4,7 @@ import asyncio
 import gc
 import signal
 import socket
+import sys
 import time
 import zlib
 from collections.abc import Callable
@@ -97,6 +98,8 @@ class WebServer(Server):
         gc.freeze()
         # On a full server even the youngest collection stops every table for a tenth of a second.
         gc.set_threshold(50_000, 4, 4)
+        # The loop lets go of the interpreter several times a frame, and waits this long if a thread takes it.
+        sys.setswitchinterval(0.001)
         # A script's background jobs start with SIGINT ignored, and Twisted would leave it so.
         signal.signal(signal.SIGINT, signal.default_int_handler)
         super().run()

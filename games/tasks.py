@@ -9,7 +9,7 @@ from accounts.guests import delete_unused_guests
 from games.competitions import rounds
 from games.history import reviews, uploads
 from games.models import Match
-from games.table import absence, bot_moves, changing, matches, moves, settlement, upkeep
+from games.table import absence, bot_moves, changing, loading, matches, moves, settlement, upkeep
 from games.table.refusal import Stale
 
 
@@ -46,6 +46,8 @@ def tend_room(room_id: int) -> None:
 
 @shared_task
 def mark_away(room_id: int) -> None:
+    # Read before the lock is taken: after a restart hundreds come in a row, and SQLite has only one.
+    loading.current(room_id)
     with suppress(Stale), changing(room_id) as table:
         absence.mark_away(table)
 

@@ -7,6 +7,7 @@ import logging
 import math
 import threading
 import time
+from collections.abc import Iterator
 from functools import cache
 from typing import Any
 
@@ -24,6 +25,8 @@ logger = logging.getLogger(__name__)
 _INTERVAL_SECONDS = 0.25
 _LOST_AFTER_SECONDS = 2
 _SURELY_LOST_AFTER_SECONDS = 60
+# The pulse is stamped between sweeps, so a long one would be taken for an outage.
+_MOST_A_SWEEP = 50
 
 _woken = threading.Event()
 
@@ -45,13 +48,20 @@ class Sweeper:
             self._stamped_at = clock
         due = list(due_jobs(timezone.now()))
         self._handed = {job: self._handed[job] for job in due if job in self._handed}
+        wanting = list(self._not_queued(due, clock))
+        for job in wanting[:_MOST_A_SWEEP]:
+            current_app.send_task(f"games.tasks.{job.task}", job.arguments, queue=job.queue, retry=False)
+            self._handed[job] = math.inf if job.task == "clean_up" else clock
+        if len(wanting) > _MOST_A_SWEEP:
+            wake()
+
+    def _not_queued(self, due: list[Job], clock: float) -> Iterator[Job]:
         is_empty = cache(_is_empty)
         for job in due:
             age = clock - self._handed.get(job, -math.inf)
             # A job that is still due is either lost or queued, and it can't be queued if the queue is empty.
             if age > _SURELY_LOST_AFTER_SECONDS or (age > _LOST_AFTER_SECONDS and is_empty(job.queue)):
-                current_app.send_task(f"games.tasks.{job.task}", job.arguments, queue=job.queue, retry=False)
-                self._handed[job] = math.inf if job.task == "clean_up" else clock
+                yield job
 
 
 def _is_empty(queue: str) -> bool:

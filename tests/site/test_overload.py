@@ -8,6 +8,8 @@ from django.db import OperationalError
 
 from dtz_site.shared_lobby import SharedLobby
 from dtz_site.shedding import SheddingPolls
+from games.models import Pulse
+from games.web.live import heartbeat
 from games.web.live.admission import Caller, Overloaded, admit_sockets
 from games.web.live.batches import Batches, each
 from tests.support.scenes import start_match
@@ -64,6 +66,19 @@ def test_a_socket_that_has_waited_too_long_is_turned_away_without_taking_a_slot(
     room, session = start_match(people[:2]), session_of(people[0])
     late, timely = admit_sockets([Caller(session, room.number, time.monotonic() - age) for age in (4, -60)])
     assert (type(late), timely.slot) == (Overloaded, f"socket:{people[0].pk}:0")
+
+
+def test_a_heartbeat_that_is_busy_reading_tables_does_not_hold_up_the_pulse(database):
+    has_read = threading.Event()
+
+    async def pulse_meanwhile():
+        reading = asyncio.create_task(heartbeat._off_the_loop(has_read.wait)(10))
+        await asyncio.create_task(heartbeat._pulse())
+        has_read.set()
+        return await reading
+
+    assert run(pulse_meanwhile())
+    assert Pulse.objects.get().role == Pulse.WEB
 
 
 class Pages:

@@ -5,8 +5,8 @@ import pytest
 from django.utils import timezone
 
 from games.models import Match, Move, Pulse, Room
-from games.table import outages, sweeper
-from games.table.jobs import due_jobs
+from games.table import outages, presence, sweeper
+from games.table.jobs import TABLES, Job, due_jobs
 from tests.support.scenes import (
     ask,
     client_of,
@@ -124,3 +124,26 @@ def test_the_sweeper_repeats_a_job_only_if_it_was_lost(people, monkeypatch, queu
     for clock in range(10):
         one.sweep(clock)
     assert [call.args[0] for call in celery.send_task.call_args_list].count("games.tasks.play_bot") == copies
+
+
+def test_a_flood_of_jobs_is_handed_on_over_several_sweeps_with_the_pulse_between(database, monkeypatch):
+    flood = [Job("mark_away", TABLES, (room_id,)) for room_id in range(120)]
+    celery, one, handed = mock.Mock(), sweeper.Sweeper(), []
+    monkeypatch.setattr(sweeper, "current_app", celery)
+    monkeypatch.setattr(sweeper, "due_jobs", lambda now: flood)
+    monkeypatch.setattr(sweeper, "_is_empty", lambda queue: False)
+    monkeypatch.setattr(outages, "stamp", lambda role: handed.append(celery.send_task.call_count))
+    for clock in range(5):
+        one.sweep(clock)
+    assert handed == [0, 50, 100, 120, 120]
+    assert [call.args[1] for call in celery.send_task.call_args_list] == [job.arguments for job in flood]
+
+
+def test_people_who_return_together_change_their_table_once(people):
+    room = start_match(people[:3])
+    for index in range(3):
+        make_absent(room, index, 30)
+    before = table_of(room)
+    presence.note_present((before, person.pk) for person in people[:2])
+    assert [seat.index for seat in table_of(room).present] == [0, 1]
+    assert table_of(room).room.revision == before.room.revision + 1

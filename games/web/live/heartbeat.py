@@ -33,10 +33,11 @@ _SHIFTS = 12
 _THOROUGH_EVERY = socket_slots.LEASE_SECONDS // BEAT_SECONDS // 3
 
 _tasks: list[asyncio.Task[None]] = []
-# Apart from the thread that stores moves, so that a queue there is not mistaken for an outage.
 _off_the_loop = partial(
     DatabaseSyncToAsync, thread_sensitive=False, executor=ThreadPoolExecutor(1, "heartbeat")
 )
+# A late pulse counts as an outage, after which every table is read again. So it queues behind nothing.
+_stamp = DatabaseSyncToAsync(outages.stamp, thread_sensitive=False, executor=ThreadPoolExecutor(1, "pulse"))
 _shifts = count()
 _is_database_up = True
 
@@ -67,7 +68,7 @@ async def _repeat(work: Callable[[], Awaitable[None]], seconds: float) -> None:
 
 
 async def _pulse() -> None:
-    await _off_the_loop(outages.stamp)(Pulse.WEB)
+    await _stamp(Pulse.WEB)
 
 
 async def _beat() -> None:
