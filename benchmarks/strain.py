@@ -104,7 +104,13 @@ def _measure(trial: Trial) -> list[str]:
         return asyncio.run(run(server))
 
 
+def _row(name: str) -> list[str]:
+    try:
+        return [name, *_measure(TRIALS[name])]
+    except TimeoutError:
+        return [name, "Fell a minute behind"]
+
+
 def run() -> None:
     heading = ["With", "Moves a second", "p50, ms", "p99, ms", "Meanwhile"]
-    rows = ([name, *_measure(trial)] for name, trial in TRIALS.items())
-    print_table(f"{_TABLES} tables under strain", heading, rows)
+    print_table(f"{_TABLES} tables under strain", heading, map(_row, TRIALS))

@@ -19,6 +19,8 @@ from .cli import Trouble
 
 _MIGRATION_LOCK = 0x64747A
 _SOCKETS_WANTED = 65_536
+# A longer queue would fill with pages that have given up. Those that don't fit try again, at no cost to us.
+_BACKLOG = 256
 
 
 def port_number(text: str) -> int:
@@ -33,7 +35,7 @@ def listen(host: str, port: int) -> socket.socket:
         resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, min(hard, _SOCKETS_WANTED)), hard))
     try:
         listener = socket.create_server(
-            (host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET, backlog=4096
+            (host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET, backlog=_BACKLOG
         )
     except OSError as error:
         reason = "it is already in use" if error.errno == errno.EADDRINUSE else error.strerror

@@ -13,6 +13,7 @@ from typing import Any
 
 from daphne.server import Server, twisted_loop  # isort: skip  (it installs Twisted's reactor)
 from autobahn.exception import Disconnected
+from autobahn.websocket import protocol as websocket_protocol
 from autobahn.websocket.compress import PerMessageDeflateOffer, PerMessageDeflateOfferAccept
 from daphne.http_protocol import HTTPFactory, WebRequest
 from twisted.internet import reactor
@@ -20,6 +21,7 @@ from twisted.internet import reactor
 MOST_BODY_BYTES = 3 * 1024 * 1024
 MOST_UNSENT_BYTES = 256 * 1024
 _MOST_FRAME_BYTES = 256 * 1024
+_MOST_ACCEPTS_A_TURN = 16
 
 
 class _BoundedRequest(WebRequest):
@@ -70,10 +72,14 @@ class WebServer(Server):
 
     def _adopt(self) -> None:
         self.ws_factory.setProtocolOptions(perMessageCompressionAccept=_accept_deflate)
+        # Autobahn lays out each socket's options for an unseen debug line, in a third of a handshake's time.
+        websocket_protocol.pformat = repr
         self.http_factory = _BoundedFactory(self)
         self._listener.setblocking(False)
         running: Any = reactor
-        running.adoptStreamPort(self._listener.fileno(), self._listener.family, self.http_factory)
+        accept_few_at_a_time(
+            running.adoptStreamPort(self._listener.fileno(), self._listener.family, self.http_factory)
+        )
         self._listener.close()
         twisted_loop.call_soon(self._on_ready)
 
@@ -110,6 +116,17 @@ class WebServer(Server):
         if leftovers:
             with suppress(RuntimeError):
                 twisted_loop.run_until_complete(asyncio.wait(leftovers, timeout=3))
+
+
+def accept_few_at_a_time(port: Any) -> None:
+    """Twisted would take all that wait. Thousands then advance in step, and time out before any is done."""
+    accept = port.doRead
+
+    def accept_a_few() -> None:
+        port.numberAccepts = _MOST_ACCEPTS_A_TURN
+        accept()
+
+    port.doRead = accept_a_few
 
 
 def _compress_quickly(deflate: Any) -> None:

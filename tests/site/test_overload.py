@@ -1,13 +1,19 @@
 import asyncio
+import socket
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
+from unittest import mock
 
 import pytest
 from django.db import OperationalError
+from twisted.internet import tcp
+from twisted.internet.testing import MemoryReactor
 
 from dtz_site.shared_lobby import SharedLobby
 from dtz_site.shedding import SheddingPolls
+from dtz_site.web_server import accept_few_at_a_time
 from games.models import Pulse
 from games.web.live import heartbeat
 from games.web.live.admission import Caller, Overloaded, admit_sockets
@@ -79,6 +85,20 @@ def test_a_heartbeat_that_is_busy_reading_tables_does_not_hold_up_the_pulse(data
 
     assert run(pulse_meanwhile())
     assert Pulse.objects.get().role == Pulse.WEB
+
+
+def test_a_crowd_of_connections_is_let_in_a_few_at_a_time():
+    factory, accepted = mock.Mock(**{"buildProtocol.return_value": None}), []
+    port = tcp.Port(0, factory, backlog=50, interface="127.0.0.1", reactor=MemoryReactor())
+    port.startListening()
+    accept_few_at_a_time(port)
+    with port.socket, ExitStack() as crowd:
+        for _page in range(40):
+            crowd.enter_context(socket.create_connection(port.socket.getsockname()))
+        for _turn in range(3):
+            port.doRead()
+            accepted.append(factory.buildProtocol.call_count)
+    assert accepted == [16, 32, 40]
 
 
 class Pages:

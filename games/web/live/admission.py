@@ -56,4 +56,4 @@ def admit_sockets(callers: list[Caller]) -> list[Ticket | Exception | None]:
     return tickets
 
 
-admissions = Batches(admit_sockets, most=16)
+admissions = Batches(admit_sockets, most=64)
