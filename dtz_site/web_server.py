@@ -73,7 +73,7 @@ class WebServer(Server):
     def _adopt(self) -> None:
         self.ws_factory.setProtocolOptions(perMessageCompressionAccept=_accept_deflate)
         # Autobahn lays out each socket's options for an unseen debug line, in a third of a handshake's time.
-        websocket_protocol.pformat = repr
+        vars(websocket_protocol)["pformat"] = repr
         self.http_factory = _BoundedFactory(self)
         self._listener.setblocking(False)
         running: Any = reactor
