@@ -32,7 +32,11 @@ input.form.addEventListener("submit", async (event) => {
 
 document.addEventListener("click", (event) => {
   if (event.target.closest("#chat-toggle")) setOpen(!page.classList.contains("chat-open"));
-  else if (event.target.closest("#chat-close, #phrases button")) setOpen(false);
+  else if (event.target.closest("#chat-close, #chat-turn, #phrases button")) setOpen(false);
+});
+
+document.getElementById("chat").addEventListener("keydown", (event) => {
+  if (event.key === "Escape" && !event.isComposing) setOpen(false);
 });
 
 onChange((before) => {
