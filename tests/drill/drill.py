@@ -64,6 +64,7 @@ class Drill:
         for player in players:
             player.think_seconds = min(0.06 if self.tables < 10 else 0.3, self.think_seconds)
         await self._last_matches(site, tables, players)
+        await self._settlement(site)
         for task in running:
             if task.done():
                 task.result()
@@ -115,11 +116,18 @@ class Drill:
         return time.monotonic() - back_at
 
     async def _last_matches(self, site, tables, players):
-        """Until all are settled, or nothing moves. The database says when, because screens lag behind it."""
+        """Until all are over, or nothing moves. The database says when, because screens lag behind it."""
         while time.monotonic() - max(table.moved_at for table in tables) < 3 * self.stuck_seconds:
             # Asked first: a request that is still on its way may yet start a match.
             is_quiet = not any(player.unanswered for player in players)
-            if is_quiet and await asyncio.to_thread(site.backstage.all_settled):
+            if is_quiet and await asyncio.to_thread(site.backstage.all_over):
+                return
+            await asyncio.sleep(0.5)
+
+    async def _settlement(self, site):
+        deadline = time.monotonic() + self.stuck_seconds
+        while time.monotonic() < deadline:
+            if await asyncio.to_thread(site.backstage.all_settled):
                 return
             await asyncio.sleep(0.5)
 

@@ -103,6 +103,10 @@ def _faults(match):
         yield "its results are not those of its log"
 
 
+def all_over():
+    return not Match.objects.filter(status=Match.Status.IN_PROGRESS).exists()
+
+
 def all_settled():
     return not Match.objects.filter(settled_at=None).exists()
 
