@@ -1,4 +1,4 @@
-"""Tables from the database. Any number take the same few queries, since after an outage all are wanted."""
+"""Tables from the database. Live ones share a few queries, since after an outage all are wanted."""
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping
