@@ -4,7 +4,44 @@ from django.core.cache import cache
 from games.table import loading
 from games.web.pages import lobby
 from tests.support import scenes
+from tests.support.seeding import seeding
 from tests.support.site import Site
+
+_NEED_PROCESSES = {"site", "faults", "browser", "drill", "benchmarks"}
+
+
+def pytest_addoption(parser):
+    parser.addoption("--seed", default="1", help="what every shuffle and draw follows from (default: 1)")
+    parser.addoption("--quick", action="store_true", help="leave out what needs servers or a browser")
+
+
+def pytest_ignore_collect(collection_path, config):
+    is_slow = collection_path.parent.name == "tests" and collection_path.name in _NEED_PROCESSES
+    return True if is_slow and config.getoption("quick") else None
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport(item):
+    report = yield
+    if report.failed:
+        report.sections.append(
+            ("seed", f"scripts/test --seed {item.config.getoption('seed')} '{item.nodeid}'")
+        )
+    return report
+
+
+@pytest.fixture(scope="session", autouse=True)
+def set_seed():
+    with seeding() as setter:
+        yield setter
+
+
+@pytest.fixture(autouse=True)
+def seed(request, set_seed):
+    """A test's own, so that it gets the same cards alone as in a whole run."""
+    own = f"{request.config.getoption('seed')}/{request.node.nodeid}"
+    set_seed(own)
+    return own
 
 
 @pytest.fixture

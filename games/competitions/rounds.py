@@ -1,12 +1,11 @@
 """Opening a round's tables, and moving on when they finish."""
 
-import random
 from datetime import datetime, timedelta
 
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from games import engine
+from games import chance, engine
 from games.models import Board, Competition, Heat, Match, Room
 from games.rooms.opening import new_room, room_fields
 from games.table import Refused, changing, matches, seats, upkeep
@@ -85,7 +84,7 @@ def _open_round(competition: Competition) -> None:
     rules = engine.Rules(**room_fields(competition.options)["rules"])
     competition.status, competition.round = Competition.Status.PLAYING, competition.round + 1
     competition.deals = [matches.shuffled_hands(rules) for _deal in range(competition.duplicate_deals)]
-    for number, lineup in enumerate(seating.lineups(competition, entrants, random.SystemRandom()), 1):
+    for number, lineup in enumerate(seating.lineups(competition, entrants, chance.dice()), 1):
         heat = Heat.objects.create(
             competition=competition, round=competition.round, number=number, lineup=lineup
         )

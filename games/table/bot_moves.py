@@ -3,7 +3,7 @@
 import logging
 import random
 
-from games import bots
+from games import bots, chance
 from games.child_process import ChildProcess
 from games.models import Match, Move
 
@@ -25,7 +25,7 @@ def play_bot(room_id: int, turn: str) -> None:
     assert seat is not None
     view = game.view(seat.index)
     try:
-        arguments = (level_of(seat), view, random.Random())
+        arguments = (level_of(seat), view, random.Random(chance.dice().random()))
         cards = (
             _thinker.run(bots.choose, *arguments)
             if match.due == Match.Due.SLOW_BOT

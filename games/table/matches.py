@@ -1,12 +1,11 @@
 """The course of a match: its start, its deals and its end."""
 
-import random
 from collections.abc import Sequence
 from datetime import timedelta
 
 from django.contrib.auth import get_user_model
 
-from games import engine
+from games import chance, engine
 from games.models import Deal, Match, Player, Room
 
 from . import reading, seats
@@ -14,12 +13,10 @@ from .state import Table
 
 ABANDONED_AFTER = timedelta(minutes=30)
 
-_dice = random.SystemRandom()
-
 
 def shuffled_hands(rules: engine.Rules) -> list[str]:
     deck = list(rules.deck)
-    _dice.shuffle(deck)
+    chance.dice().shuffle(deck)
     return [engine.format_cards(hand) for hand in rules.cut(deck)]
 
 
@@ -28,7 +25,7 @@ def start(table: Table, first_leader: int | None = None, preset: Sequence[Sequen
     room = table.room
     if first_leader is None:
         host = table.seat_of(room.host_id)
-        first_leader = host.index if host and not room.random_dealer else _dice.randrange(table.size)
+        first_leader = host.index if host and not room.random_dealer else chance.dice().randrange(table.size)
     match = Match.objects.create(
         room_id=room.pk,
         rules=room.rules,

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from tqdm import tqdm
 
 from tests.support.services import ScaledSite
-from tests.support.site import DTZ, Site
+from tests.support.site import SEEDED_DTZ, Site
 
 from . import planted
 from .players import DrillTable, Ledger, Player
@@ -31,7 +31,7 @@ class Drill:
 
     def run(self):
         """Returns the figures, and what went wrong."""
-        dtz = [sys.executable, planted.__file__, self.plant] if self.plant else DTZ
+        dtz = [sys.executable, planted.__file__, self.plant] if self.plant else SEEDED_DTZ
         settings = {"dtz": dtz, "DTZ_BOT_DELAY": str(self.think_seconds / 2)}
         with tempfile.TemporaryDirectory(prefix="dtz-drill-") as folder:
             scaled = self.mode == "scaled"

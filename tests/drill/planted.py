@@ -6,6 +6,8 @@ from itertools import count
 
 import django
 
+from tests.support.seeding import follow_the_seed
+
 
 def forgetful():
     """Acknowledges one move in twenty without storing it."""
@@ -30,4 +32,5 @@ if __name__ == "__main__":
     os.environ["DJANGO_SETTINGS_MODULE"] = "dtz_site.settings"
     django.setup()
     FAULTS[sys.argv.pop(1)]()
+    follow_the_seed(sys.argv[1])
     sys.exit(main())

@@ -23,6 +23,7 @@ def test_the_database_tests_pass_on_postgresql_too(request):
             "-m",
             "pytest",
             "-q",
+            f"--seed={request.config.getoption('seed')}",
             "-p",
             "no:cacheprovider",
             *(f"tests/{name}" for name in DATABASE_TESTS),

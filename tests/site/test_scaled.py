@@ -90,9 +90,11 @@ def test_a_match_through_nginx_with_tls_on_an_unusual_port(scaled, tls, port):
     number = page.split(f'value="{url}/r/')[1][:6]
     with Client(url, number, host, ssl=tls) as client:
         client.ask("add-bot", level="easy")
-        client.ask("start")
-        idle_until = time.monotonic() + float(os.environ.get("DTZ_IDLE_SECONDS", 0))
+        idle_until = time.monotonic() + float(
+            os.environ.get("DTZ_IDLE_SECONDS", services.NGINX_SILENCE_SECONDS + 2)
+        )
         client.until(lambda: time.monotonic() > idle_until)
+        client.ask("start")
         play_to_the_end(client)
 
 

@@ -5,10 +5,13 @@ from importlib import import_module
 
 import django
 
+from .seeding import follow_the_seed
+
 
 def set_up(environment):
     os.environ.clear()
     os.environ.update(environment, DJANGO_SETTINGS_MODULE="dtz_site.settings")
+    follow_the_seed("backstage")
     django.setup()
 
 

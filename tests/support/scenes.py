@@ -10,7 +10,7 @@ from django.test import Client
 from django.utils import timezone, translation
 
 from accounts.models import User
-from games import bots, engine, tasks
+from games import bots, chance, engine, tasks
 from games.models import Match, Seat
 from games.rooms.opening import new_room
 from games.table import changing, loading, matches, moves, outages, seats
@@ -72,7 +72,7 @@ def play_out(room, level="easy"):
         with changing(room.pk) as table:
             while table.playing and (seat := table.game.to_move) is not None:
                 moves.make_move(
-                    table, seat, bots.choose(level, table.game.view(seat), secrets.SystemRandom()), "person"
+                    table, seat, bots.choose(level, table.game.view(seat), chance.dice()), "person"
                 )
             if table.playing:
                 matches.deal(table)

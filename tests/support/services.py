@@ -9,7 +9,9 @@ from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 from . import programs
-from .site import DTZ, Backstage, Process, free_port, site_environment, wait_until
+from .site import SEEDED_DTZ, Backstage, Process, free_port, site_environment, wait_until
+
+NGINX_SILENCE_SECONDS = 10
 
 
 class Postgres(Process):
@@ -83,7 +85,7 @@ def started(kind):
 class ScaledSite:
     """Two web processes and some workers."""
 
-    def __init__(self, folder, workers=1, dtz=DTZ, **settings):
+    def __init__(self, folder, workers=1, dtz=SEEDED_DTZ, **settings):
         self.folder, self.worker_count, self.dtz, self.settings = Path(folder), workers, dtz, settings
 
     def __enter__(self):
@@ -121,7 +123,7 @@ class ScaledSite:
 
 
 def nginx_for(site, folder, port):
-    """Runs deploy/nginx.conf, changed only where its comments tell people to change it."""
+    """Runs deploy/nginx.conf, changed where its comments say to, and quicker to drop a silent socket."""
     certificate, key = folder / "fullchain.pem", folder / "privkey.pem"
     subject = ["-subj", "/CN=localhost", "-addext", "subjectAltName=DNS:localhost"]
     request = [
@@ -143,6 +145,7 @@ def nginx_for(site, folder, port):
         "listen 8443": f"listen 127.0.0.1:{port}",
         "dtz.example.com": "localhost",
         "/etc/ssl/dtz": str(folder),
+        "proxy_read_timeout 60s": f"proxy_read_timeout {NGINX_SILENCE_SECONDS}s",
     }
     for old, new in changes.items():
         assert old in text

@@ -14,6 +14,7 @@ from pathlib import Path
 from . import backstage
 
 DTZ = [sys.executable, "-m", "dtz_site"]
+SEEDED_DTZ = [sys.executable, "-m", "tests.support.seeding"]
 
 
 def wait_until(condition, seconds=30, what=""):
@@ -102,7 +103,7 @@ class Backstage:
 class Site(Process):
     """`dtz serve`."""
 
-    def __init__(self, data_dir, *options, dtz=DTZ, **settings):
+    def __init__(self, data_dir, *options, dtz=SEEDED_DTZ, **settings):
         self.port = free_port()
         self.url = f"http://127.0.0.1:{self.port}"
         command = [*dtz, "serve", "--port", str(self.port), *options]

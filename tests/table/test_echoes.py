@@ -36,7 +36,7 @@ def test_a_process_that_hears_a_move_has_what_it_would_have_read(people, announc
             echoes.hear(room.pk, revision, echo)
             assert facts(loading.remembered(room.pk)) == facts(loading.read(room.pk))
             heard += 1
-    assert heard > 10
+    assert heard == table.match.version - 1 > 0
 
 
 def test_a_change_that_is_more_than_a_move_has_no_echo(people, announced):

@@ -6,10 +6,11 @@ from unittest import mock
 import pytest
 from django.db import OperationalError, connection
 
-from games import bots, engine, tasks
+from games import bots, chance, engine, tasks
 from games.history.records import record_of
 from games.models import Match, Move, Result
 from games.table import bot_moves, matches, reading, writing
+from tests.support import seeding
 from tests.support.scenes import ask, later, pass_time, play, play_out, run_due, start_match, table_of
 
 HANDS = ["5S 6S 6H 9D", "7D 8D 8C"]
@@ -242,10 +243,12 @@ def test_a_move_that_cannot_be_stored_is_refused_and_forgotten(people, monkeypat
     assert ask(room, people[0], "play", cards="5S")["done"]
 
 
-def test_the_shuffle_does_not_follow_pythons_seed():
+def test_the_shuffle_does_not_follow_pythons_seed(monkeypatch):
+    monkeypatch.setattr(chance, "dice", seeding.system_dice)
+
     def shuffle():
         random.seed(1)
         return matches.shuffled_hands(engine.Rules("four_decks", 4))
 
-    assert isinstance(matches._dice, random.SystemRandom)
+    assert isinstance(chance.dice(), random.SystemRandom)
     assert shuffle() != shuffle()
