@@ -2,16 +2,29 @@ from typing import Any
 
 from django.contrib import admin
 from django.contrib.auth.admin import UserAdmin as BaseUserAdmin
+from django.contrib.auth.forms import AdminUserCreationForm
+from django.contrib.auth.hashers import make_password
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.utils.translation import gettext_lazy as _
 
 from .admin_lists import LongListAdmin
-from .guests import recovery_path
+from .guests import delete_user, recovery_path
 from .links import password_reset_path, shareable
 from .models import SiteSettings, User
+from .transactions import unhurried
 from .views import logged_in_user
+
+
+class HashedEarlyForm(AdminUserCreationForm):
+    def set_password_and_save(self, user: Any, commit: bool = True, **_: Any) -> Any:
+        user.password = (
+            self.data["hashed"] if self.cleaned_data["set_usable_password"] else make_password(None)
+        )
+        if commit:
+            user.save()
+        return user
 
 
 @admin.register(User)
@@ -28,6 +41,19 @@ class UserAdmin(LongListAdmin, BaseUserAdmin):
         ),
     )
     actions = ("make_reset_link", "ban", "unban")
+    add_form = HashedEarlyForm
+
+    def add_view(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
+        """Django would hash inside its transaction, which on SQLite stops every table."""
+        if request.method == "POST":
+            posted: Any = request.POST.copy()
+            posted["hashed"] = make_password(posted.get("password1", ""))
+            request.POST = posted
+        return super().add_view(request, *args, **kwargs)
+
+    def delete_queryset(self, request: HttpRequest, queryset: QuerySet[User]) -> None:
+        for user_id in unhurried(list(queryset.values_list("pk", flat=True))):
+            delete_user(User.objects.filter(pk=user_id))
 
     @admin.action(description=_("Make a link to get back in"), permissions=["change"])
     def make_reset_link(self, request: HttpRequest, users: QuerySet[User]) -> None:

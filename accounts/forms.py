@@ -2,6 +2,7 @@ from typing import Any
 
 from django import forms
 from django.contrib.auth.forms import AuthenticationForm, UserCreationForm
+from django.db import IntegrityError
 from django.http import HttpRequest
 from django.utils.translation import gettext_lazy as _
 
@@ -102,6 +103,15 @@ class SignupForm(UserCreationForm):
         self.instance.is_guest = False
         self.instance.nickname = self.instance.nickname or names.visible(self.instance.name)
         return super().save(commit)
+
+    def save_unless_taken(self) -> User | None:
+        """In no transaction, since hashing is slow. So someone else can take the name meanwhile."""
+        try:
+            user: User = self.save()
+        except IntegrityError:
+            self.add_error("username", self.instance.unique_error_message(User, ["username"]))
+            return None
+        return user
 
 
 class ProfileForm(forms.ModelForm):

@@ -2,11 +2,12 @@
 
 import secrets
 from datetime import timedelta
+from functools import partial
 
 from django.contrib import messages
 from django.contrib.auth import login
 from django.core import signing
-from django.db import transaction
+from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.urls import reverse
 from django.utils import timezone
@@ -14,6 +15,7 @@ from django.utils.translation import gettext as _
 
 from . import hooks
 from .models import User
+from .transactions import atomically, unhurried
 
 KEPT_UNUSED = timedelta(days=7)
 KEPT_WITH_HISTORY = timedelta(days=400)
@@ -28,24 +30,38 @@ def create_guest(nickname: str) -> User:
 def sign_in(request: HttpRequest, user: User) -> None:
     """Log in as `user`, who takes over whatever this browser did as a guest."""
     previous = request.user
-    login(request, user, backend="django.contrib.auth.backends.ModelBackend")
+    # First, so that a failure leaves the browser with its guest.
     if (
         isinstance(previous, User)
         and previous.is_guest
         and previous.pk != user.pk
-        and not _merge(previous, user)
+        and not atomically(partial(_merge, previous.pk, user))
     ):
         messages.info(
             request, _("This account already sat at the same table, so the guest's seat was not moved.")
         )
+    login(request, user, backend="django.contrib.auth.backends.ModelBackend")
 
 
-@transaction.atomic
-def _merge(guest: User, user: User) -> bool:
+def _merge(guest_id: int, user: User) -> bool:
+    """Whether nothing is left of the guest."""
+    guest = _locked(User.objects.filter(pk=guest_id, is_guest=True))
+    if guest is None:
+        return True
     if any(hooks.answers(hooks.guest_merging, guest=guest, user=user)):
         return False
     guest.delete()
     return True
+
+
+def delete_user(users: QuerySet[User]) -> None:
+    """The one user that this selects, if it still selects one."""
+    atomically(lambda: (user := _locked(users)) and user.delete())
+
+
+def _locked(users: QuerySet[User]) -> User | None:
+    """A second tap waits here, and then finds nobody. Rows that point at the user can still be made."""
+    return users.select_for_update(no_key=True).first()
 
 
 def recovery_path(guest: User) -> str:
@@ -62,10 +78,9 @@ def guest_for(token: str) -> User | None:
 
 def delete_unused_guests() -> None:
     now = timezone.now()
-    idle = User.objects.filter(is_guest=True, last_seen__lt=now - KEPT_UNUSED)
+    idle = long_unseen = User.objects.filter(is_guest=True, last_seen__lt=now - KEPT_UNUSED)
     recent = idle.filter(last_seen__gte=now - KEPT_WITH_HISTORY)
     for in_use in hooks.answers(hooks.guests_in_use, guests=recent):
         idle = idle.exclude(pk__in=in_use)
-    for guest in list(idle):
-        with transaction.atomic():
-            guest.delete()
+    for guest_id in unhurried(list(idle.values_list("pk", flat=True))):
+        delete_user(long_unseen.filter(pk=guest_id))

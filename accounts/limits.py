@@ -35,7 +35,8 @@ class Limit:
         return f"limit:{self.name}:{who}:{int(time.time() // self.seconds)}"
 
 
-NEW_ACCOUNTS = Limit("accounts", most=100, seconds=600)
+# A full competition can come from one hall's network, and each entrant may start over in another browser.
+NEW_ACCOUNTS = Limit("accounts", most=600, seconds=600)
 RESET_MAILS = Limit("mails", most=10, seconds=600)
 
 

@@ -2,7 +2,7 @@
 
 import unicodedata
 from collections.abc import Iterable, Mapping
-from functools import cache
+from functools import cache, lru_cache
 from itertools import count
 
 import regex
@@ -30,6 +30,7 @@ def letters(text: str) -> list[str]:
     return list(regex.findall(r"\X", text))
 
 
+@lru_cache(maxsize=2048)
 def skeleton(name: str) -> str:
     """Equal for two names that could be taken for each other."""
     bare = _NO_SHAPE.sub("", unicodedata.normalize("NFKD", name))

@@ -9,6 +9,7 @@ from django.utils import timezone
 from django.utils.crypto import constant_time_compare
 
 from .models import User
+from .transactions import delete_unhurried
 
 
 def logged_in_ids(session_keys: Collection[str]) -> dict[str, int]:
@@ -34,3 +35,7 @@ def logged_in_ids(session_keys: Collection[str]) -> dict[str, int]:
             sessions[key].get(auth.HASH_SESSION_KEY, ""), users[user_id].get_session_auth_hash()
         )
     }
+
+
+def delete_expired_sessions() -> None:
+    delete_unhurried(Session.objects.filter(expire_date__lt=timezone.now()), at_a_time=500)

@@ -6,7 +6,6 @@ from django.contrib import messages
 from django.contrib.auth import logout
 from django.contrib.auth import views as auth_views
 from django.contrib.auth.decorators import login_required
-from django.db import transaction
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse_lazy
@@ -15,7 +14,7 @@ from django.views.decorators.cache import never_cache
 
 from . import hooks
 from .forms import TOO_MANY_ACCOUNTS, DeleteAccountForm, LoginForm, ProfileForm, SignupForm
-from .guests import guest_for, recovery_path, sign_in
+from .guests import delete_user, guest_for, recovery_path, sign_in
 from .limits import NEW_ACCOUNTS, RESET_MAILS, address_of
 from .links import next_page, shareable
 from .models import SiteSettings, User
@@ -48,14 +47,12 @@ def signup(request: HttpRequest) -> HttpResponse:
     # A guest's own row becomes the account, so the seat and the history need not move.
     guest = User.objects.filter(pk=request.user.pk or 0).first()
     form = SignupForm(posted(request), instance=guest)
-    with transaction.atomic():
-        if form.is_valid() and not NEW_ACCOUNTS.allows(address_of(request)):
-            form.add_error(None, TOO_MANY_ACCOUNTS)
-        if form.is_valid():
-            user = form.save()
-            sign_in(request, user)
-            hooks.profile_changed.send(User, user=user)
-            return redirect(next_page(request))
+    if form.is_valid() and not NEW_ACCOUNTS.allows(address_of(request)):
+        form.add_error(None, TOO_MANY_ACCOUNTS)
+    if form.is_valid() and (user := form.save_unless_taken()):
+        sign_in(request, user)
+        hooks.profile_changed.send(User, user=user)
+        return redirect(next_page(request))
     return render(request, "accounts/signup.html", {"form": form, "next": next_page(request)})
 
 
@@ -100,8 +97,8 @@ def delete(request: HttpRequest) -> HttpResponse:
     user = User.objects.get(pk=logged_in_user(request).pk)
     form = DeleteAccountForm(user, posted(request))
     if form.is_valid():
+        delete_user(User.objects.filter(pk=user.pk))
         logout(request)
-        user.delete()
         messages.success(request, _("Your account has been deleted."))
         return redirect("/")
     return render(request, "accounts/delete.html", {"form": form})

@@ -1,11 +1,11 @@
 import os
 from typing import Any
 
-from django.core.asgi import get_asgi_application
+import django
 from django.urls import path, re_path
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "dtz_site.settings")
-_django: Any = get_asgi_application()
+django.setup(set_prefix=False)
 
 # These need Django to be set up.
 from channels.routing import URLRouter  # noqa: E402
@@ -18,6 +18,7 @@ from games.web.urls import socket_patterns  # noqa: E402
 from .monitoring import SocketProbe  # noqa: E402
 from .proxies import as_seen_from_outside  # noqa: E402
 from .security import SameOriginSockets  # noqa: E402
+from .server.pages import Pages  # noqa: E402
 from .shared_lobby import SharedLobby  # noqa: E402
 from .shedding import SheddingPolls  # noqa: E402
 
@@ -25,7 +26,7 @@ _probe: Any = SocketProbe.as_asgi()
 _denier: Any = WebsocketDenier.as_asgi()
 _routes = [*socket_patterns, path("healthz/socket/", _probe), re_path("", _denier)]
 _sockets = SameOriginSockets(CookieMiddleware(URLRouter(_routes)))
-_pages = SharedLobby(SheddingPolls(_django))
+_pages = SharedLobby(SheddingPolls(Pages()))
 
 
 async def application(scope: dict[str, Any], receive: Any, send: Any) -> None:

@@ -90,10 +90,10 @@ def kept_secret(path: Path) -> str:
     return path.read_text().strip()
 
 
-def fingerprint(folder: Path) -> str:
-    """Changes whenever a static file does, Django admin's included."""
+def fingerprint(*folders: Path) -> str:
+    """Changes whenever a file in them does, or Django, whose admin has files of its own."""
     digest = hashlib.sha256(django.__version__.encode())
-    for path in sorted(folder.rglob("*")):
+    for path in sorted(path for folder in folders for path in folder.rglob("*")):
         if path.is_file():
             digest.update(path.read_bytes())
     return digest.hexdigest()[:10]

@@ -12,6 +12,9 @@ from games.models import Match, Pulse
 
 _WORKER_SILENCE = timedelta(seconds=5)
 _MOST_OVERDUE_SECONDS = 30
+_CODE_NAMES = ("sqlite_errorname", "sqlstate")
+_SQLITE_DISK_FAULTS = ("SQLITE_FULL", "SQLITE_IOERR", "SQLITE_READONLY")
+_POSTGRES_DISK_FAULTS = ("53100", "58030")
 
 
 def database() -> str:
@@ -19,6 +22,20 @@ def database() -> str:
         Pulse.objects.exists()
     except DatabaseFault as fault:
         return str(fault).strip() or "no answer"
+    return ""
+
+
+def disk() -> str:
+    """Whether the database can store anything. It reads well enough on a full disk."""
+    try:
+        probe = Pulse(role=Pulse.PROBE, at=timezone.now())
+        Pulse.objects.bulk_create(
+            [probe], update_conflicts=True, unique_fields=["role"], update_fields=["at"]
+        )
+    except DatabaseFault as fault:
+        sqlite_code, postgres_code = (getattr(fault.__cause__, name, None) for name in _CODE_NAMES)
+        if (sqlite_code or "").startswith(_SQLITE_DISK_FAULTS) or postgres_code in _POSTGRES_DISK_FAULTS:
+            return str(fault).strip()
     return ""
 
 
@@ -53,5 +70,10 @@ def overdue_seconds() -> float:
 
 
 def parts_down() -> list[str]:
-    down = ["database"] if database() else ["worker"] if worker() else []
-    return [*down, "redis"] if settings.REDIS_URL and redis() else down
+    """Only the causes: a worker can do nothing without any of the others."""
+    try:
+        down = ["database"] if database() else ["disk"] if disk() else []
+        down += ["redis"] if settings.REDIS_URL and redis() else []
+        return down or (["worker"] if worker() else [])
+    except DatabaseFault:
+        return ["database"]

@@ -1,6 +1,6 @@
 """Every setting comes from the environment; docs/running.md lists them."""
 
-import warnings
+import ssl
 from datetime import timedelta
 from pathlib import Path
 from typing import Any
@@ -8,6 +8,7 @@ from urllib.parse import unquote, urlsplit
 
 import dj_database_url
 from django.core.exceptions import ImproperlyConfigured
+from redis.connection import parse_url as parse_redis_url
 
 from . import environment as env
 
@@ -53,7 +54,7 @@ INSTALLED_APPS = [
     "dtz_site",
     "accounts",
     "games",
-    "django.contrib.admin",
+    "dtz_site.apps.AdminConfig",
     "django.contrib.auth",
     "django.contrib.contenttypes",
     "django.contrib.sessions",
@@ -71,6 +72,7 @@ MIDDLEWARE = [
     "django.middleware.locale.LocaleMiddleware",
     "django.middleware.common.CommonMiddleware",
     "dtz_site.security.content_security_policy",
+    "dtz_site.upgrades.name_the_build",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "accounts.middleware.note_last_seen",
@@ -108,11 +110,12 @@ STATIC_URL = f"/static/{env.fingerprint(_ASSETS / 'static')}/"
 STATICFILES_DIRS = [_ASSETS / "static"]
 WHITENOISE_USE_FINDERS = True
 WHITENOISE_MAX_AGE = 365 * 24 * 3600
-# WhiteNoise reads files synchronously, which is fine for files this small.
-warnings.filterwarnings("ignore", "StreamingHttpResponse must consume synchronous iterators")
+# An open page that finds the server on another build reloads itself.
+BUILD = env.fingerprint(_ASSETS / "static", _ASSETS / "templates")
 
 # Both waits are short, so that an outage is reported at once and its end is noticed at once.
-_POOL = {"min_size": 1, "max_size": 10, "timeout": 3, "reconnect_timeout": 2}
+# At most, it has a connection for each thread of a web process, so that none waits for another's.
+_POOL = {"min_size": 1, "max_size": 24, "timeout": 3, "reconnect_timeout": 2}
 DATABASES: dict[str, Any]
 if env.text("DATABASE_URL"):
     try:
@@ -135,7 +138,7 @@ else:
             "OPTIONS": {
                 # A transaction that starts by reading can't wait for the write lock: it fails at once.
                 "transaction_mode": "IMMEDIATE",
-                "timeout": 20,
+                "timeout": 4,
                 "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=NORMAL",
             },
         }
@@ -153,15 +156,24 @@ if REDIS_URL:
     CACHES["default"] = {
         "BACKEND": "django.core.cache.backends.redis.RedisCache",
         "LOCATION": REDIS_URL,
-        "OPTIONS": {"socket_connect_timeout": 1, "socket_timeout": 1},
+        "OPTIONS": {
+            "pool_class": "dtz_site.server.cache_pool.SharedPool",
+            "socket_connect_timeout": 0.5,
+            "socket_timeout": 0.5,
+        },
     }
     CHANNEL_LAYERS["default"] = {
         "BACKEND": "channels_redis.pubsub.RedisPubSubChannelLayer",
-        "CONFIG": {"hosts": [REDIS_URL]},
+        # Redis publishes to the subscribers of every database, so two sites on one Redis need this.
+        "CONFIG": {"hosts": [REDIS_URL], "prefix": f"dtz-{parse_redis_url(REDIS_URL).get('db', 0)}"},
     }
 
 CELERY_BROKER_URL = REDIS_URL or "memory://localhost/"
-CELERY_BROKER_TRANSPORT_OPTIONS = {"socket_connect_timeout": 1, "max_retries": 0} if REDIS_URL else {}
+if REDIS_URL:
+    CELERY_BROKER_TRANSPORT_OPTIONS = {"socket_connect_timeout": 1, "socket_timeout": 2, "max_retries": 0}
+if REDIS_URL.startswith("rediss:"):
+    # Celery's own default is to accept any certificate.
+    CELERY_BROKER_USE_SSL = {"ssl_cert_reqs": ssl.CERT_REQUIRED, "ssl_check_hostname": True}
 CELERY_BROKER_CONNECTION_RETRY_ON_STARTUP = True
 CELERY_TASK_IGNORE_RESULT = True
 CELERY_TASK_DEFAULT_QUEUE = "tables"

@@ -15,9 +15,11 @@ from django.core.management import call_command
 from django.db import Error as DatabaseFault
 from django.db import connection
 
-from .cli import Trouble
+from accounts import names
 
-_MIGRATION_LOCK = 0x64747A
+from .cli import Trouble
+from .server import postgres
+
 _SOCKETS_WANTED = 65_536
 # A longer queue would fill with pages that have given up. Those that don't fit try again, at no cost to us.
 _BACKLOG = 256
@@ -46,16 +48,14 @@ def listen(host: str, port: int) -> socket.socket:
 
 
 @contextmanager
-def only_process() -> Iterator[None]:
+def only_process(otherwise: str = "Stop it, or set DTZ_DATA_DIR.") -> Iterator[None]:
     """Without Redis, two processes would not hear of each other's moves."""
     with (settings.DATA_DIR / "serve.lock").open("w") as lock:
         try:
             if not settings.SCALED:
                 fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
         except BlockingIOError:
-            raise Trouble(
-                f"another dtz is running on {settings.DATA_DIR}. Stop it, or set DTZ_DATA_DIR."
-            ) from None
+            raise Trouble(f"another dtz is running on {settings.DATA_DIR}. {otherwise}") from None
         yield
 
 
@@ -76,15 +76,24 @@ def reaching_the_database() -> Iterator[None]:
 
 
 def prepare() -> None:
-    """Sets Django up and migrates. Processes that start together take turns."""
+    """Sets Django up and migrates. Processes that start together take turns, and wait for a restore."""
     django.setup()
     with reaching_the_database(), connection.cursor() as cursor:
         if connection.vendor == "postgresql":
-            cursor.execute("SELECT pg_advisory_lock(%s)", [_MIGRATION_LOCK])
+            cursor.execute("SELECT pg_advisory_lock(%s)", [postgres.MIGRATION_LOCK])
         call_command("migrate", verbosity=0)
         if connection.vendor == "postgresql":
-            cursor.execute("SELECT pg_advisory_unlock(%s)", [_MIGRATION_LOCK])
+            cursor.execute("SELECT pg_advisory_unlock(%s)", [postgres.MIGRATION_LOCK])
     connection.close()
+
+
+def prepare_to_serve() -> None:
+    prepare()
+    if connection.vendor == "postgresql":
+        with reaching_the_database():
+            postgres.bound_every_wait()
+    # The list of look-alike letters is slow to load, and would first be wanted under a room's lock.
+    names.skeleton("a")
 
 
 def serve_pages(listener: socket.socket, on_ready: Callable[[], None]) -> None:

@@ -2,11 +2,11 @@ from django.contrib import admin
 from django.urls import include, path
 from django.views.i18n import set_language
 
-admin.site.site_header = admin.site.site_title = "打筒子"
-
 urlpatterns = [
     path("", include("games.web.urls")),
     path("accounts/", include("accounts.urls")),
     path("admin/", admin.site.urls),
     path("language/", set_language, name="set_language"),
 ]
+
+handler500 = "dtz_site.errors.server_error"

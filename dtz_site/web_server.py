@@ -108,6 +108,9 @@ class WebServer(Server):
         sys.setswitchinterval(0.001)
         # A script's background jobs start with SIGINT ignored, and Twisted would leave it so.
         signal.signal(signal.SIGINT, signal.default_int_handler)
+        # Twisted's timers run on the wall clock, and would stand still for as long as that is set back.
+        timers: Any = reactor
+        timers.seconds = time.monotonic
         super().run()
         # Tasks left for the interpreter's exit to collect can crash Python 3.11.
         leftovers = asyncio.all_tasks(twisted_loop)

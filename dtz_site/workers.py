@@ -15,7 +15,14 @@ from games.table import jobs, sweeper
 from .celery import app, configured_app
 
 # The memory broker is polled, by default only once a second.
-_POLLING_SECONDS = {jobs.TIMEOUTS: 0.05, jobs.TABLES: 0.025, jobs.THINKING: 0.05, jobs.REVIEWS: 0.2}
+_POLLING_SECONDS = {
+    jobs.TIMEOUTS: 0.05,
+    jobs.TABLES: 0.025,
+    jobs.THINKING: 0.05,
+    jobs.RESULTS: 0.1,
+    jobs.REVIEWS: 0.2,
+    jobs.CHORES: 1,
+}
 
 
 class PromptConsumer(Consumer):
@@ -31,7 +38,7 @@ class PromptConsumer(Consumer):
 
 @contextmanager
 def background_work(queues: Sequence[str] = jobs.QUEUES) -> Iterator[list[threading.Thread]]:
-    """One worker a queue, so that neither a bot's thinking nor a settlement holds up a timeout."""
+    """One worker a queue, so that no thinking, settlement or clean-up holds up a timeout or a bot."""
     app.loader.import_default_modules()
     stop = threading.Event()
     threads = [threading.Thread(target=_worker(queue).start, name=queue, daemon=True) for queue in queues]

@@ -1,66 +1,70 @@
 """What happens to seats and history when a guest logs in, or an account is changed, exported or deleted."""
 
 from collections.abc import Iterator
+from contextlib import ExitStack
 from functools import partial
 from typing import Any
 
 from django.contrib.auth.signals import user_logged_out
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.db.models.signals import post_save, pre_delete
 from django.dispatch import receiver
 
 from accounts import hooks
 from accounts.models import User
 from games.history.records import may_open, record_of
-from games.models import Match, Message, Player, Preferences, Result, Review, Room, Seat, Upload, Visitor
+from games.models import Match, Message, Player, Preferences, Review, Room, Seat, Upload, Visitor
 from games.ratings import statistics
 from games.table import Table, changing, notify, reading, seats
 from games.table.deadlines import AUTOPLAY_LEVEL
 
 
+def _rooms_of(user: User) -> list[int]:
+    """Every room that knows the user and can still change, in the order in which rooms are locked."""
+    unsettled = Player.objects.filter(user=user, match__settled_at=None)
+    chatted = Message.objects.filter(user=user).exclude(room__status=Room.Status.CLOSED)
+    return sorted(
+        {
+            *Seat.objects.filter(Q(user=user) | Q(owner=user)).values_list("room_id", flat=True),
+            *Visitor.objects.filter(user=user).values_list("room_id", flat=True),
+            *chatted.values_list("room_id", flat=True).distinct(),
+            *unsettled.values_list("match__room", flat=True),
+        }
+    )
+
+
 def _tables_of(user: User) -> Iterator[Table]:
-    """Every open room that knows the user, each locked in turn."""
-    room_ids = {
-        *Seat.objects.filter(user=user).values_list("room_id", flat=True),
-        *Seat.objects.filter(owner=user).values_list("room_id", flat=True),
-        *Visitor.objects.filter(user=user).values_list("room_id", flat=True),
-        *Message.objects.filter(user=user)
-        .exclude(room__status=Room.Status.CLOSED)
-        .values_list("room_id", flat=True),
-        *Player.objects.filter(user=user, match__status=Match.Status.IN_PROGRESS).values_list(
-            "match__room", flat=True
-        ),
-    }
-    for room_id in sorted(room_ids):
+    for room_id in _rooms_of(user):
         with changing(room_id) as table:
             yield table
 
 
 def _reload_people(table: Table) -> None:
     table.chat = reading.read_chat(table.room.pk)
-    table.players = reading.last_occupants(Player.objects.filter(match_id=table.room.match_id or 0))
+    if table.match:
+        table.players = reading.last_occupants(Player.objects.filter(match_id=table.match.pk))
 
 
 @receiver(hooks.guest_merging)
 def merge_guest(guest: User, user: User, **_: Any) -> bool:
-    shared = list(
-        Match.objects.filter(players__user=user).filter(players__user=guest).values_list("pk", flat=True)
-    )
-    Player.objects.filter(user=guest).exclude(match__in=shared).update(user=user)
-    Result.objects.filter(user=guest).exclude(match__in=shared).update(user=user)
+    with ExitStack() as locks:
+        # The rooms before any other row, as everything that changes a room takes them. Else two can deadlock.
+        tables = [locks.enter_context(changing(room_id)) for room_id in _rooms_of(guest)]
+        theirs = Player.objects.filter(match=OuterRef("match"), user=user)
+        shared = list(Player.objects.filter(Exists(theirs), user=guest).values_list("match", flat=True))
+        Player.objects.filter(user=guest).exclude(match__in=shared).update(user=user)
+        statistics.hand_over(guest.pk, user.pk, but_for=shared)
+        Message.objects.filter(user=guest).update(user=user)
+        for table in tables:
+            _reload_people(table)
+            already_seated = any(user.pk == seat.user_id for seat in table.seats)
+            if not already_seated and not (table.playing and table.room.match_id in shared):
+                _move_place(table, guest, user)
     if not Preferences.objects.filter(user=user).exists():
         Preferences.objects.filter(user=guest).update(user=user)
-    for table in _tables_of(guest):
-        Message.objects.filter(user=guest, room_id=table.room.pk).update(user=user)
-        _reload_people(table)
-        already_seated = any(user.pk == seat.user_id for seat in table.seats)
-        if not already_seated and not (table.playing and table.room.match_id in shared):
-            _move_place(table, guest, user)
-    Message.objects.filter(user=guest).update(user=user)
     Review.objects.filter(user=guest).exclude(match__in=shared).update(user=user)
     Upload.objects.filter(user=guest).update(user=user)
-    statistics.recount(user.pk)
     _recheck_sockets(guest.pk)
     return bool(shared) or Seat.objects.filter(user=guest).exists()
 
@@ -83,7 +87,7 @@ def rename(user: User, **_: Any) -> None:
     """A match keeps the names that it started with."""
     for table in _tables_of(user):
         seat = table.seat_of(user.pk)
-        if seat and not table.playing:
+        if seat and not (table.playing or table.is_aside):
             seat.name, seat.avatar = seats.name_for(table, user), user.avatar
 
 

@@ -3,44 +3,69 @@
 import multiprocessing
 import os
 import signal
-import threading
+import traceback
 from collections.abc import Callable
-from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
+from contextlib import suppress
+from multiprocessing.connection import Connection
+from multiprocessing.process import BaseProcess
 from typing import Any, TypeVar
 
 Answer = TypeVar("Answer")
 
-_PATIENCE_SECONDS = 30
+# The first job also has the child's imports to wait for.
+_START_SECONDS = 20
+
+
+class ChildFailed(Exception):
+    """The work raised, or the child died or hung."""
 
 
 class ChildProcess:
-    """Started on first use, and again if it dies. What it runs must import without Django's settings."""
+    """Started on first use, and again if it dies or hangs. Its work must import without Django's settings."""
 
-    def __init__(self, niceness: int) -> None:
-        self._niceness = niceness
-        self._pool: ProcessPoolExecutor | None = None
+    def __init__(self, niceness: int, patience_seconds: float) -> None:
+        self._niceness, self._patience_seconds = niceness, patience_seconds
+        self._child: tuple[BaseProcess, Connection] | None = None
 
     def run(self, work: Callable[..., Answer], *arguments: Any) -> Answer:
-        if self._pool is None:
-            # Spawned, because forking a process that has threads can deadlock.
-            context = multiprocessing.get_context("spawn")
-            self._pool = ProcessPoolExecutor(1, context, _settle_in, (self._niceness,))
+        patience = self._patience_seconds + (0 if self._child else _START_SECONDS)
+        process, pipe = self._child = self._child or self._start()
+        answer: Answer
         try:
-            return self._pool.submit(work, *arguments).result(_PATIENCE_SECONDS)
-        except BrokenExecutor:
-            self._pool = None
-            raise
+            pipe.send((work, arguments))
+            if not pipe.poll(patience):
+                raise TimeoutError(f"no answer in {patience} s")
+            answer, fault = pipe.recv()
+        except (OSError, EOFError) as failure:
+            self._child = None
+            process.kill()
+            process.join()
+            pipe.close()
+            raise ChildFailed(repr(failure)) from None
+        if fault:
+            raise ChildFailed(fault)
+        return answer
+
+    def _start(self) -> tuple[BaseProcess, Connection]:
+        # Spawned, because forking a process that has threads can deadlock.
+        context = multiprocessing.get_context("spawn")
+        ours, theirs = context.Pipe()
+        with theirs:
+            process = context.Process(target=_serve, args=(theirs, self._niceness), daemon=True)
+            process.start()
+        return process, ours
 
 
-def _settle_in(niceness: int) -> None:
+def _serve(pipe: Connection, niceness: int) -> None:
     # Ctrl-C reaches the whole process group, and it is the parent that decides when to stop.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    if hasattr(os, "nice"):
-        os.nice(niceness)
-    threading.Thread(target=_exit_with_parent, daemon=True).start()
-
-
-def _exit_with_parent() -> None:
-    if parent := multiprocessing.parent_process():
-        parent.join()
-        os._exit(0)
+    os.nice(niceness)
+    # The pipe closes with the parent, however that ends.
+    with suppress(EOFError, OSError):
+        while True:
+            work, arguments = pipe.recv()
+            try:
+                outcome = work(*arguments), ""
+            except Exception:
+                outcome = None, traceback.format_exc()
+            pipe.send(outcome)

@@ -6,7 +6,7 @@ from django.dispatch import receiver
 
 from games.models import Match
 from games.ratings import skill, statistics
-from games.table.settlement import match_settled
+from games.table.signals import match_settled
 
 
 @receiver(match_settled)

@@ -1,55 +1,61 @@
 """Thin Celery wrappers. Each may be delivered late or twice: a stale one changes nothing."""
 
-from contextlib import suppress
+from collections.abc import Callable
+from functools import partial
 
 from celery import shared_task
-from django.core.management import call_command
 
 from accounts.guests import delete_unused_guests
+from accounts.sessions import delete_expired_sessions
 from games.competitions import rounds
 from games.history import reviews, uploads
 from games.models import Match
-from games.table import absence, bot_moves, changing, loading, matches, moves, settlement, upkeep
-from games.table.refusal import Stale
+from games.rooms import chat
+from games.table import Table, absence, bot_moves, changing, matches, moves, settlement, upkeep
+from games.table.isolation import work_on
+
+
+def _change(room_id: int, command: Callable[[Table], None]) -> None:
+    def work() -> None:
+        with changing(room_id, wait=False) as table:
+            command(table)
+
+    work_on(room_id, work)
 
 
 @shared_task
 def time_out(room_id: int, turn: str) -> None:
-    with suppress(Stale), changing(room_id) as table:
-        moves.time_out(table, turn)
+    _change(room_id, partial(moves.time_out, turn=turn))
 
 
 @shared_task
 def play_bot(room_id: int, turn: str) -> None:
-    with suppress(Stale):
-        bot_moves.play_bot(room_id, turn)
+    work_on(room_id, partial(bot_moves.play_bot, room_id, turn))
 
 
 @shared_task
 def deal_next(room_id: int, turn: str) -> None:
-    with suppress(Stale), changing(room_id) as table:
+    def deal(table: Table) -> None:
         moves.check_due(table, turn, Match.Due.DEAL)
         matches.deal(table)
+
+    _change(room_id, deal)
 
 
 @shared_task
 def settle(match_id: int) -> None:
-    with suppress(Stale):
-        settlement.settle(match_id)
+    room_id = Match.objects.values_list("room_id", flat=True).get(pk=match_id)
+    work_on(room_id, partial(settlement.settle, match_id))
 
 
 @shared_task
 def tend_room(room_id: int) -> None:
-    with changing(room_id) as table:
-        upkeep.tend(table)
+    _change(room_id, upkeep.tend)
 
 
 @shared_task
 def mark_away(room_id: int) -> None:
-    # Read before the lock is taken: after a restart hundreds come in a row, and SQLite has only one.
-    loading.current(room_id)
-    with suppress(Stale), changing(room_id) as table:
-        absence.mark_away(table)
+    _change(room_id, absence.mark_away)
 
 
 @shared_task
@@ -65,5 +71,6 @@ def review(review_id: int, done: int) -> None:
 @shared_task
 def clean_up() -> None:
     uploads.delete_old()
+    chat.delete_old()
+    delete_expired_sessions()
     delete_unused_guests()
-    call_command("clearsessions")

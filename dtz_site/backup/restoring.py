@@ -1,8 +1,8 @@
 import gzip
 import json
-import time
 import zlib
 from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -12,12 +12,15 @@ from django.db import connection, transaction
 from django.db.migrations.executor import MigrationExecutor
 from django.db.migrations.loader import MigrationLoader
 
+from dtz_site import startup
 from dtz_site.cli import Trouble
-from games.models import Pulse
+from dtz_site.server import postgres
 
 from . import FORMAT
+from .fitting import PostgresFitter
 
 _BATCH = 2000
+_STOP_FIRST = "Stop every process first, suspended ones too. Nothing was changed."
 _TABLES_OF_PEOPLE = ("accounts_user", "games_room", "games_upload")
 
 
@@ -56,40 +59,59 @@ def holds_data() -> bool:
         )
 
 
-def site_is_running() -> bool:
-    """Whether any process's pulse moves."""
-    if Pulse._meta.db_table not in connection.introspection.table_names():
-        return False
-    before = set(Pulse.objects.values_list("at"))
-    time.sleep(1.5)
-    return before != set(Pulse.objects.values_list("at"))
+@contextmanager
+def database_to_ourselves() -> Iterator[None]:
+    """Every process that serves holds one of these locks, awake or suspended, until it ends."""
+    with startup.only_process(otherwise=_STOP_FIRST):
+        if connection.vendor == "postgresql":
+            with connection.cursor() as cursor:
+                cursor.execute(
+                    "SELECT pg_try_advisory_lock(%s) AND pg_try_advisory_lock(%s)",
+                    [postgres.MIGRATION_LOCK, postgres.SERVING_LOCK],
+                )
+                if cursor.fetchone() != (True,):
+                    raise Trouble(f"the site is running on this database. {_STOP_FIRST}")
+        yield
 
 
-def restore(path: Path, header: dict[str, Any]) -> None:
-    """Builds the tables as they were when the backup was made, fills them, and migrates from there."""
-    _drop_tables()
-    executor = MigrationExecutor(connection)
-    newest = {app: (app, name) for app, name in header["migrations"]}
-    apps = executor.migrate(list(newest.values())).apps
-    with transaction.atomic(), connection.cursor() as cursor:
+def restore(path: Path, header: dict[str, Any]) -> list[str]:
+    """Builds the tables as they were when the backup was made, fills them, and migrates from there.
+
+    All in one transaction. Returns what had to be changed to fit.
+    """
+    # SQLite can alter tables in a transaction only if its checks were switched off beforehand.
+    with connection.constraint_checks_disabled(), transaction.atomic():
+        _drop_tables()
+        newest = {app: (app, name) for app, name in header["migrations"]}
+        apps = MigrationExecutor(connection).migrate(list(newest.values())).apps
+        fitter = PostgresFitter() if connection.vendor == "postgresql" else None
+        if fitter:
+            fitter.widen_columns(_batches(path, apps))
         for model, columns, rows in _batches(path, apps):
-            fields = [model._meta.get_field(column) for column in columns]
-            names = ", ".join(connection.ops.quote_name(field.column) for field in fields)
-            cursor.executemany(
-                f"INSERT INTO {model._meta.db_table} ({names}) VALUES ({', '.join(['%s'] * len(fields))})",
+            _insert(model, columns, fitter.fit(model, columns, rows) if fitter else rows)
+        connection.check_constraints()
+        with connection.cursor() as cursor:
+            models = apps.get_models(include_auto_created=True)
+            for statement in connection.ops.sequence_reset_sql(no_style(), models):
+                cursor.execute(statement)
+        call_command("migrate", verbosity=0)
+    return fitter.changes if fitter else []
+
+
+def _insert(model: Any, columns: list[str], rows: list[list[Any]]) -> None:
+    fields = [model._meta.get_field(column) for column in columns]
+    names = ", ".join(connection.ops.quote_name(field.column) for field in fields)
+    with connection.cursor() as cursor:
+        cursor.executemany(
+            f"INSERT INTO {model._meta.db_table} ({names}) VALUES ({', '.join(['%s'] * len(fields))})",
+            [
                 [
-                    [
-                        field.get_db_prep_save(field.to_python(value), connection)
-                        for field, value in zip(fields, row, strict=True)
-                    ]
-                    for row in rows
-                ],
-            )
-        for statement in connection.ops.sequence_reset_sql(
-            no_style(), apps.get_models(include_auto_created=True)
-        ):
-            cursor.execute(statement)
-    call_command("migrate", verbosity=0)
+                    field.get_db_prep_save(field.to_python(value), connection)
+                    for field, value in zip(fields, row, strict=True)
+                ]
+                for row in rows
+            ],
+        )
 
 
 def _batches(path: Path, apps: Any) -> Iterator[tuple[Any, list[str], list[list[Any]]]]:
@@ -109,7 +131,7 @@ def _drop_tables() -> None:
     """Only our own: the database may hold other programs' tables too."""
     ours = ("accounts_", "games_", "auth_", "axes_", "django_")
     cascade = " CASCADE" if connection.vendor == "postgresql" else ""
-    with connection.constraint_checks_disabled(), transaction.atomic(), connection.cursor() as cursor:
+    with connection.cursor() as cursor:
         for table in connection.introspection.table_names():
             if table.startswith(ours):
                 cursor.execute(f"DROP TABLE {connection.ops.quote_name(table)}{cascade}")

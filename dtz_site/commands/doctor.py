@@ -71,8 +71,12 @@ def _storage() -> Iterator[Finding]:
         return
     yield Finding("database", "", remedy)
     yield Finding("migrations", f"{len(pending)} not applied" if pending else "", "Run `dtz migrate`.")
+    if pending:
+        return
+    if disk_problem := health.disk():
+        yield Finding("disk", disk_problem, "Free some space where the database is kept.")
     # Without Redis a worker still has a pulse, but gets no work.
-    if not pending and not redis_problem:
+    elif not redis_problem:
         command = "worker" if settings.SCALED else "serve"
         yield Finding(
             "worker", health.worker(), f"Run `dtz {command}` with these same settings, and read its log."

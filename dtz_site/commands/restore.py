@@ -1,6 +1,9 @@
 """`dtz restore FILE`."""
 
 import argparse
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 import django
@@ -27,13 +30,30 @@ def main(argv: list[str]) -> int:
             raise Trouble(
                 "the database already holds data. Nothing was changed; --force erases it and restores."
             )
-        if restoring.site_is_running():
-            raise Trouble("the site is running on this database. Stop every process first.")
-        restoring.restore(options.file, header)
-    # Log-ins and recovery links are signed with the key, and they are all that a guest has.
-    if not environment.text("DTZ_SECRET_KEY"):
-        settings.SECRET_KEY_FILE.write_text(header["secret_key"])
-    elif header["secret_key"] != settings.SECRET_KEY:
-        print("DTZ_SECRET_KEY is not the backup's key, so everyone is logged out. See docs/backup.md.")
-    print(f"Restored {options.file}.")
+        with restoring.database_to_ourselves():
+            try:
+                with _replacing_the_key(header["secret_key"]):
+                    changes = restoring.restore(options.file, header)
+            except Exception as fault:
+                raise Trouble(f"can't restore {options.file}: {fault}. Nothing was changed.") from None
+    if environment.text("DTZ_SECRET_KEY") not in ("", header["secret_key"]):
+        changes.append(
+            "DTZ_SECRET_KEY is not the backup's key, so everyone is logged out. See docs/backup.md."
+        )
+    print(*changes, f"Restored {options.file}.", sep="\n")
     return 0
+
+
+@contextmanager
+def _replacing_the_key(key: str) -> Iterator[None]:
+    """Log-ins and recovery links are signed with it, and they are all that a guest has.
+
+    It is written before the block and put in place after it, so that a full disk can't come between the two.
+    """
+    with tempfile.TemporaryDirectory(dir=settings.DATA_DIR) as folder:
+        draft = Path(folder, "key")
+        draft.touch(0o600)
+        draft.write_text(key)
+        yield
+        if not environment.text("DTZ_SECRET_KEY"):
+            draft.replace(settings.SECRET_KEY_FILE)

@@ -21,7 +21,7 @@ def main(argv: list[str]) -> int:
     if options.lan:
         os.environ.setdefault("DTZ_LAN_URL", f"http://{_lan_address()}:{port}")
     with startup.only_process():
-        startup.prepare()
+        startup.prepare_to_serve()
 
         from dtz_site.workers import background_work
         from games.table import outages

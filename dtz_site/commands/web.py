@@ -16,6 +16,6 @@ def main(argv: list[str]) -> int:
     startup.require_scaled_mode("web")
     listener = startup.listen(options.host, options.port)
     address = f"http://{options.host}:{listener.getsockname()[1]}/"
-    startup.prepare()
+    startup.prepare_to_serve()
     startup.serve_pages(listener, lambda: logger.info("Serving at %s", address))
     return 0

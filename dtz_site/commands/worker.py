@@ -16,7 +16,7 @@ def main(argv: list[str]) -> int:
         argv
     )
     startup.require_scaled_mode("worker")
-    startup.prepare()
+    startup.prepare_to_serve()
 
     from dtz_site.workers import background_work
 

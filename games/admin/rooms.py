@@ -1,10 +1,11 @@
-from django.contrib import admin
-from django.db.models import QuerySet
+from django.contrib import admin, messages
+from django.db.models import Q, QuerySet
 from django.http import HttpRequest
 from django.utils.translation import gettext_lazy as _
 
+from accounts.transactions import unhurried
 from games.models import Room, Seat
-from games.table import changing, upkeep
+from games.table import changing, damage, upkeep
 from games.web.rule_wording import option_chips
 
 from .read_only import ReadOnlyAdmin, ReadOnlyInline
@@ -19,18 +20,18 @@ class SeatInline(ReadOnlyInline):
 @admin.register(Room)
 class RoomAdmin(ReadOnlyAdmin):
     list_display = ("number", "status", "game", "seated", "created_at")
-    list_filter = ("status", "public", "rated")
+    list_filter = ("status", "public", "rated", ("fault", admin.EmptyFieldListFilter))
     search_fields = ("number__exact", "seats__name")
-    fields = ("number", "status", "game", "host", "match", "created_at")
+    fields = ("number", "status", "game", "host", "match", "created_at", "fault")
     inlines = (SeatInline,)
-    actions = ("dissolve",)
+    actions = ("dissolve", "bring_back")
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Room]:
         return super().get_queryset(request).prefetch_related("seats")
 
     @admin.display(description=_("rules"))
     def game(self, room: Room) -> str:
-        return " · ".join(option_chips(room.options))
+        return room.fault or " · ".join(option_chips(room.options))
 
     @admin.display(description=_("players"))
     def seated(self, room: Room) -> str:
@@ -38,8 +39,21 @@ class RoomAdmin(ReadOnlyAdmin):
 
     @admin.action(description=_("Dissolve the match in play"), permissions=["act"])
     def dissolve(self, request: HttpRequest, rooms: QuerySet[Room]) -> None:
-        live = list(rooms.filter(status=Room.Status.PLAYING).values_list("pk", flat=True))
-        for room_id in live:
+        live = list(rooms.filter(Q(status=Room.Status.PLAYING) | ~Q(fault="")).values_list("pk", flat=True))
+        for room_id in unhurried(live):
             with changing(room_id) as table:
                 upkeep.call_off(table)
         self.message_user(request, _("Matches dissolved: %d") % len(live))
+
+    @admin.action(description=_("Bring back a room that was set aside"), permissions=["act"])
+    def bring_back(self, request: HttpRequest, rooms: QuerySet[Room]) -> None:
+        aside = list(rooms.exclude(fault=""))
+        for room in unhurried(aside):
+            with changing(room.pk) as table:
+                is_back = damage.bring_back(table)
+            if is_back:
+                self.message_user(request, _("Room %s is back.") % room)
+            else:
+                self.message_user(request, _("Room %s still can't be replayed.") % room, messages.ERROR)
+        if not aside:
+            self.message_user(request, _("None of those rooms is set aside."), messages.WARNING)

@@ -3,13 +3,14 @@
 from typing import Any
 
 from django.db.models import F, QuerySet
+from django.db.models.signals import pre_delete
 from django.dispatch import receiver
 from django.utils import timezone
 
 from accounts import hooks
 from accounts.models import User
 from games.models import Competition, Entrant, Match
-from games.table.settlement import match_settled
+from games.table.signals import match_settled
 
 
 @receiver(match_settled)
@@ -19,8 +20,16 @@ def move_on(match: Match, **_: Any) -> None:
     )
 
 
+@receiver(pre_delete, sender=User)
+def outdate_pages(instance: User, **_: Any) -> None:
+    """A competition's page is drawn once for each revision, and shows who has entered."""
+    entered = Entrant.objects.filter(user=instance).values("competition")
+    Competition.objects.filter(pk__in=entered).update(revision=F("revision") + 1)
+
+
 @receiver(hooks.guest_merging)
 def merge_guest(guest: User, user: User, **_: Any) -> bool:
+    outdate_pages(guest)
     Competition.objects.filter(organiser=guest).update(organiser=user)
     entered = list(Entrant.objects.filter(user=user).values_list("competition", flat=True))
     Entrant.objects.filter(user=guest).exclude(competition__in=entered).update(user=user)

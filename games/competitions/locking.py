@@ -9,7 +9,7 @@ from games.models import Competition
 
 @contextmanager
 def changing_competition(competition_id: int) -> Iterator[Competition]:
-    """Never lock a live match's room inside this: its settlement takes the locks the other way round."""
+    """Lock no room inside this but a new one: settlements and merges take the locks the other way round."""
     with transaction.atomic():
         Competition.objects.filter(pk=competition_id).update(revision=F("revision") + 1)
         competition = Competition.objects.get(pk=competition_id)

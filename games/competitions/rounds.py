@@ -1,14 +1,19 @@
 """Opening a round's tables, and moving on when they finish."""
 
+from contextlib import suppress
 from datetime import datetime, timedelta
+from itertools import count
 
+from django.db.models import Exists, OuterRef, Q
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from accounts.transactions import unhurried
 from games import chance, engine
 from games.models import Board, Competition, Heat, Match, Room
 from games.rooms.opening import new_room, room_fields
 from games.table import Refused, changing, matches, seats, upkeep
+from games.table.refusal import Busy
 
 from . import seating
 from .entries import live_matches
@@ -25,7 +30,8 @@ def start_round(competition_id: int, number: int) -> None:
         if can_start and number == competition.round + 1:
             if not seating.active_entrants(competition):
                 raise Refused(_("Nobody has entered yet."))
-            _open_round(competition)
+            _draw_round(competition)
+    advance(competition_id)
 
 
 def call_off_heat(competition: Competition, heat_id: int) -> None:
@@ -39,62 +45,75 @@ def call_off_heat(competition: Competition, heat_id: int) -> None:
 
 
 def advance(competition_id: int) -> None:
-    with changing_competition(competition_id) as competition:
-        now = timezone.now()
-        if competition.due_at is None or competition.due_at > now:
-            return
-        competition.due_at = None
-        if competition.status == Competition.Status.RESTING:
-            _open_round(competition)
-        elif competition.status == Competition.Status.PLAYING:
-            _advance_heats(competition, now)
+    """A table at a time, so that other tables move in between. It stays due until all is done."""
+    for _step in unhurried(count()):
+        with changing_competition(competition_id) as competition:
+            now = timezone.now()
+            if competition.due_at is None or competition.due_at > now:
+                break
+            if competition.status == Competition.Status.RESTING:
+                _draw_round(competition)
+            elif not _open_one_table(competition, now):
+                break
+    _close_old_rooms(competition)
 
 
-def _advance_heats(competition: Competition, now: datetime) -> None:
+def _open_one_table(competition: Competition, now: datetime) -> bool:
+    """Whether one was due. If none was, it sets when to look again, or ends the round."""
+    heats = competition.heats.filter(round=competition.round)
+    boards = Board.objects.filter(heat__in=heats).order_by("number")
+    facts = boards.values_list("heat", "number", "match__settled_at")
+    latest = {heat_id: (number, settled_at) for heat_id, number, settled_at in facts}
     still_playing, next_deals = False, []
-    for heat in competition.heats.filter(round=competition.round).prefetch_related("boards__match"):
-        last = list(heat.boards.all())[-1]
-        if last.match.settled_at is None:
+    for heat_id, called_off in heats.values_list("pk", "called_off"):
+        played, settled_at = latest.get(heat_id, (0, None))
+        if played and settled_at is None:
             still_playing = True
-        elif last.number < competition.boards_a_round and not heat.called_off:
-            still_playing = True
-            if last.match.settled_at + BETWEEN_DEALS <= now:
-                _close_room(last.match.room_id)
-                _open_board(competition, heat, last.number + 1)
-            else:
-                next_deals.append(last.match.settled_at + BETWEEN_DEALS)
+        elif played < competition.boards_a_round and not called_off:
+            if not (settled_at and settled_at <= now < settled_at + BETWEEN_DEALS):
+                _open_board(competition, heats.get(pk=heat_id), played + 1)
+                return True
+            next_deals.append(settled_at + BETWEEN_DEALS)
     competition.due_at = min(next_deals, default=None)
-    if not still_playing:
-        Match.objects.filter(board__heat__competition=competition, sealed=True).update(sealed=False)
-        competition.deals, competition.status = [], Competition.Status.FINISHED
-        if competition.round < competition.rounds:
-            competition.status, competition.due_at = Competition.Status.RESTING, now + BETWEEN_ROUNDS
+    if competition.status == Competition.Status.PLAYING and not (still_playing or next_deals):
+        _end_round(competition, now)
+    return False
 
 
-def _open_round(competition: Competition) -> None:
+def _end_round(competition: Competition, now: datetime) -> None:
+    Match.objects.filter(board__heat__competition=competition, sealed=True).update(sealed=False)
+    competition.deals, competition.status = [], Competition.Status.FINISHED
+    if competition.round < competition.rounds:
+        competition.status, competition.due_at = Competition.Status.RESTING, now + BETWEEN_ROUNDS
+
+
+def _draw_round(competition: Competition) -> None:
     entrants = seating.active_entrants(competition)
-    competition.due_at = None
     if not entrants:
-        competition.status = Competition.Status.FINISHED
+        competition.status, competition.due_at = Competition.Status.FINISHED, None
         return
-    # Closing the last round's rooms sends the pages that are still on them to their new tables.
-    old_rooms = Room.objects.filter(matches__board__heat__competition=competition, status=Room.Status.WAITING)
-    for room_id in old_rooms.values_list("pk", flat=True):
-        _close_room(room_id)
     rules = engine.Rules(**room_fields(competition.options)["rules"])
     competition.status, competition.round = Competition.Status.PLAYING, competition.round + 1
     competition.deals = [matches.shuffled_hands(rules) for _deal in range(competition.duplicate_deals)]
-    for number, lineup in enumerate(seating.lineups(competition, entrants, chance.dice()), 1):
-        heat = Heat.objects.create(
-            competition=competition, round=competition.round, number=number, lineup=lineup
-        )
-        _open_board(competition, heat, 1)
+    competition.due_at = timezone.now()
+    Heat.objects.bulk_create(
+        Heat(competition=competition, round=competition.round, number=number, lineup=lineup)
+        for number, lineup in enumerate(seating.lineups(competition, entrants, chance.dice()), 1)
+    )
     competition.entrants.update(picked=None)
 
 
-def _close_room(room_id: int) -> None:
-    with changing(room_id) as table:
-        upkeep.close(table)
+def _close_old_rooms(competition: Competition) -> None:
+    """That sends the pages that are still on them to their new tables."""
+    later_board = Board.objects.filter(heat=OuterRef("heat"), number__gt=OuterRef("number"))
+    old = Board.objects.filter(
+        Q(heat__round__lt=competition.round) | Exists(later_board),
+        heat__competition=competition,
+        match__room__status=Room.Status.WAITING,
+    )
+    for room_id in unhurried(list(old.values_list("match__room", flat=True))):
+        with suppress(Busy), changing(room_id, wait=False) as table:
+            upkeep.close(table)
 
 
 def _open_board(competition: Competition, heat: Heat, number: int) -> None:

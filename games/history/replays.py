@@ -1,46 +1,64 @@
 """A record that can be stepped through."""
 
 from functools import lru_cache
+from itertools import accumulate
 
 from games import engine
 from games.models import Match
 
 from .records import record_of
 
+# Few matches are longer. The end of a deal takes about 100 KB, so a longer record replays each when asked.
+_MOST_ENDS_KEPT = 20
+
 
 class Replay:
     """Takes a record that the referee accepts. Deals count from 1; a move number is how many were made."""
 
     def __init__(self, record: engine.Record) -> None:
-        self.record = record
-        self._starts: list[engine.Match] = []
-        self.ends: list[engine.Match] = []
-        game = engine.Match.new(record.rules, record.first_leader)
-        for number, deal in enumerate(record.deals, 1):
-            self._starts.append(game.deal(deal.hands))
-            game = self.position(number, len(deal.moves))
-            self.ends.append(game)
-        self.outcome = game.dissolve() if record.dissolved else game
-        self.ends[-1:] = [self.outcome] if self.ends else []
+        self.record = _compact(record)
+        self.deal_count = len(record.deals)
+        self._ends: dict[int, engine.Match] = {}
+        self.scores: tuple[engine.DealScore, ...] = ()
+        self.outcome = engine.Match.new(record.rules, record.first_leader)
+        for deal in range(1, self.deal_count + 1):
+            self.outcome = self.position(deal, self.length(deal))
+            self.scores = self.outcome.deal_scores
+            if self.deal_count <= _MOST_ENDS_KEPT:
+                self._ends[deal] = self.outcome
+        if record.dissolved:
+            self.outcome = self.outcome.dissolve()
+        self._ends[self.deal_count] = self.outcome
 
     def length(self, deal: int) -> int:
         return len(self.record.deals[deal - 1].moves)
 
     def position(self, deal: int, move: int) -> engine.Match:
-        game = self._starts[deal - 1]
-        for cards in self.record.deals[deal - 1].moves[:move]:
+        record, recorded = self.record, self.record.deals[deal - 1]
+        game = engine.Match(record.rules, record.first_leader, self.scores[: deal - 1]).deal(recorded.hands)
+        for cards in recorded.moves[:move]:
             game = game.play(game.to_move or 0, cards)
         return game
 
+    def end(self, deal: int) -> engine.Match:
+        return self._ends.get(deal) or self.position(deal, self.length(deal))
+
     def trick_ends(self, deal: int) -> list[int]:
-        ends = [0]
-        for trick in self.ends[deal - 1].view(None).tricks:
-            ends.append(ends[-1] + len(trick.moves))
-        return ends[1:]
+        return list(accumulate(len(trick.moves) for trick in self.end(deal).view(None).tricks))
 
     def up_to(self, deal: int, move: int) -> engine.Record:
         *earlier, last = self.record.deals[:deal]
         return self.record._replace(deals=(*earlier, last._replace(moves=last.moves[:move])), dissolved=False)
+
+
+def _compact(record: engine.Record) -> engine.Record:
+    """With one object for all the moves that are alike."""
+    alike: dict[engine.Cards, engine.Cards] = {}
+    deals = (
+        deal._replace(moves=tuple(alike.setdefault(cards, cards) for cards in deal.moves))
+        for deal in record.deals
+    )
+    return record._replace(deals=tuple(deals))
 
 
 def replay_of(match: Match) -> Replay:

@@ -8,6 +8,7 @@ from typing import Any
 from django.utils import timezone
 
 from accounts import names
+from accounts.transactions import delete_unhurried
 from games import engine
 from games.models import Upload
 
@@ -58,4 +59,4 @@ def replay_of_upload(key: str) -> Replay:
 
 
 def delete_old() -> None:
-    Upload.objects.filter(at__lt=timezone.now() - KEPT).delete()
+    delete_unhurried(Upload.objects.filter(at__lt=timezone.now() - KEPT), at_a_time=5)

@@ -33,7 +33,10 @@ class Message(models.Model):
     class Meta:
         verbose_name = _("reported message")
         verbose_name_plural = _("reported messages")
-        indexes = [models.Index(fields=["-id"], condition=models.Q(reported=True), name="message_reported")]
+        indexes = [
+            models.Index(fields=["-id"], condition=models.Q(reported=True), name="message_reported"),
+            models.Index(fields=["room", "-id"], name="message_latest"),
+        ]
 
     def __str__(self) -> str:
         return self.text or self.get_phrase_display()

@@ -11,6 +11,8 @@ class Review(models.Model):
     decisions = models.JSONField()
     done = models.PositiveIntegerField(default=0)
     pending = models.BooleanField(default=True)
+    # In a row. A review that has some and is not pending was given up.
+    failures = models.PositiveSmallIntegerField(default=0)
     findings = models.JSONField(default=list)
 
     class Meta:

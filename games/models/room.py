@@ -6,6 +6,7 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from .occupant import Occupant
+from .rule_defaults import with_defaults
 
 
 class Room(models.Model):
@@ -15,6 +16,7 @@ class Room(models.Model):
         WAITING = "waiting", _("Waiting")
         PLAYING = "playing", _("Playing")
         CLOSED = "closed", _("Closed")
+        ASIDE = "aside", _("Set aside after a fault")
 
     number = models.CharField(_("room number"), max_length=6, db_index=True)
     status = models.CharField(_("status"), max_length=8, choices=Status, default=Status.WAITING)
@@ -45,6 +47,8 @@ class Room(models.Model):
     news = models.JSONField(default=list)
     created_at = models.DateTimeField(_("created"), default=timezone.now)
     due_at = models.DateTimeField(null=True)
+    # Why the room was set aside: see `games.table.damage`.
+    fault = models.TextField(_("fault"), blank=True, default="")
 
     OPTIONS = (
         "turn_seconds",
@@ -67,6 +71,7 @@ class Room(models.Model):
         indexes = [
             models.Index(fields=["due_at"], condition=Q(due_at__isnull=False), name="room_due"),
             models.Index(fields=["status", "public"], name="room_listing"),
+            models.Index(fields=["id"], condition=~Q(fault=""), name="room_aside"),
         ]
 
     def __str__(self) -> str:
@@ -78,7 +83,7 @@ class Room(models.Model):
     @property
     def options(self) -> dict[str, object]:
         """Everything that the host chooses in the form."""
-        return {**self.rules, **{name: getattr(self, name) for name in self.OPTIONS}}
+        return {**with_defaults(self.rules), **{name: getattr(self, name) for name in self.OPTIONS}}
 
 
 class Seat(Occupant):
@@ -116,9 +121,12 @@ class Visitor(models.Model):
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+")
     name = models.CharField(max_length=72)
     removed = models.BooleanField(default=False)
+    # As a seat's.
+    seen_at = models.DateTimeField(default=timezone.now)
 
     class Meta:
         constraints = [models.UniqueConstraint("room", "user", name="one_visit_a_person")]
+        indexes = [models.Index(fields=["seen_at"], condition=Q(removed=False), name="visitor_watching")]
 
     def __str__(self) -> str:
         return self.name

@@ -1,46 +1,81 @@
 """Each person's wins, places, bonus shapes, partners and opponents, kept up as matches are settled."""
 
-from itertools import permutations
+from collections import Counter, defaultdict
+from collections.abc import Collection
+from itertools import groupby, permutations
+from operator import attrgetter
 from typing import Any
 
-from django.db.models import F, Q
+from django.db.models import Q, QuerySet
 
-from games.models import Career, Match, Pairing
+from games.models import Career, Match, Pairing, Result
 
 _PLACE_COLUMNS = ("firsts", "seconds", "thirds")
+_KEYS = {Career: ("user_id", "players"), Pairing: ("user_id", "other_id", "as_partners")}
+
+Sums = dict[tuple[Any, ...], Counter[str]]
 
 
-def count(match: Match, only_user_id: int | None = None) -> None:
-    if match.status != Match.Status.FINISHED or not match.in_statistics:
-        return
-    # In one order everywhere, so that two settlements can't each hold a row that the other needs.
-    results = sorted(
-        (result for result in match.results.all() if result.user_id), key=lambda row: row.user_id or 0
+def count(match: Match) -> None:
+    careers, pairings = _sums(Result.objects.filter(match=match))
+    _add(Career, careers)
+    _add(Pairing, pairings)
+
+
+def hand_over(guest_id: int, user_id: int, but_for: Collection[int]) -> None:
+    """Moves a guest's results to an account, `but_for` those matches. The account's history is not read."""
+    own = Result.objects.filter(user_id=guest_id)
+    played = Result.objects.filter(match__in=own.values("match"))
+    moved = _sums(played.exclude(match__in=but_for), only=guest_id, renamed=user_id)
+    kept = _sums(played.filter(match__in=but_for), only=guest_id, renamed=guest_id)
+    Career.objects.filter(user_id=guest_id).delete()
+    Pairing.objects.filter(Q(user_id=guest_id) | Q(other_id=guest_id)).delete()
+    for model, gained, stays in zip((Career, Pairing), moved, kept, strict=True):
+        _add(model, gained | stays)
+    own.exclude(match__in=but_for).update(user_id=user_id)
+
+
+def _sums(
+    results: QuerySet[Result], only: int | None = None, renamed: int | None = None
+) -> tuple[Sums, Sums]:
+    """What these add to careers and to pairings: everyone's, or `only` one person's under another id."""
+    rows = (
+        results.filter(match__status=Match.Status.FINISHED, match__in_statistics=True, user__isnull=False)
+        .order_by("match_id")
+        .values_list(
+            "match_id", "user_id", "side", "place", "bonus_shapes", "match__rules__players", named=True
+        )
     )
-    for result in results:
-        if only_user_id in (None, result.user_id):
-            counts = {"matches": 1, _PLACE_COLUMNS[result.place - 1]: 1, **result.bonus_shapes}
-            _add(Career, counts, user_id=result.user_id, players=match.rules["players"])
-    for mine, theirs in permutations(results, 2):
-        if only_user_id in (None, mine.user_id, theirs.user_id):
-            partners = mine.side == theirs.side
-            won = mine.place == 1 if partners else mine.place < theirs.place
-            _add(
-                Pairing,
-                {"matches": 1, "wins": int(won)},
-                user_id=mine.user_id,
-                other_id=theirs.user_id,
-                as_partners=partners,
-            )
+    careers: Sums = defaultdict(Counter)
+    pairings: Sums = defaultdict(Counter)
+    for _match_id, same_match in groupby(rows, attrgetter("match_id")):
+        seats = [(renamed if row.user_id == only else row.user_id, row) for row in same_match]
+        for user_id, row in seats:
+            if renamed in (None, user_id):
+                counts = {"matches": 1, _PLACE_COLUMNS[row.place - 1]: 1, **row.bonus_shapes}
+                careers[user_id, row.match__rules__players].update(counts)
+        for (user_id, mine), (other_id, theirs) in permutations(seats, 2):
+            if renamed in (None, user_id, other_id):
+                partners = mine.side == theirs.side
+                won = mine.place == 1 if partners else mine.place < theirs.place
+                pairings[user_id, other_id, partners].update(matches=1, wins=int(won))
+    return careers, pairings
 
 
-def recount(user_id: int) -> None:
-    Career.objects.filter(user_id=user_id).delete()
-    Pairing.objects.filter(Q(user_id=user_id) | Q(other_id=user_id)).delete()
-    for match in Match.objects.filter(results__user_id=user_id).prefetch_related("results"):
-        count(match, only_user_id=user_id)
-
-
-def _add(model: Any, counts: dict[str, int], **key: Any) -> None:
-    row, _created = model.objects.get_or_create(**key)
-    model.objects.filter(pk=row.pk).update(**{column: F(column) + more for column, more in counts.items()})
+def _add(model: Any, sums: Sums) -> None:
+    """In three statements, however many rows there are."""
+    if not sums:
+        return
+    key = _KEYS[model]
+    # In one order everywhere, so that two settlements can't each hold a row that the other needs.
+    model.objects.bulk_create(
+        (model(**dict(zip(key, values, strict=True))) for values in sorted(sums)), ignore_conflicts=True
+    )
+    among = {f"{column}__in": {values[at] for values in sums} for at, column in enumerate(key)}
+    candidates = model.objects.filter(**among).select_for_update().order_by(*key)
+    rows = [row for row in candidates if attrgetter(*key)(row) in sums]
+    for row in rows:
+        for column, more in sums[attrgetter(*key)(row)].items():
+            setattr(row, column, getattr(row, column) + more)
+    columns = sorted({column for counts in sums.values() for column in counts})
+    model.objects.bulk_create(rows, update_conflicts=True, unique_fields=["id"], update_fields=columns)

@@ -1,11 +1,19 @@
+from datetime import timedelta
+
+from django.db.models import Q
+from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from accounts import names
 from accounts.models import User
-from games.models import Message
+from accounts.transactions import delete_unhurried
+from games.models import Message, Room
 from games.models.chat import PHRASES
 from games.table import Refused, Table, reading
 from games.table.refusal import Stale
+
+KEPT = timedelta(days=7)
+KEPT_IF_REPORTED = timedelta(days=90)
 
 
 def say(table: Table, user_id: int, text: str, phrase: str) -> None:
@@ -28,3 +36,10 @@ def report(table: Table, message_id: int) -> None:
     if not any(line.id == message_id for line in table.chat):
         raise Stale
     Message.objects.filter(pk=message_id).update(reported=True)
+
+
+def delete_old() -> None:
+    """Of closed rooms, where no player can read it any more."""
+    now = timezone.now()
+    old = Q(reported=False, at__lt=now - KEPT) | Q(at__lt=now - KEPT_IF_REPORTED)
+    delete_unhurried(Message.objects.filter(old, room__status=Room.Status.CLOSED), at_a_time=500)

@@ -4,7 +4,7 @@ from django.utils.translation import gettext as _
 
 from accounts.models import User
 from games.models import Room, Seat
-from games.table import Refused, Table, seats
+from games.table import Refused, Table, absence, seats
 from games.table.refusal import Stale
 
 MOST_SPECTATORS = 50
@@ -15,6 +15,8 @@ def closed_to(table: Table, user_id: int | None) -> str:
     visitor = table.visitor(user_id)
     if table.room.status == Room.Status.CLOSED:
         return _("This room has closed. Ask your friends for a new link, or make a room yourself.")
+    if table.is_aside:
+        return _("This room has been set aside")
     if visitor and visitor.removed:
         return _("The host has removed you from this room.")
     if table.room.locked and visitor is None:
@@ -43,7 +45,8 @@ def watch(table: Table, user: User) -> None:
         raise Refused(reason)
     if not table.room.spectators or seats.seat_to_take_back(table, user.pk):
         raise Refused(_("This room does not allow spectators."))
-    if len(table.visitors) >= MOST_SPECTATORS:
+    watching = sum(not visitor.removed for visitor in table.visitors)
+    if watching >= MOST_SPECTATORS and not absence.drop_spectators(table, absence.AWAY_AFTER):
         raise Refused(_("This room has all the spectators that it can take."))
     seats.add_visitor(table, user.pk, seats.name_for(table, user))
 

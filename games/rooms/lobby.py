@@ -9,6 +9,7 @@ from django.db.models.functions import Cast
 from accounts.models import User
 from games.models import Room
 from games.table import Refused, changing
+from games.table.refusal import Busy
 
 from . import joining
 
@@ -56,9 +57,9 @@ def rooms_of(user_id: int | None) -> QuerySet[Room]:
 def quick_join(user: User, wanted: Wanted) -> Room | None:
     for room in public_rooms(wanted._replace(free_only=True)):
         try:
-            with changing(room.pk) as table:
+            with changing(room.pk, wait=False) as table:
                 joining.sit(table, user)
-        except Refused:
+        except (Refused, Busy):
             continue
         return room
     return None

@@ -10,8 +10,8 @@ from django.db import IntegrityError, transaction
 
 from accounts.models import User
 from games import engine
-from games.models import Move, Room
-from games.table import Table, changing, matches, moves, seats
+from games.models import Room
+from games.table import Table, changing, matches, seats
 
 RULE_NAMES = tuple(field.name for field in fields(engine.Rules))
 _DRAWS_FOR_AN_UNUSED_NUMBER = 5
@@ -48,17 +48,19 @@ def open_practice(user: User, options: Mapping[str, Any], level: str) -> Room:
 
 def open_continuation(user: User, record: engine.Record, seat: int, level: str) -> Room:
     """A match against bots that goes on from where `record` stops."""
+    # Played through before the lock is taken, since a long record takes seconds.
+    game, log = engine.Match.new(record.rules, record.first_leader), []
+    for number, deal in enumerate(record.deals, 1):
+        game = game.deal(deal.hands)
+        for cards in deal.moves:
+            log.append((number, game.to_move or 0, engine.format_cards(cards)))
+            game = game.play(game.to_move or 0, cards)
+    hands = [[engine.format_cards(hand) for hand in deal.hands] for deal in record.deals]
     with new_room({**asdict(record.rules), **_PRACTICE}) as table:
         for index in table.free_indexes:
             seats.occupy(table, index, user if index == seat else None, bot="" if index == seat else level)
-        hands = [[engine.format_cards(hand) for hand in deal.hands] for deal in record.deals]
         matches.start(table, record.first_leader, preset=hands)
-        table.live()[0].in_statistics = False
-        for number, deal in enumerate(record.deals):
-            if number:
-                matches.deal(table)
-            for cards in deal.moves:
-                moves.make_move(table, table.live()[1].to_move or 0, cards, Move.By.COPIED)
+        matches.skip_to(table, game, log)
     return table.room
 
 

@@ -3,18 +3,18 @@
 import logging
 import random
 
-from games import bots, chance
-from games.child_process import ChildProcess
+from games import bots, chance, engine
+from games.child_process import ChildFailed, ChildProcess
 from games.models import Match, Move
 
 from . import loading
-from .deadlines import level_of
+from .deadlines import AUTOPLAY_LEVEL, level_of
 from .moves import check_due, least_move, make_move
 from .transaction import changing
 
 logger = logging.getLogger(__name__)
 
-_thinker = ChildProcess(niceness=10)
+_thinker = ChildProcess(niceness=10, patience_seconds=5)
 
 
 def play_bot(room_id: int, turn: str) -> None:
@@ -25,16 +25,22 @@ def play_bot(room_id: int, turn: str) -> None:
     assert seat is not None
     view = game.view(seat.index)
     try:
-        arguments = (level_of(seat), view, random.Random(chance.dice().random()))
-        cards = (
-            _thinker.run(bots.choose, *arguments)
-            if match.due == Match.Due.SLOW_BOT
-            else bots.choose(*arguments)
-        )
+        cards = _choose(level_of(seat), view, is_slow=match.due == Match.Due.SLOW_BOT)
         game.play(seat.index, cards)
     except Exception:
         logger.exception("The %s bot failed at %s; making the cheapest legal move", level_of(seat), turn)
         cards = least_move(view)
-    with changing(room_id) as table:
+    with changing(room_id, wait=False) as table:
         check_due(table, turn, match.due)
         make_move(table, seat.index, cards, Move.By.BOT if seat.bot else Move.By.AUTOPLAY)
+
+
+def _choose(level: str, view: engine.View, is_slow: bool) -> engine.Cards:
+    dice = random.Random(chance.dice().random())
+    if not is_slow:
+        return bots.choose(level, view, dice)
+    try:
+        return _thinker.run(bots.choose, level, view, dice)
+    except ChildFailed as failure:
+        logger.error("The %s bot failed, so the %s one makes this move: %s", level, AUTOPLAY_LEVEL, failure)
+        return bots.choose(AUTOPLAY_LEVEL, view, dice)

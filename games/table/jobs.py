@@ -6,10 +6,11 @@ from typing import NamedTuple
 
 from games.models import Competition, Match, Review, Room
 
-from . import outages
-from .absence import fallen_silent
+from . import absence, outages
 
-TIMEOUTS, TABLES, THINKING, REVIEWS = QUEUES = ("timeouts", "tables", "thinking", "reviews")
+# Whatever can be slow, or can wait for a row outside its own room, stays out of the first two.
+QUEUES = ("timeouts", "tables", "thinking", "results", "reviews", "chores")
+TIMEOUTS, TABLES, THINKING, RESULTS, REVIEWS, CHORES = QUEUES
 
 _MATCH_TASKS = {
     Match.Due.TIMEOUT.value: ("time_out", TIMEOUTS),
@@ -32,16 +33,25 @@ def due_jobs(now: datetime) -> Iterator[Job]:
     matches = Match.objects.filter(due_at__lte=now).values_list("pk", "room_id", "version", "due", "due_at")
     for match_id, room_id, version, due, due_at in matches:
         if due == Match.Due.SETTLE:
-            yield Job("settle", TABLES, (match_id,))
-        elif reachable and due_at and due_at <= reachable:
+            yield Job("settle", RESULTS, (match_id,))
+        elif reachable and due_at and due_at <= reachable and due in _MATCH_TASKS:
             yield Job(*_MATCH_TASKS[due], (room_id, f"{match_id}:{version}"), due_at)
     if reachable:
         for room_id, due_at in Room.objects.filter(due_at__lte=reachable).values_list("pk", "due_at"):
             yield Job("tend_room", TABLES, (room_id,), due_at)
-        for room_id, seen_at in dict(fallen_silent(reachable).values_list("room_id", "seen_at")).items():
+        for room_id, seen_at in _silences(reachable).items():
             yield Job("mark_away", TABLES, (room_id,), seen_at)
         for pk, due_at in Competition.objects.filter(due_at__lte=reachable).values_list("pk", "due_at"):
-            yield Job("advance_competition", TABLES, (pk,), due_at)
+            yield Job("advance_competition", RESULTS, (pk,), due_at)
     for pk, done in Review.objects.filter(pending=True).values_list("pk", "done"):
         yield Job("review", REVIEWS, (pk, done))
-    yield Job("clean_up", TABLES, (), now.replace(minute=0, second=0, microsecond=0))
+    yield Job("clean_up", CHORES, (), now.replace(minute=0, second=0, microsecond=0))
+
+
+def _silences(now: datetime) -> dict[int, datetime]:
+    """The rooms in which someone has fallen silent."""
+    spectators = absence.silent_spectators(now - absence.SPECTATOR_GONE_AFTER)
+    return {
+        **dict(spectators.values_list("room_id", "seen_at")),
+        **dict(absence.fallen_silent(now).values_list("room_id", "seen_at")),
+    }

@@ -5,7 +5,7 @@ from collections import OrderedDict
 from collections.abc import Collection, Iterable, Mapping
 from functools import partial
 
-from django.db import transaction
+from django.db import OperationalError, transaction
 
 from games.models import Room
 
@@ -13,6 +13,7 @@ from .reading import read_tables
 from .state import Table
 
 _TABLES_KEPT = 3000
+_MOST_READS = 50
 
 _tables: OrderedDict[int, Table] = OrderedDict()
 _lock = threading.Lock()
@@ -27,13 +28,19 @@ def remember(table: Table) -> None:
     room = table.room
     with _lock:
         known = _tables.get(room.pk)
-        if room.status == Room.Status.CLOSED:
+        # One that is set aside is read afresh each time, since someone may mend its rows.
+        if room.status == Room.Status.CLOSED or table.is_aside:
             _tables.pop(room.pk, None)
         elif known is None or known.room.revision < room.revision:
             _tables[room.pk] = table
             _tables.move_to_end(room.pk)
         if len(_tables) > _TABLES_KEPT:
             _tables.popitem(last=False)
+
+
+def forget(room_id: int) -> None:
+    with _lock:
+        _tables.pop(room_id, None)
 
 
 def current(room_id: int) -> Table:
@@ -53,7 +60,9 @@ def at_least(revisions: Mapping[int, int]) -> dict[int, Table]:
         if (table := remembered(room_id)) and table.room.revision >= revision
     }
     wanted = revisions.keys() - tables.keys()
-    while wanted:
+    for _try in range(_MOST_READS):
+        if not wanted:
+            break
         fresh = read_tables(wanted, _tables)
         # Reading takes several queries; a revision that held still throughout shows that they agree.
         latest = _revisions(fresh.keys())
@@ -61,6 +70,8 @@ def at_least(revisions: Mapping[int, int]) -> dict[int, Table]:
         for room_id in latest.keys() - wanted:
             tables[room_id] = fresh[room_id]
             transaction.on_commit(partial(remember, fresh[room_id]))
+    if wanted:
+        raise OperationalError(f"rooms {sorted(wanted)} change faster than they can be read")
     return tables
 
 

@@ -6,9 +6,9 @@ from datetime import timedelta
 from django.contrib.auth import get_user_model
 
 from games import chance, engine
-from games.models import Deal, Match, Player, Room
+from games.models import Deal, Match, Move, Player, Room
 
-from . import reading, seats
+from . import reading, seats, writing
 from .state import Table
 
 ABANDONED_AFTER = timedelta(minutes=30)
@@ -45,6 +45,17 @@ def start(table: Table, first_leader: int | None = None, preset: Sequence[Sequen
     table.match, table.game = match, engine.Match.new(engine.Rules(**room.rules), first_leader)
     room.match_id, room.status, room.changed_options = match.pk, Room.Status.PLAYING, []
     deal(table)
+
+
+def skip_to(table: Table, game: engine.Match, log: Sequence[tuple[int, int, str]]) -> None:
+    """Takes a match that has just started to `game`, by a copied log of deal numbers, seats and cards."""
+    match, scores = table.live()[0], game.deal_scores
+    table.game, match.version, match.deal_number, match.in_statistics = game, len(log), len(scores), False
+    shared = {"match": match.pk, "by": Move.By.COPIED.value, "at": table.now}
+    columns = ("number", "deal_number", "seat", "cards")
+    writing.insert_many(Move, shared, columns, ((number, *move) for number, move in enumerate(log, 1)))
+    for number, score in enumerate(scores if game.to_move is None else scores[:-1], 1):
+        Deal.objects.filter(match_id=match.pk, number=number).update(score=score)
 
 
 def would_be_rated(table: Table) -> bool:

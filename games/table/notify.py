@@ -12,6 +12,8 @@ from channels.layers import get_channel_layer
 logger = logging.getLogger(__name__)
 
 ACCESS_GROUP = "access"
+# The Redis layer has no timeout of its own.
+LAYER_SECONDS = 2
 
 _web_loop: asyncio.AbstractEventLoop | None = None
 _outbox: list[tuple[str, dict[str, Any]]] = []
@@ -59,11 +61,12 @@ def _start_delivery() -> None:
 
 async def _deliver(messages: list[tuple[str, dict[str, Any]]]) -> None:
     layer: Any = get_channel_layer()
-    for group, message in messages:
-        try:
-            await layer.group_send(group, message)
-        except Exception as error:
-            logger.warning("Could not notify %s: %s", group, error)
+    try:
+        async with asyncio.timeout(LAYER_SECONDS):
+            for group, message in messages:
+                await layer.group_send(group, message)
+    except Exception as error:
+        logger.warning("Could not tell the web processes of a change: %r", error)
 
 
 @cache

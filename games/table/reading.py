@@ -4,8 +4,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from typing import Any
 
-from django.db.models import F, QuerySet, Window
-from django.db.models.functions import RowNumber
+from django.db.models import F, OuterRef, Q, QuerySet, Subquery
 
 from games import engine
 from games.models import Deal, Match, Message, Move, Player, Result, Room, Seat, Visitor, Vote
@@ -13,6 +12,8 @@ from games.models import Deal, Match, Message, Move, Player, Result, Room, Seat,
 from .state import Line, Standing, Table
 
 CHAT_LINES = 30
+# What replaying raises when the rules, cards or moves that were stored are not those of a game.
+DAMAGE = (ValueError, LookupError, TypeError, AttributeError)
 
 
 def read_tables(room_ids: Collection[int], known: Mapping[int, Table]) -> dict[int, Table]:
@@ -22,14 +23,15 @@ def read_tables(room_ids: Collection[int], known: Mapping[int, Table]) -> dict[i
     seats = _grouped(Seat.objects.order_by("index"), "room_id", room_ids)
     visitors = _grouped(Visitor.objects.order_by("id"), "room_id", room_ids)
     chats = _read_chats(room_ids)
-    games = read_games(matches.values(), known)
+    games, faults = _sound_games(matches.values(), known)
     players = _grouped(Player.objects.all(), "match_id", games)
     votes = _grouped(Vote.objects.filter(passed=None).order_by("id"), "match_id", games)
     tables = {}
     for room in rooms:
         room._state.fields_cache = {}
         table = tables[room.pk] = Table(room, seats[room.pk], visitors[room.pk], tuple(chats[room.pk]))
-        if match := matches.get(room.pk):
+        table.fault = faults.get(room.pk, "")
+        if not table.fault and (match := matches.get(room.pk)):
             table.match, table.game = match, games[match.pk]
             table.players = last_occupants(players[match.pk])
             if table.playing:
@@ -37,6 +39,24 @@ def read_tables(room_ids: Collection[int], known: Mapping[int, Table]) -> dict[i
             else:
                 table.tally = read_tally(room.pk)
     return tables
+
+
+def _sound_games(
+    matches: Collection[Match], known: Mapping[int, Table]
+) -> tuple[dict[int, engine.Match], dict[int, str]]:
+    """The games by match, and by room what is wrong with those that can't be replayed."""
+    try:
+        return read_games(matches, known), {}
+    except DAMAGE as fault:
+        if len(matches) == 1:
+            return {}, {match.room_id: repr(fault) for match in matches}
+    games: dict[int, engine.Match] = {}
+    faults: dict[int, str] = {}
+    for match in matches:
+        game, its_fault = _sound_games([match], known)
+        games |= game
+        faults |= its_fault
+    return games, faults
 
 
 def _grouped(rows: QuerySet[Any, Any], column: str, ids: Collection[int]) -> dict[int, list[Any]]:
@@ -70,9 +90,11 @@ def read_games(matches: Collection[Match], known: Mapping[int, Table]) -> dict[i
     games = {}
     for match in matches:
         game, made = starts[match.pk]
-        for move in moves[match.pk]:
-            if made < move.number <= match.version:
-                game = game.play(move.seat, engine.parse_cards(move.cards))
+        unplayed = [move for move in moves[match.pk] if made < move.number <= match.version]
+        for number, move in enumerate(unplayed, match.version - len(unplayed) + 1):
+            if move.number != number:
+                raise ValueError(f"the log has a gap near move {number}")
+            game = game.play(move.seat, engine.parse_cards(move.cards))
         games[match.pk] = game.dissolve() if match.status == Match.Status.DISSOLVED else game
     return games
 
@@ -94,13 +116,16 @@ def read_chat(room_id: int) -> tuple[Line, ...]:
 
 
 def _read_chats(room_ids: Collection[int]) -> dict[int, list[Line]]:
-    messages = Message.objects.filter(room_id__in=room_ids).alias(
-        age=Window(RowNumber(), partition_by="room_id", order_by="-id")
-    )
+    """Reads no older line than it shows, so the cost does not grow with the chat."""
+    newest_first = Message.objects.filter(room=OuterRef("pk")).order_by("-id").values("id")
+    oldest_shown = Subquery(newest_first[CHAT_LINES - 1 : CHAT_LINES])
+    starts = dict(Room.objects.filter(pk__in=room_ids).values_list("pk", oldest_shown))
+    shown = Q(room_id__in=[room_id for room_id, start in starts.items() if start is None])
+    for room_id, start in starts.items():
+        if start is not None:
+            shown |= Q(room_id=room_id, id__gte=start)
     chats = defaultdict(list)
-    for room_id, *line in (
-        messages.filter(age__lte=CHAT_LINES).order_by("id").values_list("room_id", *Line._fields)
-    ):
+    for room_id, *line in Message.objects.filter(shown).order_by("id").values_list("room_id", *Line._fields):
         chats[room_id].append(Line(*line))
     return chats
 

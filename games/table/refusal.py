@@ -4,3 +4,7 @@ class Refused(Exception):
 
 class Stale(Refused):
     """The table has moved on since the caller looked. There is nothing to tell them but the new state."""
+
+
+class Busy(Exception):
+    """Someone else holds the room's lock, and the caller has other rooms to serve."""

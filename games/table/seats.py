@@ -55,7 +55,7 @@ def end_visit(table: Table, user_id: int) -> None:
 
 def leave(table: Table, seat: Seat) -> None:
     """During a match a bot plays on, and the seat waits for its holder to come back."""
-    if table.playing:
+    if table.playing or table.is_aside:
         seat.left, seat.autoplay, seat.away_since = True, True, seat.away_since or table.now
     else:
         vacate(table, seat)

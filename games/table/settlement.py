@@ -3,38 +3,42 @@
 import logging
 from collections import Counter
 
-from django.dispatch import Signal
-
+from games import engine
 from games.models import Match, Result
 
 from . import reading
 from .refusal import Stale
+from .signals import match_settled
 from .transaction import changing
 
 logger = logging.getLogger(__name__)
 
-match_settled = Signal()
-"""Sent with `match`, once, inside the transaction that wrote its results."""
-
 
 def settle(match_id: int) -> None:
-    with changing(Match.objects.values_list("room_id", flat=True).get(pk=match_id)) as table:
+    ended = Match.objects.get(pk=match_id)
+    if ended.due != Match.Due.SETTLE or ended.due_at is None:
+        raise Stale
+    # An ended match's log never changes, so the long part needs no lock.
+    deals = list(reading.replay_deals(ended))
+    with changing(ended.room_id, wait=False) as table:
         # A rematch may have begun already; then the match is no longer the table's own.
         match = table.match if table.match and table.match.pk == match_id else Match.objects.get(pk=match_id)
         if match.due != Match.Due.SETTLE:
             raise Stale
         match.due, match.due_at, match.settled_at = "", None, table.now
         Match.objects.filter(pk=match_id).update(due="", due_at=None, settled_at=table.now)
-        Result.objects.bulk_create(_results(match))
+        Result.objects.bulk_create(_results(match, deals))
         table.tally = reading.read_tally(table.room.pk)
         match_settled.send(Match, match=Match.objects.get(pk=match_id))
     logger.info("Match settled", extra={"match": match_id, "room": table.room.pk, "status": match.status})
 
 
-def _results(match: Match) -> list[Result]:
-    *earlier, game = reading.replay_deals(match)
+def _results(match: Match, deals: list[engine.Match]) -> list[Result]:
+    game = deals[-1]
+    if game.status != match.status:
+        raise ValueError(f"the match is stored as {match.status}, but its log leaves it {game.status}")
     report = game.report()
-    bonus_tricks = [trick for deal in (*earlier, game) for trick in deal.view(None).tricks if trick.bonus]
+    bonus_tricks = [trick for deal in deals for trick in deal.view(None).tricks if trick.bonus]
     results = []
     for player in reading.last_occupants(match.players.all()):
         side = game.rules.side_of(player.index)

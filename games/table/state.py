@@ -2,8 +2,10 @@
 
 from dataclasses import dataclass, field
 from datetime import datetime
+from functools import cache
 from typing import Any, NamedTuple
 
+from django.db.models import JSONField
 from django.utils import timezone
 
 from games import engine
@@ -44,6 +46,8 @@ class Table:
     players: tuple[Player, ...] = ()
     """The present occupant of each seat of `match`."""
     vote: Vote | None = None
+    fault: str = ""
+    """Why the room's match can't be replayed. The table then has no match."""
     now: datetime = field(default_factory=lambda: timezone.now())
     memo: dict[Any, Any] = field(default_factory=dict)
     """For readers: work that all viewers of this revision share."""
@@ -54,7 +58,12 @@ class Table:
 
     @property
     def playing(self) -> bool:
-        return self.room.status == "playing"
+        return self.room.status == "playing" and not self.fault
+
+    @property
+    def is_aside(self) -> bool:
+        """Or about to be: reading finds a fault before any change has stored it."""
+        return bool(self.room.fault or (self.fault and self.room.status != Room.Status.CLOSED))
 
     @property
     def people(self) -> list[Seat]:
@@ -96,6 +105,8 @@ class Table:
 
     def member(self, user_id: int | None) -> Seat | Visitor | None:
         """The seat or the spectator's place of someone who may see the table."""
+        if self.is_aside:
+            return None
         if seat := self.seat_of(user_id):
             return seat
         visitor = self.visitor(user_id)
@@ -118,11 +129,25 @@ class Table:
             self.game,
             self.players,
             self.vote and _twin(self.vote),
+            self.fault,
         )
 
 
 def _twin(row: Any) -> Any:
-    """A shallow copy, several times cheaper than `copy.copy`. Commands set ids, never related objects."""
+    """Several times cheaper than `copy.deepcopy`. Commands set ids, never related objects."""
     twin = object.__new__(type(row))
-    twin.__dict__ = row.__dict__.copy()
+    twin.__dict__ = values = row.__dict__.copy()
+    for name in _json_columns(row._meta.model):
+        values[name] = _unshared(values[name])
     return twin
+
+
+@cache
+def _json_columns(model: Any) -> list[str]:
+    return [column.name for column in model._meta.fields if isinstance(column, JSONField)]
+
+
+def _unshared(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {key: _unshared(each) for key, each in value.items()}
+    return [_unshared(each) for each in value] if isinstance(value, list) else value

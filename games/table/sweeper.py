@@ -9,7 +9,7 @@ import threading
 import time
 from collections.abc import Iterator
 from functools import cache
-from typing import Any
+from typing import Any, NamedTuple
 
 from celery import current_app
 from django.db import close_old_connections
@@ -18,12 +18,14 @@ from django.utils import timezone
 from games.models import Pulse
 
 from . import outages
-from .jobs import Job, due_jobs
+from .jobs import TABLES, TIMEOUTS, Job, due_jobs
 
 logger = logging.getLogger(__name__)
 
 _INTERVAL_SECONDS = 0.25
 _LOST_AFTER_SECONDS = 2
+# A quick job that finds its room locked gives up, so its first repeat comes with the next sweep.
+_FIRST_REPEAT_SECONDS = {TIMEOUTS: 0.2, TABLES: 0.2}
 _SURELY_LOST_AFTER_SECONDS = 60
 # The pulse is stamped between sweeps, so a long one would be taken for an outage.
 _MOST_A_SWEEP = 50
@@ -36,9 +38,14 @@ def wake() -> None:
     _woken.set()
 
 
+class _Handed(NamedTuple):
+    at: float = -math.inf
+    lost_after: float = _LOST_AFTER_SECONDS
+
+
 class Sweeper:
     def __init__(self) -> None:
-        self._handed: dict[Job, float] = {}
+        self._handed: dict[Job, _Handed] = {}
         self._stamped_at = -math.inf
 
     def sweep(self, clock: float) -> None:
@@ -51,16 +58,22 @@ class Sweeper:
         wanting = list(self._not_queued(due, clock))
         for job in wanting[:_MOST_A_SWEEP]:
             current_app.send_task(f"games.tasks.{job.task}", job.arguments, queue=job.queue, retry=False)
-            self._handed[job] = math.inf if job.task == "clean_up" else clock
+            if job.task == "clean_up":
+                self._handed[job] = _Handed(math.inf)
+            elif job in self._handed or job.queue not in _FIRST_REPEAT_SECONDS:
+                self._handed[job] = _Handed(clock)
+            else:
+                self._handed[job] = _Handed(clock, _FIRST_REPEAT_SECONDS[job.queue])
         if len(wanting) > _MOST_A_SWEEP:
             wake()
 
     def _not_queued(self, due: list[Job], clock: float) -> Iterator[Job]:
         is_empty = cache(_is_empty)
         for job in due:
-            age = clock - self._handed.get(job, -math.inf)
+            handed = self._handed.get(job, _Handed())
+            age = clock - handed.at
             # A job that is still due is either lost or queued, and it can't be queued if the queue is empty.
-            if age > _SURELY_LOST_AFTER_SECONDS or (age > _LOST_AFTER_SECONDS and is_empty(job.queue)):
+            if age > _SURELY_LOST_AFTER_SECONDS or (age > handed.lost_after and is_empty(job.queue)):
                 yield job
 
 

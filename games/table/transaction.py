@@ -12,13 +12,14 @@ from .state import Table
 
 
 @contextmanager
-def changing(room_id: int) -> Iterator[Table]:
+def changing(room_id: int, wait: bool = True) -> Iterator[Table]:
     """Locks the room and lends its table. What the block changes is stored, and only then announced.
 
-    An exception, `Refused` included, leaves everything as it was.
+    An exception, `Refused` included, leaves everything as it was. A thread that serves many rooms must not
+    `wait` for one of them: it gets `Busy` instead.
     """
     with transaction.atomic():
-        revision = writing.raise_revision(room_id)
+        revision = writing.raise_revision(room_id, wait)
         known = loading.remembered(room_id)
         before = known if known and known.room.revision == revision - 1 else loading.read(room_id)
         table = before.copy()

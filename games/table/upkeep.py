@@ -4,7 +4,7 @@ from datetime import datetime, timedelta
 
 from games.models import Room
 
-from . import deadlines, matches, seats, votes
+from . import damage, deadlines, matches, seats, votes
 from .state import Table
 
 # Long enough for a host to go and send the link round.
@@ -14,7 +14,10 @@ IDLE_ROOM_LIMIT = timedelta(hours=12)
 
 
 def follow_up(table: Table) -> None:
-    if table.room.status == Room.Status.CLOSED:
+    if table.room.status in (Room.Status.CLOSED, Room.Status.ASIDE):
+        return
+    if table.fault:
+        damage.set_aside(table, table.fault)
         return
     if table.vote:
         votes.count(table, table.vote)
@@ -35,7 +38,7 @@ def follow_up(table: Table) -> None:
 def tend(table: Table) -> None:
     """The room's own deadline has come. Unless it was the idle limit, `follow_up` does what is due."""
     only_idle = not table.playing and table.present and _host_lapses_at(table) is None
-    if only_idle and _has_come(table, table.room.due_at):
+    if only_idle and not table.is_aside and _has_come(table, table.room.due_at):
         close(table)
 
 
@@ -47,7 +50,10 @@ def dissolve(table: Table) -> None:
 
 def call_off(table: Table) -> None:
     """For an admin or an organiser: it ends as a vote would end it."""
-    if table.playing:
+    if table.is_aside:
+        damage.write_off(table)
+        close(table)
+    elif table.playing:
         table.live()[0].called_off = True
         matches.dissolve(table)
 

@@ -10,23 +10,37 @@ from django.db.models import Field, Model
 
 from games.models import Room
 
+from .refusal import Busy
 from .state import Table
 
+_RAISE = "UPDATE games_room SET revision = revision + 1 WHERE id = {} RETURNING revision"
+_UNLESS_LOCKED = "(SELECT id FROM games_room WHERE id = %s FOR NO KEY UPDATE SKIP LOCKED)"
 
-def raise_revision(room_id: int) -> int:
-    """Also the room's lock, held to the end of the transaction. SQLite would ignore `select_for_update`."""
-    with connections["default"].cursor() as cursor:
-        cursor.execute(
-            "UPDATE games_room SET revision = revision + 1 WHERE id = %s RETURNING revision", [room_id]
-        )
+
+def raise_revision(room_id: int, wait: bool) -> int:
+    """Also the room's lock, held to the end of the transaction. SQLite has one lock, for every room."""
+    connection = connections["default"]
+    may_skip = not wait and connection.features.has_select_for_update_skip_locked
+    with connection.cursor() as cursor:
+        cursor.execute(_RAISE.format(_UNLESS_LOCKED if may_skip else "%s"), [room_id])
         row = cursor.fetchone()
     if row is None:
-        raise Room.DoesNotExist
+        raise Busy if Room.objects.filter(pk=room_id).exists() else Room.DoesNotExist
     return int(row[0])
 
 
 def insert(model: type[Model], **values: Any) -> None:
     _run(*_insertion(model, tuple(values)), values.values())
+
+
+def insert_many(
+    model: type[Model], shared: dict[str, Any], names: tuple[str, ...], rows: Iterable[tuple[int | str, ...]]
+) -> None:
+    """Each row has the `shared` values, and plain ones of its own for `names`."""
+    statement, fields = _insertion(model, (*shared, *names))
+    common = _prepared(fields[: len(shared)], shared.values())
+    with connections["default"].cursor() as cursor:
+        cursor.executemany(statement, [[*common, *row] for row in rows])
 
 
 def save_changes(before: Table, after: Table) -> None:
@@ -60,6 +74,11 @@ def _update(model: Any, names: tuple[str, ...]) -> tuple[str, list[Field]]:
 
 
 def _run(statement: str, fields: list[Field], values: Iterable[Any]) -> None:
+    with connections["default"].cursor() as cursor:
+        cursor.execute(statement, _prepared(fields, values))
+
+
+def _prepared(fields: list[Field], values: Iterable[Any]) -> list[Any]:
     connection = connections["default"]
     prepared = []
     for field, value in zip(fields, values, strict=True):
@@ -68,5 +87,4 @@ def _run(statement: str, fields: list[Field], values: Iterable[Any]) -> None:
         elif type(value) is not int:
             value = field.get_db_prep_save(value, connection)
         prepared.append(value)
-    with connection.cursor() as cursor:
-        cursor.execute(statement, prepared)
+    return prepared

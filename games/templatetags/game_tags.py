@@ -3,6 +3,7 @@
 from typing import Any
 
 from django import template
+from django.conf import settings
 from django.utils.safestring import SafeString
 
 from accounts.names import letters
@@ -44,3 +45,8 @@ def face(someone: Any) -> str:
 @register.simple_tag
 def preferences_form(user_id: int) -> PreferencesForm:
     return PreferencesForm(instance=Preferences.of(user_id))
+
+
+@register.simple_tag
+def build() -> str:
+    return settings.BUILD

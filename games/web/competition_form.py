@@ -41,9 +41,8 @@ class CompetitionForm(NewcomerForm, RulesForm):
 
     def clean_name(self) -> str:
         name = names.visible(self.cleaned_data["name"])
-        if not name:
-            raise forms.ValidationError(self.fields["name"].error_messages["required"])
-        return name
+        # Again, since cleaning can leave nothing, or make one character into two.
+        return str(self.fields["name"].clean(name))
 
     def save(self, organiser: User) -> Competition:
         chosen: dict[str, Any] = self.cleaned_data

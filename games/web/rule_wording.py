@@ -10,6 +10,7 @@ from django.utils.translation import gettext_lazy
 from games.engine import Cards, Rules, Shape, big_shapes, bonus_for, playable, read_play
 from games.engine.cards import by_rank
 from games.engine.scoring import place_points
+from games.models.rule_defaults import with_defaults
 
 from .wording import MODE_NAMES, SHAPE_NAMES, rank_name
 
@@ -44,6 +45,7 @@ _SHOWN_WHEN_OFF = {
 
 def option_chips(options: Mapping[str, Any]) -> list[str]:
     """The main options, and those that differ from the standard game."""
+    options = with_defaults(options)
     chips = [
         str(MODE_NAMES[options["mode"]]),
         _("%d players") % options["players"],

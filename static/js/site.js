@@ -1,5 +1,7 @@
 // What every page has: dialogs, copying a link, and asking before something that can't be undone.
 
+import "./upgrade.js";
+
 function copy(button) {
   // The clipboard API is missing on plain http, and this works everywhere.
   const field = document.getElementById(button.dataset.copy);

@@ -35,6 +35,7 @@ _COMMAND_SECONDS = Histogram(
 # A tap quotes the last frame that its page heard, and frames come every few seconds. A page gives up on a
 # silent connection only after this long, so no tap can land once its owner has been told "offline".
 _OLDEST_TAP_MS = 8000
+_MOST_WAIT_SECONDS = 4
 
 
 class NeedsConfirming(Refused):
@@ -127,25 +128,24 @@ COMMANDS: dict[str, Callable[[Table, Request], None]] = {
 
 def command(room_id: int, request: Request) -> dict[str, Any]:
     """Does it, and returns the reply. "done" means that it is committed."""
-    started = time.perf_counter()
     try:
-        outcome = attempt(room_id, request)
+        outcome = attempt(room_id, request, wait=True)
     except DatabaseFault as fault:
         outcome = unsaved(room_id, request, fault)
-    return reply(request, outcome, started)
+    return reply(request, outcome)
 
 
-def attempt(room_id: int, request: Request) -> Outcome:
+def attempt(room_id: int, request: Request, wait: bool) -> Outcome:
+    """`wait` is that of `changing`."""
     try:
         if request.action not in COMMANDS:
             raise Malformed
-        heard = request.number("heard", 0)
-        if heard and time.time() * 1000 - heard > _OLDEST_TAP_MS:
-            raise Stale
-        with changing(room_id) as table:
+        _check_in_time(request)
+        with changing(room_id, wait) as table:
             if table.member(request.user_id) is None:
                 raise Refused(_("You have no seat at this table."))
             COMMANDS[request.action](table, request)
+            _check_in_time(request)
     except Stale:
         return "stale", True
     except NeedsConfirming as question:
@@ -155,14 +155,25 @@ def attempt(room_id: int, request: Request) -> Outcome:
     return "done", True
 
 
+def _check_in_time(request: Request) -> None:
+    if time.monotonic() - request.received_at > _MOST_WAIT_SECONDS:
+        raise Refused(_("The server could not save that. Please try again."))
+    heard = request.number("heard", 0)
+    if heard and time.time() * 1000 - heard > _OLDEST_TAP_MS:
+        raise Stale
+
+
 def unsaved(room_id: int, request: Request, fault: DatabaseFault) -> Outcome:
     logger.error("Could not store %r in room %s: %s", request.action, room_id, fault)
+    # PostgreSQL's own errors have a code. Without one it never answered, and may have committed first.
+    if getattr(fault.__cause__, "sqlstate", "") is None:
+        return "error", _("The server could not confirm that. If the table does not show it, try again.")
     return "error", _("The server could not save that. Please try again.")
 
 
-def reply(request: Request, outcome: Outcome, started: float) -> dict[str, Any]:
+def reply(request: Request, outcome: Outcome) -> dict[str, Any]:
     kind, detail = outcome
-    _COMMAND_SECONDS.labels(kind).observe(time.perf_counter() - started)
+    _COMMAND_SECONDS.labels(kind).observe(time.monotonic() - request.received_at)
     return {"id": request.id, kind: detail}
 
 

@@ -40,20 +40,21 @@ def admit_sockets(callers: list[Caller]) -> list[Ticket | Exception | None]:
     rooms = Room.objects.filter(~Q(status=Room.Status.CLOSED), number__in=numbers)
     found = loading.at_least(dict(rooms.values_list("pk", "revision")))
     tables = {table.room.number: table for table in found.values()}
-    arrivals: list[tuple[Table, int]] = []
+
+    def membership(caller: Caller) -> tuple[Table, int] | None:
+        user_id, table = user_ids.get(caller.session_key), tables.get(caller.number)
+        return (table, user_id) if user_id and table and table.member(user_id) else None
 
     def admit(caller: Caller) -> Ticket | None:
         if caller.asked_at <= oldest:
             raise Overloaded
-        user_id, table = user_ids.get(caller.session_key), tables.get(caller.number)
-        if not (user_id and table and table.member(user_id) and (slot := socket_slots.take(user_id))):
-            return None
-        arrivals.append((table, user_id))
-        return Ticket(table.room.pk, user_id, slot)
+        if (member := membership(caller)) and (slot := socket_slots.take(member[1])):
+            return Ticket(member[0].room.pk, member[1], slot)
+        return None
 
-    tickets = each(admit, callers)
-    presence.note_present(arrivals)
-    return tickets
+    presence.note_present(filter(None, map(membership, timely)))
+    # Last of all, so that nothing can fail once a slot is taken.
+    return each(admit, callers)
 
 
 admissions = Batches(admit_sockets, most=64)

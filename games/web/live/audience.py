@@ -32,18 +32,18 @@ def consumers() -> list["RoomConsumer"]:
 
 
 async def join(consumer: "RoomConsumer") -> None:
-    """Raises RedisError, after which the consumer must still `leave`."""
+    """Raises RedisError or OSError, after which the consumer must still `leave`."""
     global _channel
     layer: Any = get_channel_layer()
     # A new list each time, so that one that is being pushed to never changes.
     _rooms[consumer.room_id] = [*_rooms.get(consumer.room_id, ()), consumer]
-    async with _opening:
-        if not _channel:
-            channel = await layer.new_channel()
-            await layer.group_add(notify.ACCESS_GROUP, channel)
-            _channel = channel
-            _start(_listen(layer))
-    await layer.group_add(notify.room_group(consumer.room_id), _channel)
+    async with asyncio.timeout(notify.LAYER_SECONDS):
+        async with _opening:
+            if not _channel:
+                _channel = await layer.new_channel()
+                _start(_listen(layer))
+        for group in (notify.ACCESS_GROUP, notify.room_group(consumer.room_id)):
+            await layer.group_add(group, _channel)
 
 
 async def leave(consumer: "RoomConsumer") -> None:
@@ -52,7 +52,8 @@ async def leave(consumer: "RoomConsumer") -> None:
         return
     layer: Any = get_channel_layer()
     with suppress(RedisError, OSError):
-        await layer.group_discard(notify.room_group(consumer.room_id), _channel)
+        async with asyncio.timeout(notify.LAYER_SECONDS):
+            await layer.group_discard(notify.room_group(consumer.room_id), _channel)
 
 
 async def current_table(room_id: int) -> Table:

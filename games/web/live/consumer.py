@@ -3,7 +3,7 @@
 import logging
 import time
 from typing import Any
-from urllib.parse import parse_qs
+from urllib.parse import parse_qsl
 
 from channels.consumer import get_handler_name
 from channels.db import database_sync_to_async
@@ -29,14 +29,13 @@ logger = logging.getLogger(__name__)
 
 NOT_ADMITTED, TOO_FAST, TOO_LARGE, TRY_AGAIN = 4403, 4429, 4413, 4503
 
-_command = database_sync_to_async(actions.command)
-
 
 class RoomConsumer(AsyncWebsocketConsumer):
     """It only closes on someone who may not stay; the page then learns why over HTTP."""
 
     is_open = is_busy = False
-    slot = notice = ""
+    slot = ""
+    notice: str | None = None
 
     async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
         """Without the stock channel for each socket, which `audience` replaces, or its thread hop a frame."""
@@ -68,8 +67,8 @@ class RoomConsumer(AsyncWebsocketConsumer):
             await self.close(NOT_ADMITTED)
             return
         self.room_id, self.user_id, self.slot = ticket
-        asked = parse_qs(self.scope["query_string"].decode("latin-1")).get("language", [""])[0]
-        language = offered_language(asked)
+        asked = dict(parse_qsl(self.scope["query_string"].decode("latin-1")))
+        language = offered_language(asked.get("language", ""))
         translation.activate(language)
         self.feed = Feed(Viewer(self.user_id, language))
         self.heard_at = self.noted_at = self.sent_at = time.monotonic()
@@ -77,8 +76,13 @@ class RoomConsumer(AsyncWebsocketConsumer):
         await audience.join(self)
         await self.accept()
         self.is_open = True
+        if "build" not in asked and dict(self.scope["headers"]).get(b"user-agent", b"").startswith(
+            b"Mozilla"
+        ):
+            # A page too old to compare builds. This makes it load its address again.
+            await self.send(frame({"gone": True}))
         # Read after joining, so that no change can fall between the two.
-        await self.push(await audience.current_table(self.room_id))
+        await self.push(await audience.current_table(self.room_id), build=settings.BUILD)
 
     async def websocket_disconnect(self, message: Any) -> None:
         raise StopConsumer
@@ -103,9 +107,8 @@ class RoomConsumer(AsyncWebsocketConsumer):
             await self._obey(request)
 
     async def _obey(self, request: Request) -> None:
-        command = move_queue.command if request.action in move_queue.SHARING_ACTIONS else _command
         self.is_busy = True
-        reply = await command(self.room_id, request)
+        reply = await move_queue.command(self.room_id, request)
         self.is_busy = False
         await self.push(await audience.table_at_least(self.room_id), reply=reply)
 
@@ -134,7 +137,14 @@ class RoomConsumer(AsyncWebsocketConsumer):
             await self.end(NOT_ADMITTED)
         elif self.is_open:
             self.sent_at = time.monotonic()
-            await self.send(self.feed.next_frame(table, **header))
+            try:
+                text = self.feed.next_frame(table, **header)
+            except Exception:
+                # Whoever pushes has other rooms' sockets to go on to.
+                logger.exception("Could not draw room %s", self.room_id)
+                await self.end(TRY_AGAIN)
+            else:
+                await self.send(text)
 
     async def keep_alive(self) -> None:
         self.sent_at = time.monotonic()

@@ -18,6 +18,7 @@ from games.models import Pulse
 from games.table import Table, loading, notify, outages, presence
 
 from . import audience, socket_slots
+from .notices import notice_for
 
 if TYPE_CHECKING:
     from .consumer import RoomConsumer
@@ -89,17 +90,19 @@ async def _beat() -> None:
 async def _look_after(due: list["RoomConsumer"], is_thorough: bool) -> None:
     now = time.monotonic()
     heard = [each for each in due if each.noted_at < min(each.heard_at, now - _NOTE_EVERY_SECONDS)]
-    tables, notice = await _off_the_loop(_check_in)(due, heard, is_thorough)
+    tables, site_notice = await _off_the_loop(_check_in)(due, heard, is_thorough)
     for consumer in heard:
         consumer.noted_at = now
     for consumer in due:
+        table = tables[consumer.room_id]
+        notice = notice_for(table, consumer.feed.viewer.language, site_notice)
         if now - consumer.heard_at > _SILENCE_SECONDS:
             await consumer.end(_SILENT)
         elif notice != consumer.notice:
             consumer.notice = notice
-            await consumer.push(tables[consumer.room_id], notice=notice)
-        elif consumer.feed.is_behind(tables[consumer.room_id].room.revision):
-            await consumer.push(tables[consumer.room_id])
+            await consumer.push(table, notice=notice)
+        elif consumer.feed.is_behind(table.room.revision) or table.is_aside:
+            await consumer.push(table)
     # The word of a log-out, a ban or a new password can be lost like any other push.
     if is_thorough:
         user_ids = await _off_the_loop(logged_in_ids)([consumer.session_key for consumer in due])
@@ -113,5 +116,5 @@ def _check_in(
     tables = loading.current_of(consumer.room_id for consumer in due)
     presence.note_present((tables[consumer.room_id], consumer.user_id) for consumer in heard)
     if renews_slots:
-        socket_slots.renew(consumer.slot for consumer in due)
+        socket_slots.renew(consumer.slot for consumer in due if consumer.is_open)
     return tables, SiteSettings.current().notice

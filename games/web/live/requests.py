@@ -1,6 +1,7 @@
 """What a page sends: one JSON object that names an action. Nothing in it is trusted."""
 
 import json
+import time
 from typing import Any
 
 from django.utils.translation import gettext as _
@@ -25,7 +26,7 @@ class Request:
         if not isinstance(fields, dict):
             raise Malformed
         self._fields: dict[str, Any] = fields
-        self.user_id = user_id
+        self.user_id, self.received_at = user_id, time.monotonic()
         self.action = self.text("action")
         self.id = self.number("id", 0)
 

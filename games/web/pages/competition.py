@@ -1,7 +1,8 @@
 """One competition's page. Whoever has its link may look and enter."""
 
-from functools import lru_cache
+from operator import attrgetter
 from typing import Any
+from urllib.parse import urlencode
 
 from django.contrib import messages
 from django.core.exceptions import PermissionDenied
@@ -14,17 +15,22 @@ from django_htmx.http import HttpResponseClientRedirect
 from accounts.forms import NewcomerForm
 from accounts.links import shareable
 from games.competitions import entries, rounds, seating
-from games.competitions.standings import Standing, standings
-from games.models import Competition, Entrant, Room
+from games.models import Competition, Room
 from games.table import Refused, Table
+from games.web.competition_lists import lists_of
 from games.web.rule_wording import option_chips
 
 from .room import qr_code
 from .room_access import room_view
 
+# All the entrants' pages together. A large competition's pages each ask less often.
+_POLLS_A_SECOND = 20
+
 
 @never_cache
 def competition_page(request: HttpRequest, key: str) -> HttpResponse:
+    if request.method == "GET" and request.headers.get("HX-Request"):
+        return _poll(request, key)
     competition = get_object_or_404(Competition, key=key)
     is_entering = request.POST.get("intent") == "enter"
     form = NewcomerForm(request, request.POST if is_entering else None)
@@ -37,18 +43,22 @@ def competition_page(request: HttpRequest, key: str) -> HttpResponse:
         except Refused as refusal:
             messages.error(request, str(refusal))
         return _lead_on(request, competition) if "start" in request.POST else redirect(competition)
-    my_table = _my_table(request, competition)
-    if request.headers.get("HX-Request") and my_table and my_table.number != request.GET.get("table"):
-        return HttpResponseClientRedirect(my_table.get_absolute_url())
-    link = shareable(request, competition.get_absolute_url())
-    context = {"form": form, "link": link, "my_table": my_table, **_state(request, competition, link)}
-    if request.headers.get("HX-Request"):
-        return render(request, "competitions/state.html", context)
+    context = {"form": form, **_state(request, competition, _my_table(request, competition))}
     inviter = competition.entrants.filter(
         partner_key=request.GET.get("partner", "").replace("\0", ""), partner=None
     ).first()
-    context.update(qr_code=qr_code(link), inviter=inviter, chips=option_chips(competition.options))
+    context.update(qr_code=qr_code(context["link"]), inviter=inviter, chips=option_chips(competition.options))
     return render(request, "competitions/competition.html", context)
+
+
+def _poll(request: HttpRequest, key: str) -> HttpResponse:
+    competition = get_object_or_404(Competition.objects.defer("deals"), key=key)
+    if request.GET.get("seen") == _version(competition):
+        return HttpResponse(status=204)
+    my_table = _my_table(request, competition)
+    if my_table and my_table.number != request.GET.get("table"):
+        return HttpResponseClientRedirect(my_table.get_absolute_url())
+    return render(request, "competitions/state.html", _state(request, competition, my_table))
 
 
 def _act(request: HttpRequest, competition: Competition) -> None:
@@ -73,8 +83,10 @@ def _act(request: HttpRequest, competition: Competition) -> None:
 
 
 def _my_table(request: HttpRequest, competition: Competition) -> Room | None:
-    live = Room.objects.filter(match__in=entries.live_matches(competition))
-    return live.filter(seats__user=request.user.pk or 0, seats__left=False).first()
+    if competition.status != Competition.Status.PLAYING or not request.user.pk:
+        return None
+    mine = Room.objects.filter(seats__user=request.user.pk, seats__left=False, status=Room.Status.PLAYING)
+    return mine.filter(match__board__heat__competition=competition).only("number").first()
 
 
 def _lead_on(request: HttpRequest, competition: Competition) -> HttpResponse:
@@ -93,37 +105,47 @@ def after_arranged_match(request: HttpRequest, table: Table) -> HttpResponse:
     return redirect("lobby")
 
 
-@lru_cache(maxsize=64)
-def _standings_at(competition: Competition, key: str, revision: int) -> list[Standing]:
-    return standings(competition)
+def _minutes_left(competition: Competition) -> int:
+    if competition.status != Competition.Status.RESTING or competition.due_at is None:
+        return 0
+    return 1 + max(0, int((competition.due_at - timezone.now()).total_seconds())) // 60
 
 
-def _state(request: HttpRequest, competition: Competition, link: str) -> dict[str, Any]:
-    entrants = {entrant.pk: entrant for entrant in competition.entrants.all()}
-    me = next(
-        (each for each in entrants.values() if request.user.pk and each.user_id == request.user.pk), None
-    )
-    heats = competition.heats.order_by("-round", "number").prefetch_related("boards__match__room")
+def _version(competition: Competition) -> str:
+    """Changes whenever the page does."""
+    return f"{competition.revision}-{_minutes_left(competition)}"
+
+
+def _state(request: HttpRequest, competition: Competition, my_table: Room | None) -> dict[str, Any]:
+    lists, link = lists_of(competition), shareable(request, competition.get_absolute_url())
+    me = lists.entrant_of(request.user.pk)
+    is_organiser = bool(request.user.pk) and competition.organiser_id == request.user.pk
     between_rounds = competition.status in (Competition.Status.ENTERING, Competition.Status.RESTING)
+    rounds_so_far = range(1, competition.round + 1)
+    asked_round = next((each for each in rounds_so_far if str(each) == request.GET.get("round")), "")
+    shown_round = int(asked_round or competition.round)
+    within_reach = (
+        sorted(lists.entrants.values(), key=attrgetter("pk")) if is_organiser else filter(None, [me])
+    )
+    version = _version(competition)
     return {
         "competition": competition,
+        "link": link,
+        "version": version,
+        "poll_query": urlencode({"table": my_table or "", "seen": version, "round": asked_round}),
+        "poll_seconds": max(2, len(lists.entrants) // _POLLS_A_SECOND),
         "me": me,
-        "partner": me and entrants.get(me.partner_id or 0),
+        "my_table": my_table,
+        "partner": me and lists.entrants.get(me.partner_id or 0),
         "partner_link": me and f"{link}?partner={me.partner_key}",
-        "is_organiser": bool(request.user.pk) and competition.organiser_id == request.user.pk,
+        "is_organiser": is_organiser,
         "between_rounds": between_rounds,
-        "minutes_left": competition.due_at
-        and 1 + max(0, (competition.due_at - timezone.now()).total_seconds()) // 60,
-        "standings": _standings_at(competition, competition.key, competition.revision),
-        "heats": [(heat, [entrants.get(each) for each in heat.lineup]) for heat in heats],
-        "picking": _picking(competition) if competition.pick_seats and between_rounds else [],
+        "minutes_left": _minutes_left(competition),
+        "standings": lists.standings_for(me),
+        "withdrawable": competition.status != Competition.Status.FINISHED
+        and [entrant for entrant in within_reach if not entrant.withdrawn],
+        "rounds": rounds_so_far,
+        "shown_round": shown_round,
+        "heats": shown_round and lists.heats_of(shown_round, is_organiser),
+        "picking": competition.pick_seats and between_rounds and lists.picking_for(me),
     }
-
-
-def _picking(competition: Competition) -> list[list[tuple[int, Entrant | None]]]:
-    entrants, size = seating.active_entrants(competition), competition.players
-    picked = {entrant.picked: entrant for entrant in entrants}
-    tables = range(seating.table_count(competition, entrants))
-    return [
-        [(place, picked.get(place)) for place in range(table * size, (table + 1) * size)] for table in tables
-    ]

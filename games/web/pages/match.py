@@ -27,15 +27,17 @@ _DEALS_A_PAGE = 20
 def match_page(request: HttpRequest, source: Source) -> HttpResponse:
     replay, names = source.replay, names_of(source.sitters, page_language())
     replay_url = reverse("replay", args=[source.key])
-    page = Paginator(replay.ends, _DEALS_A_PAGE).get_page(request.GET.get("page"))
+    page = Paginator(range(1, replay.deal_count + 1), _DEALS_A_PAGE).get_page(request.GET.get("page"))
     context = {
         "source": source,
         "match": source.match or {"status": replay.outcome.status},
         "replay": replay_url,
         "link": shareable(request, request.path),
         "page": page,
-        "deals": [sheets.deal_sheet(game, names, None) for game in page if game.to_move is None],
-        "chart": _score_chart(replay, names, replay_url) if replay.ends else None,
+        "deals": [
+            sheets.deal_sheet(game, names, None) for game in map(replay.end, page) if game.to_move is None
+        ],
+        "chart": _score_chart(replay, names, replay_url) if replay.deal_count else None,
         "seat_changes": [player for player in source.players if player.arrival != Player.Arrival.START],
         "rating_changes": source.match.results.filter(rating_change__isnull=False) if source.match else [],
         **sheets.outcome(replay.outcome, names, source.my_seat),
@@ -48,13 +50,13 @@ def _score_chart(replay: Replay, names: tuple[str, ...], replay_url: str) -> dic
     """A deal is one unit wide. Each point is a trick that scored, or the deal's place points."""
     rules = replay.record.rules
     lines = [[Point(0, 0)] for _side in range(rules.sides)]
-    for deal, game in enumerate(replay.ends, 1):
-        view, length = game.view(None), replay.length(deal)
-        link = f"{replay_url}?deal={deal}&move="
+    scores = [0] * rules.sides
+    for deal, gains in enumerate(replay.scores, 1):
+        length, link = replay.length(deal), f"{replay_url}?deal={deal}&move="
         # A very long record gets a point a deal.
         scoring = (
-            zip(view.tricks, replay.trick_ends(deal), strict=True)
-            if len(replay.ends) <= _DEALS_A_PAGE
+            zip(replay.end(deal).view(None).tricks, replay.trick_ends(deal), strict=True)
+            if replay.deal_count <= _DEALS_A_PAGE
             else ()
         )
         for number, (trick, move) in enumerate(scoring, 1):
@@ -64,9 +66,10 @@ def _score_chart(replay: Replay, names: tuple[str, ...], replay_url: str) -> dic
                 line.append(
                     Point(deal - 1 + 0.95 * move / length, line[-1].y + trick.points, title, f"{link}{move}")
                 )
-        for line, score in zip(lines, view.score, strict=True):
+        scores = [sum(parts) for parts in zip(scores, gains.card_points, gains.place_points, strict=True)]
+        for line, score in zip(lines, scores, strict=True):
             line.append(Point(deal, score, _("Place points"), f"{link}{length}"))
-    marks = [(deal, str(deal)) for deal in range(1, len(replay.ends) + 1)]
+    marks = [(deal, str(deal)) for deal in range(1, replay.deal_count + 1)]
     return line_chart(list(zip(side_names(rules, names), lines, strict=True)), marks)
 
 

@@ -1,5 +1,6 @@
 """Finding the match, or the uploaded record, that an unguessable address names."""
 
+import logging
 from collections.abc import Callable
 from functools import wraps
 from typing import NamedTuple
@@ -12,10 +13,12 @@ from games.history.records import may_open
 from games.history.replays import Replay, replay_of
 from games.history.uploads import replay_of_upload
 from games.models import Match, Player, Upload
-from games.table.reading import last_occupants
+from games.table.reading import DAMAGE, last_occupants
 from games.web.felt import Sitter
 
 from .room_access import notice
+
+logger = logging.getLogger(__name__)
 
 
 class Source(NamedTuple):
@@ -35,7 +38,13 @@ def match_view(view: Callable[[HttpRequest, Source], HttpResponse]) -> Callable[
         if match and not may_open(match, request.user.pk):
             advice = _("Other tables are still playing these cards. It opens when the round has ended.")
             return notice(request, _("This match is not open yet"), advice, 403)
-        response = view(request, _stored(match, request.user.pk) if match else _uploaded(key))
+        try:
+            source = _stored(match, request.user.pk) if match else _uploaded(key)
+        except DAMAGE as fault:
+            logger.error("Match %s can't be replayed: %r", key, fault)
+            advice = _("Its stored moves are damaged. Nothing was deleted; tell whoever runs the site.")
+            return notice(request, _("This match can't be replayed"), advice, 409)
+        response = view(request, source)
         add_never_cache_headers(response)
         response["X-Robots-Tag"] = "noindex"
         return response

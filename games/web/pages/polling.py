@@ -9,6 +9,7 @@ from games.table import Refused, Table, loading, presence
 from games.web import limits
 from games.web.live import actions
 from games.web.live.frames import Feed, frame
+from games.web.live.notices import notice_for
 from games.web.live.questions import QUESTIONS
 from games.web.live.requests import Request
 from games.web.live.viewing import Viewer
@@ -22,7 +23,7 @@ from .room_access import room_view
 def poll(request: HttpRequest, table: Table) -> HttpResponse:
     if request.user.pk and table.member(request.user.pk):
         table = presence.arrive(table.room.pk, request.user.pk)
-    return _respond(request, table, notice=SiteSettings.current().notice)
+    return _respond(request, table, notice=notice_for(table, page_language(), SiteSettings.current().notice))
 
 
 @require_POST

@@ -45,7 +45,7 @@ def _place(query: QueryDict, source: Source) -> Place:
         text = query.get(name, "")
         return min(high, max(low, int(text))) if text.isdecimal() and len(text) < 10 else default
 
-    deal = number("deal", 1, 1, len(source.replay.ends))
+    deal = number("deal", 1, 1, source.replay.deal_count)
     seat = number("seat", source.my_seat or 0, 0, len(source.sitters) - 1)
     return Place(deal, number("move", 0, 0, source.replay.length(deal)), seat, number("open", 0, 0, 1))
 
@@ -55,7 +55,7 @@ def _steps(replay: Replay, place: Place) -> dict[str, Place | None]:
     deal, move, length = place.deal, place.move, replay.length(place.deal)
     stops = [0, *replay.trick_ends(deal), length]
     deal_before = place._replace(deal=deal - 1, move=replay.length(deal - 1)) if deal > 1 else None
-    deal_after = place._replace(deal=deal + 1, move=0) if deal < len(replay.ends) else None
+    deal_after = place._replace(deal=deal + 1, move=0) if deal < replay.deal_count else None
     return {
         "deal_back": place._replace(move=0) if move else deal_before and deal_before._replace(move=0),
         "trick_back": place._replace(move=max(stop for stop in stops if stop < move))
@@ -108,7 +108,7 @@ def _screen(source: Source, place: Place, language: str) -> Screen:
 
 @match_view
 def replay(request: HttpRequest, source: Source) -> HttpResponse:
-    if not source.replay.ends:
+    if not source.replay.deal_count:
         messages.info(request, _("There is no finished deal to replay yet."))
         return redirect("match", source.key)
     screen = _screen(source, _place(request.GET, source), page_language())
@@ -130,7 +130,7 @@ def replay(request: HttpRequest, source: Source) -> HttpResponse:
 @require_POST
 @match_view
 def play_on(request: HttpRequest, source: Source) -> HttpResponse:
-    if not source.replay.ends:
+    if not source.replay.deal_count:
         return redirect("match", source.key)
     place, level = _place(request.GET, source), request.POST.get("level", "")
     try:

@@ -21,13 +21,14 @@ from games.models import Preferences, Room, Vote
 from games.models.chat import EMOJI, PHRASES
 from games.rooms import joining
 from games.table import Refused, Table, changing, presence, seats, votes
+from games.table.isolation import record_damage
 from games.web.live.screens import screen_for
 from games.web.live.viewing import Viewer, milliseconds
 from games.web.rule_wording import option_chips
 from games.web.wording import page_language
 
 from .preferences import PreferencesForm
-from .room_access import room_view
+from .room_access import notice, room_view
 
 # Fetched side by side. Found one import at a time, they would cost a round trip for each level.
 _MODULES = [
@@ -39,6 +40,8 @@ _MODULES = [
 
 @room_view
 def room(request: HttpRequest, table: Table) -> HttpResponse:
+    if table.is_aside:
+        return _set_aside(request, table)
     if table.room.arranged and _has_no_more_part(table, request.user.pk):
         is_polled = request.headers.get("HX-Request")
         return (
@@ -49,6 +52,17 @@ def room(request: HttpRequest, table: Table) -> HttpResponse:
     if request.headers.get("HX-Request"):
         return HttpResponseClientRefresh()
     return redirect(table.room) if request.method == "POST" else _live_page(request, table.room)
+
+
+def _set_aside(request: HttpRequest, table: Table) -> HttpResponse:
+    record_damage(table)
+    if request.headers.get("HX-Request"):
+        return HttpResponseClientRefresh()
+    advice = _(
+        "The server can't read this room's match, so nobody can play in it for now. Nothing was deleted, "
+        "and the site's admin can see the fault. Meanwhile you can make a new room."
+    )
+    return notice(request, _("This room has been set aside"), advice, 409)
 
 
 def _has_no_more_part(table: Table, user_id: int | None) -> bool:

@@ -56,7 +56,7 @@ def room_view(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
 def too_many_rooms(user: User) -> str:
     """Why this user may not open another room just now; empty if they may."""
     if (
-        Room.objects.filter(seats__user=user, seats__left=False, arranged=False).count()
+        Room.objects.filter(seats__user=user, seats__left=False, arranged=False, fault="").count()
         >= limits.OPEN_ROOMS_A_USER
     ):
         return _("You already sit in %d rooms. Leave one first.") % limits.OPEN_ROOMS_A_USER

@@ -19,6 +19,17 @@ function setOpen(open) {
   if (open) document.getElementById("chat").focus();
 }
 
+// A half-typed message outlives a reload, such as the one after an upgrade.
+const DRAFT = `draft:${page.dataset.address}:${input.dataset.keepsDraft}`;
+try {
+  input.value ||= sessionStorage.getItem(DRAFT) ?? "";
+  sessionStorage.removeItem(DRAFT);
+  window.addEventListener("pagehide", () => sessionStorage.setItem(DRAFT, input.value));
+} catch {
+  // Storage can be switched off; then a reload waits until the message is sent.
+  delete input.dataset.keepsDraft;
+}
+
 input.form.addEventListener("submit", async (event) => {
   event.preventDefault();
   const text = input.value;

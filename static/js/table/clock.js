@@ -1,9 +1,11 @@
 // Countdowns, on the server's time.
 
+import { holdReloadWhile } from "../upgrade.js";
 import { onChange, serverNow, state } from "./screen.js";
 import { playSound } from "./sound.js";
 
 const HURRY_SECONDS = 10;
+const SECONDS_FOR_A_RELOAD = 20;
 const clock = document.getElementById("clock");
 let lastShown = null;
 
@@ -24,5 +26,6 @@ function draw() {
   }
 }
 
+holdReloadWhile(() => state.mine && state.deadline && secondsUntil(state.deadline) < SECONDS_FOR_A_RELOAD);
 onChange(draw);
 setInterval(draw, 250);

@@ -1,6 +1,7 @@
 // The link to the room: a WebSocket while it delivers, and polling whenever it does not.
 // Nothing is ever queued: a tap is sent now or not at all.
 
+import { build, holdReloadWhile, noteBuild } from "../upgrade.js";
 import { showNotice } from "./notice.js";
 import { page, readFrame, setServerTime, show } from "./screen.js";
 
@@ -27,6 +28,10 @@ let failures = 0;
 let sentAt = 0;
 let pollAt = Date.now() + POLL_MS;
 let quietUntil = 0;
+let posting = 0;
+
+// A reload with no connection would leave the browser's error page in place of the table.
+holdReloadWhile(() => offline || replies.size > 0 || posting > 0);
 
 export function start(header) {
   receive({ header });
@@ -49,7 +54,11 @@ export function send(fields) {
   const body = JSON.stringify({ ...fields, id, heard: heard.serverTime });
   if (!delivering) {
     const headers = { "X-CSRFToken": csrfToken(), "Content-Type": "application/json" };
-    return request("act", { method: "POST", headers, body }).then((header) => header?.reply ?? { lost: true });
+    posting++;
+    return request("act", { method: "POST", headers, body }).then((header) => {
+      posting--;
+      return header?.reply ?? { lost: true };
+    });
   }
   transmit(body);
   return new Promise((resolve) => replies.set(id, resolve));
@@ -71,12 +80,14 @@ function receive({ header, html }) {
     leaving = true;
     return;
   }
-  if (header.now > heard.serverTime || !header.state) setServerTime(header.now);
+  noteBuild(header.build);
+  const isNewer = header.revision > shown.revision;
+  // An old frame that was overtaken must not set the clock back. A server whose own clock went back must.
+  if (header.now > heard.serverTime || !header.state || isNewer) setServerTime(header.now);
   heard = { at: Date.now(), serverTime: header.now };
   setOffline(false);
   if ("notice" in header) showNotice(header.notice);
   const isWhole = header.state && header.after == null;
-  const isNewer = header.revision > shown.revision;
   if (isWhole ? isNewer || header.now >= shown.now : header.state && header.after === shown.revision) {
     shown = header;
     show(header, html);
@@ -112,7 +123,8 @@ function open() {
   const scheme = location.protocol === "https:" ? "wss" : "ws";
   giveUpAt = Date.now() + CONNECT_MS;
   try {
-    socket = new WebSocket(`${scheme}://${location.host}${address}socket/?language=${document.documentElement.lang}`);
+    const query = `language=${document.documentElement.lang}&build=${build}`;
+    socket = new WebSocket(`${scheme}://${location.host}${address}socket/?${query}`);
   } catch {
     drop();
     return;
@@ -165,6 +177,7 @@ async function request(kind, options = {}) {
   try {
     const url = `${address}${kind}/?revision=${shown.revision}`;
     const response = await fetch(url, { ...options, signal: abort.signal, cache: "no-store" });
+    noteBuild(response.headers.get("X-Build"));
     if (response.status === 204) {
       // The server is there, and too busy to answer.
       quietUntil = Date.now() + BUSY_MS * (1 + Math.random());

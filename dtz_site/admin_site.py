@@ -1,0 +1,27 @@
+from typing import Any
+
+from django.contrib import admin, messages
+from django.http import HttpRequest
+from django.template.response import TemplateResponse
+from django.urls import reverse
+from django.utils.html import format_html
+from django.utils.translation import gettext as _
+
+from games.models import Room
+
+from . import health
+
+
+class AdminSite(admin.AdminSite):
+    site_header = site_title = "打筒子"
+
+    def index(self, request: HttpRequest, extra_context: Any = None) -> TemplateResponse:
+        """With a warning for whatever needs an admin."""
+        if aside := Room.objects.exclude(fault="").count():
+            rooms = f"{reverse('admin:games_room_changelist')}?fault__isempty=0"
+            text = _("Rooms set aside because their match can't be read: %d") % aside
+            messages.warning(request, format_html('<a href="{}">{}</a>', rooms, text))
+        if down := health.parts_down():
+            text = _("This part of the server is not working: %s. Run “dtz doctor” on it to learn more.")
+            messages.error(request, text % ", ".join(down))
+        return super().index(request, extra_context)

@@ -1,0 +1,1 @@
+"""How the site's processes meet their libraries and services."""

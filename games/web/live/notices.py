@@ -1,0 +1,21 @@
+"""What the bar over a table says."""
+
+from datetime import timedelta
+
+from django.utils import timezone, translation
+from django.utils.translation import gettext as _
+
+from games.table import Table
+
+_LATE = timedelta(seconds=5)
+
+
+def notice_for(table: Table, language: str, site_notice: str) -> str:
+    """Why the table stands still, if it does; otherwise the admins' notice."""
+    if not (table.match and table.match.due_at and timezone.now() - table.match.due_at > _LATE):
+        return site_notice
+    with translation.override(language):
+        return _(
+            "Part of the server is down or overloaded, so bots and clocks are waiting. Your cards are safe, "
+            "and play goes on by itself once it is back. If this lasts, tell whoever runs the site."
+        )
