@@ -1,7 +1,7 @@
 import argparse
 import resource
 
-from . import engine_speed, history_pages, recovery, soak, strain, tables
+from . import engine_speed, history_pages, leaks, neighbours, recovery, soak, strain, tables
 
 PARTS = {
     "engine": (engine_speed.run, "the rules engine against collections.Counter (seconds)"),
@@ -9,6 +9,8 @@ PARTS = {
     "paced": (tables.paced, "the same, with a move every 2 s at up to 1,000 tables (7 min)"),
     "strain": (strain.run, "500 tables beside bots, timeouts, a lobby and a restart (7 min)"),
     "soak": (soak.run, "memory at 500 tables over 20 min"),
+    "leaks": (leaks.run, "50,000 mixed requests on each database (12 min)"),
+    "neighbours": (neighbours.run, "a table beside slow requests, and a full competition's pages (4 min)"),
     "history": (history_pages.run, "pages at 10,000 and 100,000 matches"),
     "recovery": (recovery.run, "Chromium behind a network that goes silent"),
 }

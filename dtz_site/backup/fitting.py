@@ -19,8 +19,8 @@ class PostgresFitter:
         self.changes: list[str] = []
         self._usernames: set[str] = set()
 
-    def widen_columns(self, batches: Iterable[tuple[Any, list[str], Rows]]) -> None:
-        """Before any row is in: a table with unchecked rows can't be altered."""
+    def prepare_tables(self, batches: Iterable[tuple[Any, list[str], Rows]]) -> None:
+        """Widens columns, before any row is in: a table with unchecked rows can't be altered."""
         wider = {}
         for model, columns, rows in batches:
             for column, values in zip(columns, zip(*rows, strict=True), strict=True):
@@ -30,6 +30,8 @@ class PostgresFitter:
         with connection.cursor() as cursor:
             for (table, column), kind in wider.items():
                 cursor.execute(f"ALTER TABLE {table} ALTER {connection.ops.quote_name(column)} TYPE {kind}")
+            # A migration can leave one immediate for the rest of its transaction.
+            cursor.execute("SET CONSTRAINTS ALL DEFERRED")
 
     def fit(self, model: Any, columns: list[str], rows: Rows) -> Rows:
         fitted = [_storable(row) for row in rows]

@@ -86,7 +86,7 @@ def restore(path: Path, header: dict[str, Any]) -> list[str]:
         apps = MigrationExecutor(connection).migrate(list(newest.values())).apps
         fitter = PostgresFitter() if connection.vendor == "postgresql" else None
         if fitter:
-            fitter.widen_columns(_batches(path, apps))
+            fitter.prepare_tables(_batches(path, apps))
         for model, columns, rows in _batches(path, apps):
             _insert(model, columns, fitter.fit(model, columns, rows) if fitter else rows)
         connection.check_constraints()

@@ -94,7 +94,10 @@ def read_games(matches: Collection[Match], known: Mapping[int, Table]) -> dict[i
         for number, move in enumerate(unplayed, match.version - len(unplayed) + 1):
             if move.number != number:
                 raise ValueError(f"the log has a gap near move {number}")
-            game = game.play(move.seat, engine.parse_cards(move.cards))
+            try:
+                game = game.play(move.seat, engine.parse_cards(move.cards))
+            except DAMAGE as fault:
+                raise ValueError(f"move {number} of match {match.pk} can't be played: {fault}") from None
         games[match.pk] = game.dissolve() if match.status == Match.Status.DISSOLVED else game
     return games
 

@@ -3,11 +3,12 @@ import sys
 
 from tests.drill.drill import Drill
 from tests.drill.planted import FAULTS
+from tests.support.seeding import seeding
 
 
 def main():
     parser = argparse.ArgumentParser(
-        prog="scripts/drill", description="Kill the site's parts while tables play."
+        prog="scripts/drill", description="Break the site's parts while tables play."
     )
     parser.add_argument(
         "--mode", choices=["scaled", "embedded"], help="default: both, three faults in four scaled"
@@ -27,7 +28,10 @@ def main():
     )
     failed = False
     for mode, faults in shares.items():
-        figures, wrong = Drill(mode, options.tables, max(1, faults), options.seed, plant=options.plant).run()
+        with seeding() as set_seed:
+            set_seed(options.seed)
+            drill = Drill(mode, options.tables, max(1, faults), options.seed, plant=options.plant)
+            figures, wrong = drill.run()
         print(f"{mode}, {options.tables} tables")
         for name, figure in figures.items():
             print(f"  {name}: {figure}")

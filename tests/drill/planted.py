@@ -6,7 +6,7 @@ from itertools import count
 
 import django
 
-from tests.support.seeding import follow_the_seed
+from tests.support.launcher import follow_the_tests
 
 
 def forgetful():
@@ -24,13 +24,25 @@ def unforgiving():
     outages._make_good = lambda now, lost: None
 
 
-FAULTS = {"forgetful": forgetful, "unforgiving": unforgiving}
+def contagious():
+    """Lets one room that can't be replayed stop every table."""
+    from games.models import Room
+    from games.web.live import actions
+
+    def attempt(*arguments, real=actions.attempt, **options):
+        return ("stale", True) if Room.objects.exclude(fault="").exists() else real(*arguments, **options)
+
+    actions.attempt = attempt
+
+
+FAULTS = {"forgetful": forgetful, "unforgiving": unforgiving, "contagious": contagious}
 
 if __name__ == "__main__":
+    follow_the_tests(sys.argv[2])
+
     from dtz_site.cli import main
 
     os.environ["DJANGO_SETTINGS_MODULE"] = "dtz_site.settings"
     django.setup()
     FAULTS[sys.argv.pop(1)]()
-    follow_the_seed(sys.argv[1])
     sys.exit(main())

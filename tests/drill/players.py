@@ -18,12 +18,13 @@ class Ledger:
         self.sent = set()
         self.acknowledged = Counter()
         self.mischief = Counter()
+        self.server_errors = []
         self.rematches = True
 
 
 class DrillTable:
-    def __init__(self, number):
-        self.number = number
+    def __init__(self, number, has_hard_bot):
+        self.number, self.has_hard_bot = number, has_hard_bot
         self.furthest = (0, 0, 0)
         self.moved_at = time.monotonic()
 
@@ -44,10 +45,14 @@ class Player:
         self.ids = iter(range(1, 2**40))
         self.hints = {}
         self.unanswered = 0
+        self.url, self.urls_used = None, set()
 
     async def run(self):
+        self.loop = asyncio.get_running_loop()
         while True:
-            url = self.dice.choice(self.urls)
+            # Another process than the one that failed, as a proxy would choose.
+            url = self.url = self.dice.choice([each for each in self.urls if each != self.url] or self.urls)
+            self.urls_used.add(url)
             with suppress(OSError, HTTPException, WebSocketException):
                 try:
                     await self._over_a_socket(url)
@@ -57,7 +62,7 @@ class Player:
 
     async def _over_a_socket(self, url):
         address = f"{url.replace('http', 'ws')}/r/{self.table.number}/socket/"
-        options = {"origin": url, "proxy": None, "close_timeout": 0.1}
+        options = {"origin": url, "proxy": None, "open_timeout": 5, "close_timeout": 0.1}
         async with connect(
             address, additional_headers={"Cookie": f"sessionid={self.session}"}, **options
         ) as self.socket:
@@ -87,6 +92,8 @@ class Player:
                 fetch, address, self.session, headers, text and text.encode()
             )
             self.unanswered = 0
+            if status == 500:
+                self.ledger.server_errors.append(address)
             if status != 200:
                 raise ConnectionError(status)
             self._hear(frame)
@@ -98,7 +105,7 @@ class Player:
 
     def drop(self):
         if self.socket:
-            self.socket.transport.abort()
+            self.loop.call_soon_threadsafe(self.socket.transport.abort)
 
     def _hear(self, frame):
         reply = self.screen.take(frame).get("reply", {})

@@ -1,4 +1,3 @@
-import resource
 import socket
 
 import pytest
@@ -75,16 +74,3 @@ def test_the_deployment_check_is_clean_and_no_migration_is_missing(tmp_path):
     environment = site_environment(tmp_path, DTZ_PUBLIC_URL="https://dtz.example.com:8443")
     assert run_dtz(environment, "check", "--deploy", "--fail-level", "WARNING").returncode == 0
     assert run_dtz(environment, "makemigrations", "--check", "--dry-run").returncode == 0
-
-
-@pytest.mark.skipif(not hasattr(resource, "prlimit"), reason="needs Linux")
-def test_a_full_disk_refuses_a_move_cleanly(tmp_path):
-    with Site(tmp_path) as site:
-        number, sessions = site.backstage.start_match(["甲", "乙"], ["5S 6S", "7D 8D"])
-        with Client(site.url, number, sessions[0]) as client:
-            room = resource.prlimit(site.running.pid, resource.RLIMIT_FSIZE)
-            resource.prlimit(site.running.pid, resource.RLIMIT_FSIZE, (0, room[1]))
-            assert "could not save" in client.ask("play", cards="5S")["error"]
-            assert (client.hand, site.backstage.stored(number)["moves"]) == (["5S", "6S"], [])
-            resource.prlimit(site.running.pid, resource.RLIMIT_FSIZE, room)
-            assert client.ask("play", cards="5S")["done"]

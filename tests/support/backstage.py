@@ -5,13 +5,13 @@ from importlib import import_module
 
 import django
 
-from .seeding import follow_the_seed
+from .launcher import follow_the_tests
 
 
 def set_up(environment):
     os.environ.clear()
     os.environ.update(environment, DJANGO_SETTINGS_MODULE="dtz_site.settings")
-    follow_the_seed("backstage")
+    follow_the_tests("backstage")
     django.setup()
 
 

@@ -79,12 +79,14 @@ def play_out(room, level="easy"):
     tasks.settle(table_of(room).match.pk)
 
 
+def real_now():
+    return datetime.now(UTC)
+
+
 @contextmanager
 def later(seconds):
     """Moves the site's clock on."""
-    with mock.patch.object(
-        timezone, "now", side_effect=lambda: datetime.now(UTC) + timedelta(seconds=seconds)
-    ):
+    with mock.patch.object(timezone, "now", side_effect=lambda: real_now() + timedelta(seconds=seconds)):
         yield
 
 

@@ -1,12 +1,10 @@
 """Seeds the site's dice, in the tests' own process and in those that they start.
 
 The seed is kept in a file, so that a site that serves many tests starts afresh with each.
-`python -m tests.support.seeding ...` is `dtz ...` with these dice.
 """
 
 import os
 import random
-import sys
 import tempfile
 from contextlib import contextmanager
 from functools import lru_cache
@@ -48,10 +46,3 @@ def follow_the_seed(role):
 @lru_cache(maxsize=1)
 def _stream(seed):
     return random.Random(seed)
-
-
-if __name__ == "__main__":
-    from dtz_site.cli import main
-
-    follow_the_seed(sys.argv[1])
-    sys.exit(main())

@@ -8,6 +8,8 @@ import tempfile
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
+import psycopg
+
 from . import programs
 from .site import SEEDED_DTZ, Backstage, Process, free_port, site_environment, wait_until
 
@@ -15,7 +17,7 @@ NGINX_SILENCE_SECONDS = 10
 
 
 class Postgres(Process):
-    def __init__(self, folder):
+    def __init__(self, folder, locale="C"):
         server, self.port = Path(programs.find("postgres")), free_port()
         self.url = f"postgres://dtz@127.0.0.1:{self.port}/postgres"
         # PostgreSQL refuses to run as root.
@@ -33,7 +35,7 @@ class Postgres(Process):
             "trust",
             "-E",
             "UTF8",
-            "--no-locale",
+            f"--locale={locale}",
             "--no-sync",
         ]
         subprocess.run(initdb, check=True, capture_output=True, cwd=folder, **owner)
@@ -46,10 +48,7 @@ class Postgres(Process):
         """The server and all its backends, as a crash would."""
         pid = self.running.pid
         os.kill(pid, signal.SIGSTOP)
-        backends = [
-            int(child)
-            for child in subprocess.run(["pgrep", "-P", str(pid)], capture_output=True).stdout.split()
-        ]
+        backends = self.children()
         for backend in backends:
             with suppress(ProcessLookupError):
                 os.kill(backend, signal.SIGKILL)
@@ -63,18 +62,23 @@ def _is_running(pid):
 
 
 class Redis(Process):
-    def __init__(self, folder):
-        port = free_port()
-        self.url = f"redis://127.0.0.1:{port}/0"
-        command = [programs.find("redis-server"), "--port", str(port), "--bind", "127.0.0.1", "--save", ""]
+    def __init__(self, folder, tls=False):
+        self.port = free_port()
+        self.url, listening = f"redis://127.0.0.1:{self.port}/0", ["--port", str(self.port)]
+        if tls:
+            self.certificate, key = make_certificate(folder)
+            self.url = f"rediss://localhost:{self.port}/0"
+            listening = ["--port", "0", "--tls-port", str(self.port), "--tls-auth-clients", "no"]
+            listening += ["--tls-cert-file", self.certificate, "--tls-key-file", key]
+        command = [programs.find("redis-server"), *listening, "--bind", "127.0.0.1", "--save", ""]
         super().__init__(command, {}, folder / "redis.log", "Ready to accept connections")
 
 
 @contextmanager
-def started(kind):
+def started(kind, **options):
     """In a folder outside pytest's, which only its own user may enter."""
     with tempfile.TemporaryDirectory(prefix="dtz-service-") as folder:
-        service = kind(Path(folder)).start()
+        service = kind(Path(folder), **options).start()
         try:
             yield service
         finally:
@@ -122,8 +126,8 @@ class ScaledSite:
         self._stack.close()
 
 
-def nginx_for(site, folder, port):
-    """Runs deploy/nginx.conf, changed where its comments say to, and quicker to drop a silent socket."""
+def make_certificate(folder):
+    """Self-signed, for localhost."""
     certificate, key = folder / "fullchain.pem", folder / "privkey.pem"
     subject = ["-subj", "/CN=localhost", "-addext", "subjectAltName=DNS:localhost"]
     request = [
@@ -138,6 +142,12 @@ def nginx_for(site, folder, port):
         *subject,
     ]
     subprocess.run([*request, "-keyout", key, "-out", certificate], check=True, capture_output=True)
+    return certificate, key
+
+
+def nginx_for(site, folder, port):
+    """Runs deploy/nginx.conf, changed where its comments say to, and quicker to drop a silent socket."""
+    make_certificate(folder)
     text = (Path(__file__).parents[2] / "deploy/nginx.conf").read_text()
     changes = {
         ":8001": f":{site.ports[0]}",
@@ -159,3 +169,29 @@ def nginx_for(site, folder, port):
     (folder / "nginx.conf").write_text(main)
     command = [programs.find("nginx"), "-e", "stderr", "-c", folder / "nginx.conf"]
     return Process(command, {}, folder / "nginx.log", "start worker process")
+
+
+@contextmanager
+def room_held(postgres, number):
+    """As by a program that is none of ours, and that no timeout of ours ends.
+
+    Gives a function that counts those who are waiting for a lock.
+    """
+    with psycopg.connect(postgres.url) as holder:
+        holder.execute("UPDATE games_room SET revision = revision WHERE number = %s", [number])
+        seats = "SELECT 1 FROM games_seat WHERE room_id IN (SELECT id FROM games_room WHERE number = %s)"
+        holder.execute(f"{seats} FOR UPDATE", [number])
+        yield lambda: holder.execute("SELECT count(*) FROM pg_locks WHERE NOT granted").fetchone()[0]
+
+
+def rows_locked(postgres, table):
+    with psycopg.connect(postgres.url, autocommit=True) as onlooker:
+        free = f"SELECT id FROM {table} FOR NO KEY UPDATE SKIP LOCKED"
+        return onlooker.execute(f"SELECT count(*) FROM {table} WHERE id NOT IN ({free})").fetchone()[0]
+
+
+def rooms_held(postgres):
+    """The numbers of the rooms that are locked just now."""
+    with psycopg.connect(postgres.url, autocommit=True) as onlooker:
+        free = "SELECT id FROM games_room FOR NO KEY UPDATE SKIP LOCKED"
+        return {row[0] for row in onlooker.execute(f"SELECT number FROM games_room WHERE id NOT IN ({free})")}

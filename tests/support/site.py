@@ -9,12 +9,13 @@ import subprocess
 import sys
 import time
 from concurrent.futures import ProcessPoolExecutor
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from . import backstage
 
 DTZ = [sys.executable, "-m", "dtz_site"]
-SEEDED_DTZ = [sys.executable, "-m", "tests.support.seeding"]
+SEEDED_DTZ = [sys.executable, "-m", "tests.support.launcher"]
 
 
 def wait_until(condition, seconds=30, what=""):
@@ -23,6 +24,20 @@ def wait_until(condition, seconds=30, what=""):
         assert time.monotonic() < deadline, f"gave up waiting for {what or condition}"
         time.sleep(0.05)
     return result
+
+
+@contextmanager
+def frozen(pids):
+    def send(order):
+        for pid in pids:
+            with suppress(ProcessLookupError):
+                os.kill(pid, order)
+
+    send(signal.SIGSTOP)
+    try:
+        yield
+    finally:
+        send(signal.SIGCONT)
 
 
 def free_port():
@@ -78,6 +93,31 @@ class Process:
 
     def kill(self):
         self.stop(signal.SIGKILL)
+
+    def children(self, named=""):
+        command = ["pgrep", "-P", str(self.running.pid), *(["-f", named] if named else [])]
+        return [int(pid) for pid in subprocess.run(command, capture_output=True).stdout.split()]
+
+    @contextmanager
+    def frozen(self):
+        """With its children, as when the machine sleeps."""
+        with frozen([self.running.pid]), frozen(self.children()):
+            yield
+
+    @contextmanager
+    def on_a_full_disk(self):
+        """No file of its own can grow, or be written to at all."""
+
+        def limit(size):
+            owner = {"user": self.popen["user"]} if "user" in self.popen else {}
+            for pid in (self.running.pid, *self.children()):
+                subprocess.run(["prlimit", f"--pid={pid}", f"--fsize={size}:"], capture_output=True, **owner)
+
+        limit(0)
+        try:
+            yield
+        finally:
+            limit("unlimited")
 
     def output(self):
         return self.log.read_text(errors="replace")

@@ -1,15 +1,18 @@
 """Setting scenes in a running site's database, and reading what it stored. Call these through `Backstage`."""
 
-from django.db import transaction
+from datetime import timedelta
 
-from accounts.guests import create_guest
+from django.db import transaction
+from django.utils import timezone
+
+from accounts.guests import create_guest, recovery_path
 from accounts.models import SiteSettings, User
 from games import bots
 from games.history.records import record_of
 from games.models import Career, Match, Move, Preferences, Result, Room
 from games.table import reading
 
-from . import scenes
+from . import sabotage, scenes
 
 
 def session_of(user):
@@ -103,24 +106,28 @@ def _faults(match):
         yield "its results are not those of its log"
 
 
-def all_over():
-    return not Match.objects.filter(status=Match.Status.IN_PROGRESS).exists()
+def all_over(numbers):
+    return not Match.objects.filter(status=Match.Status.IN_PROGRESS, room__number__in=numbers).exists()
 
 
 def all_settled():
     return not Match.objects.filter(settled_at=None).exists()
 
 
-def whole_log():
+def whole_log(numbers):
+    """Every move, and how the matches of these rooms ended."""
     return {
-        "matches": {match.pk: (match.status, match.settled_at is not None) for match in Match.objects.all()},
+        "matches": {
+            match.pk: (match.status, match.settled_at is not None)
+            for match in Match.objects.filter(room__number__in=numbers)
+        },
         "moves": {
             (match, number): rest
             for match, number, *rest in Move.objects.values_list(
                 "match", "number", "seat", "cards", "by", "at"
             )
         },
-        "seats_settled": Result.objects.filter(user__isnull=False).count(),
+        "seats_settled": Result.objects.filter(user__isnull=False, match__status="finished").count(),
         "seats_counted": sum(Career.objects.values_list("matches", flat=True)),
     }
 
@@ -131,3 +138,27 @@ def post_notice(text):
 
 def change_quietly(nickname, **fields):
     User.objects.filter(nickname=nickname).update(**fields)
+
+
+def poison(number):
+    return sabotage.poison(number)
+
+
+def mend(number):
+    sabotage.mend(number)
+
+
+def room_status(number):
+    return _room(number).status
+
+
+def recovery_link(name):
+    return recovery_path(create_guest(name))
+
+
+def last_seen(nickname, days_ago):
+    change_quietly(nickname, last_seen=timezone.now() - timedelta(days=days_ago))
+
+
+def open_room(host):
+    return scenes.waiting_room([create_guest(host)]).number

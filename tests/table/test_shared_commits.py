@@ -1,10 +1,8 @@
 import json
-from contextvars import copy_context
 from unittest import mock
 
 import pytest
 from django.db import IntegrityError, OperationalError
-from django.utils import translation
 
 from games.models import Move, Room
 from games.table import loading, notify, writing
@@ -23,8 +21,7 @@ def rooms(people):
 def queued(room, cards, language="en", **fields):
     table = table_of(room)
     text = json.dumps({"action": "play", "cards": cards, "version": table.turn, **fields})
-    with translation.override(language):
-        return Queued(room.pk, Request(text, table.seats[0].user_id), copy_context())
+    return Queued(room.pk, Request(text, table.seats[0].user_id), language)
 
 
 def stored_in():

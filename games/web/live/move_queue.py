@@ -2,15 +2,16 @@
 
 import asyncio
 from contextlib import nullcontext
-from contextvars import Context, copy_context
 from functools import partial
 from typing import Any, NamedTuple
 
 from channels.db import database_sync_to_async
 from django.db import Error as DatabaseFault
 from django.db import transaction
+from django.utils import translation
 
 from games.table.refusal import Busy
+from games.web.wording import page_language
 
 from . import actions
 from .batches import Batches, each
@@ -24,8 +25,7 @@ _LONGEST_PAUSE_SECONDS = 0.2
 class Queued(NamedTuple):
     room_id: int
     request: Request
-    context: Context
-    """Holds the player's language."""
+    language: str
 
 
 def store_moves(moves: list[Queued]) -> list[actions.Outcome | Exception]:
@@ -42,7 +42,8 @@ def store_moves(moves: list[Queued]) -> list[actions.Outcome | Exception]:
 
 
 def _attempt(move: Queued) -> actions.Outcome:
-    return move.context.run(actions.attempt, move.room_id, move.request, False)
+    with translation.override(move.language):
+        return actions.attempt(move.room_id, move.request, wait=False)
 
 
 _batches = Batches(store_moves, most=32)
@@ -69,7 +70,7 @@ async def _attempt_shared(room_id: int, request: Request) -> actions.Outcome:
     # A second change before the commit would have to read the whole table from the database.
     while room_id in _under_way:
         await asyncio.wait([_under_way[room_id]])
-    _under_way[room_id] = _batches.submit(Queued(room_id, request, copy_context()))
+    _under_way[room_id] = _batches.submit(Queued(room_id, request, page_language()))
     try:
         return await _under_way[room_id]
     finally:

@@ -1,0 +1,158 @@
+"""Each fault is held until what must go on has gone on, so nothing here depends on speed."""
+
+import json
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+from websockets.exceptions import InvalidStatus
+
+from tests.support import services
+from tests.support.site import frozen, wait_until
+from tests.support.sockets import Client, fetch
+from tests.support.visitor import Visitor
+
+HANDS = ["5S 6S 9D", "7D 8D 8C"]
+HOLDER = """
+import os, signal, sys
+from dtz_site import startup
+startup.prepare_to_serve()
+from games.models import Room
+from games.table import changing
+with changing(Room.objects.get(number=sys.argv[1]).pk):
+    print("holding", flush=True)
+    os.kill(os.getpid(), signal.SIGSTOP)
+"""
+
+
+def table(site, *names, **options):
+    number, sessions = site.backstage.start_match(names or ["甲", "乙"], HANDS, turn_seconds=0, **options)
+    return number, sessions[0], Client(site.urls[0], number, sessions[0])
+
+
+def down(url):
+    return json.loads(fetch(f"{url}/healthz")[1])["down"]
+
+
+def tap(client, action, **fields):
+    client.socket.send(json.dumps({"action": action, "version": client.state["version"], **fields}))
+
+
+def reply(client):
+    while "reply" not in (header := client.read()):
+        pass
+    return header["reply"]
+
+
+def test_a_room_that_stays_locked_holds_up_no_other_and_its_own_tap_is_answered(scaled):
+    stuck_number, session, stuck = table(scaled)
+    second_tab = Client(scaled.urls[0], stuck_number, session)
+    _number, _session, other = table(scaled, "丙", None)
+    with stuck, second_tab, other, services.room_held(scaled.postgres, stuck_number):
+        tap(stuck, "play", cards="5S")
+        tap(second_tab, "say", text="在吗")
+        assert other.ask("play", cards="5S")["done"]
+        assert other.ask("say", text="在")["done"]
+        other.until(lambda: other.state["mine"])
+        assert [reply(client)["error"] for client in (stuck, second_tab)] == [
+            "The server could not save that. Please try again."
+        ] * 2
+        assert "lock timeout" not in scaled.postgres.output()
+        assert (
+            "could not save"
+            in Visitor(scaled.urls[0], session).act(f"/r/{stuck_number}/", "leave")[0]["error"]
+        )
+    assert scaled.backstage.stored(stuck_number)["moves"] == []
+
+
+def test_no_worker_or_heartbeat_ever_waits_for_a_locked_room(scaled):
+    number, sessions = scaled.backstage.start_match(["甲", "乙"], HANDS, turn_seconds=5)
+    given_up = scaled.postgres.output().count("lock timeout")
+    with Client(scaled.urls[0], number, sessions[1]) as client:
+        with services.room_held(scaled.postgres, number):
+            client.until(lambda: "bots and clocks are waiting" in client.frames[-1])
+        assert scaled.postgres.output().count("lock timeout") == given_up
+        client.until(lambda: client.state["mine"])
+
+
+def test_a_frozen_process_loses_the_room_that_it_holds(scaled):
+    number, _session, client = table(scaled)
+    environment = {**scaled.environment, "DJANGO_SETTINGS_MODULE": "dtz_site.settings"}
+    with (
+        client,
+        subprocess.Popen(
+            [sys.executable, "-c", HOLDER, number], env=environment, stdout=subprocess.PIPE
+        ) as holder,
+    ):
+        try:
+            assert holder.stdout.readline() == b"holding\n"
+            wait_until(lambda: client.ask("play", cards="5S").get("done"))
+        finally:
+            holder.kill()
+
+
+def test_with_postgresql_frozen_everything_is_answered_and_the_tap_never_lands(scaled):
+    number, session, client = table(scaled, "甲", None)
+    with client, scaled.postgres.frozen():
+        assert "If the table does not show it" in client.ask("play", cards="5S")["error"]
+        assert down(scaled.urls[0]) == ["database"]
+        page = Visitor(scaled.urls[0], session, "zh-hans").go("/history/")
+        assert (page.status, "服务器暂时处理不了" in page.text) == (503, True)
+    wait_until(lambda: down(scaled.urls[0]) == [])
+    assert scaled.backstage.stored(number)["moves"] == []
+    with Client(scaled.urls[0], number, session) as client:
+        assert client.ask("play", cards="6S")["done"]
+        client.until(lambda: client.state["mine"])
+
+
+def test_with_redis_frozen_people_move_and_are_told_why_the_bot_waits(scaled):
+    number, session, client = table(scaled, "甲", None)
+    with client:
+        with scaled.redis.frozen():
+            assert client.ask("play", cards="5S")["done"]
+            assert client.ask("say", text="快点")["done"]
+            with pytest.raises(InvalidStatus):
+                Client(scaled.urls[1], number, session)
+            client.until(lambda: "bots and clocks are waiting" in client.frames[-1])
+            assert (
+                "机器人和计时都在等待"
+                in Visitor(scaled.urls[1], session, "zh-hans").go(f"/r/{number}/poll/").text
+            )
+            assert down(scaled.urls[0]) == ["redis"]
+            assert (
+                "not working: redis"
+                in Visitor(scaled.urls[0], scaled.backstage.admin_session()).go("/admin/").text
+            )
+        client.until(lambda: client.state["mine"])
+        client.until(lambda: '"notice":""' in client.frames[-1])
+
+
+def test_a_frozen_hard_bot_is_replaced(scaled):
+    _number, _session, client = table(scaled, "甲", "hard")
+    (worker,) = scaled.workers
+    with client:
+        client.ask("play", cards="5S")
+        client.until(lambda: client.state["mine"])
+    with frozen(first := worker.children("spawn_main")):
+        for _match in range(2):
+            with table(scaled, "甲", "hard")[2] as client:
+                client.ask("play", cards="5S")
+                client.until(lambda: client.state["mine"])
+        assert len({*first, *worker.children("spawn_main")}) == 2
+        assert worker.output().count("bot failed") == 1
+
+
+def test_a_log_in_takes_its_rooms_before_any_row_that_a_leaver_needs(scaled):
+    number, (stayer, guest) = scaled.backstage.start_match(["留下的", "走了的"], turn_seconds=0)
+    merging = Visitor(scaled.urls[0], guest)
+    merging.act(f"/r/{number}/", "leave")
+    link = scaled.backstage.recovery_link("另一个")
+    with ThreadPoolExecutor(1) as thread:
+        with services.room_held(scaled.postgres, number) as waiting:
+            log_in = thread.submit(merging.go, link, {})
+            wait_until(waiting)
+            assert services.rows_locked(scaled.postgres, "games_player") == 0
+        assert Visitor(scaled.urls[1], stayer).act(f"/r/{number}/", "leave")[1].revision is None
+        assert log_in.result().status == 302
+    assert "deadlock" not in scaled.postgres.output()
