@@ -15,7 +15,6 @@ from accounts.models import User
 from games import engine, tasks
 from games.models import Board, Competition, Entrant, Heat, Match, Player, Result
 from games.models.match import unguessable_key
-from games.table.moves import least_move
 from tests.support import scenes
 from tests.support.staging import session_of
 
@@ -96,13 +95,16 @@ def long_record_as_a_form() -> bytes:
     """As many deals as a record may have. They hold no scoring card, so the cap stays far off."""
     rules, dice = engine.Rules("four_decks", 4, cap=5000), Random(1)
     cards = [card for card in rules.deck if not card.points]
-    game, deals = engine.Match.new(rules), []
+    game = engine.Match.new(rules)
+    deals: list[dict[str, list[str]]] = []
     while len(deals) < engine.record.MAX_DEALS:
         dice.shuffle(cards)
         hands, moves = [sorted(cards[seat::4]) for seat in range(4)], []
         after = game.deal(hands)
         while after.to_move is not None:
-            moves.append(least_move(after.view(after.to_move)))
+            view = after.view(after.to_move)
+            passes = view.table is not None and dice.random() < 0.8
+            moves.append(() if passes else next(engine.playable(rules, view.hand, view.table), ()))
             after = after.play(after.to_move, moves[-1])
         if after.status == "in_progress":
             game = after
@@ -111,4 +113,5 @@ def long_record_as_a_form() -> bytes:
     record = json.dumps(
         {"format": engine.RECORD_FORMAT, "rules": asdict(rules), "deals": deals}, separators=(",", ":")
     )
-    return f'--B\r\nContent-Disposition: form-data; name="record"; filename="r"\r\n\r\n{record}\r\n--B--\r\n'.encode()
+    heading = 'Content-Disposition: form-data; name="record"; filename="r"'
+    return f"--B\r\n{heading}\r\n\r\n{record}\r\n--B--\r\n".encode()

@@ -3,9 +3,9 @@
 import re
 import tempfile
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing
+from contextlib import closing, contextmanager
 from html import unescape
 from typing import Any
 
@@ -19,6 +19,7 @@ from .servers import Server
 
 _PASSWORD = "correct horse 9"
 _ENTRANTS, _WATCH_SECONDS = 200, 30
+_THINKING_SECONDS = 0.12
 _HEADING = ["Beside", "Lasted, s", "Moves", "Slowest move, ms", "Slowest bot, ms"]
 
 
@@ -32,13 +33,13 @@ def _beside(site: Any, url: str, name: str, trouble: Callable[[], object]) -> No
             if client.offers("continue") or client.offers("rematch"):
                 client.ask("continue" if client.offers("continue") else "ready", on=True)
             elif client.state["mine"]:
+                time.sleep(_THINKING_SECONDS)
                 hints = client.ask("hint").get("hints")
                 asked = time.monotonic()
                 reply = client.ask("play", cards=hints[0]) if hints else client.ask("pass")
                 if "done" not in reply:
                     raise RuntimeError(reply)
                 moves.append(time.monotonic() - asked)
-                time.sleep(0.05 if client.state["mine"] else 0)
             else:
                 waited, is_bots_turn = time.monotonic(), client.state["turn"] is not None
                 client.read()
@@ -60,7 +61,7 @@ def _expect_redirect(visitor: Any, path: str, form: object, headers: Any = ()) -
     return answer.leads_to
 
 
-def _troubles(site: Any, url: str, wings: Any) -> dict[str, Callable[[], object]]:
+def _troubles(url: str, wings: Any) -> dict[str, Callable[[], object]]:
     account, guest = wings.long_histories(1000, _PASSWORD)
     key, organiser = wings.competition()
     path, entrants = f"/competitions/{key}/", [Visitor(url) for _entrant in range(_ENTRANTS)]
@@ -133,19 +134,27 @@ def _competition_pages(site: Any, wings: Any) -> None:
     print_table(f"{_ENTRANTS} open pages of a competition", ["While it", "Cores, the whole server"], rows)
 
 
+@contextmanager
+def _started(kind: Any) -> Iterator[tuple[Any, Any]]:
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        kind(folder) as site,
+        closing(Backstage(site.environment, "benchmarks.neighbour_staging")) as wings,
+    ):
+        yield site, wings
+
+
 def run() -> None:
-    with tempfile.TemporaryDirectory() as folder, Site(folder) as site:
-        with closing(Backstage(site.environment, "benchmarks.neighbour_staging")) as wings:
-            _competition_pages(site, wings)
-            print_table("On SQLite", _HEADING, [])
-            for name, trouble in _troubles(site, site.url, wings).items():
-                _beside(site, site.url, name, trouble)
-    with tempfile.TemporaryDirectory() as folder, ScaledSite(folder) as scaled:
-        with closing(Backstage(scaled.environment, "benchmarks.neighbour_staging")) as wings:
-            url = scaled.urls[0]
-            print_table("On PostgreSQL", _HEADING, [])
-            for name, trouble in _troubles(scaled, url, wings).items():
-                _beside(scaled, url, name, trouble)
+    with _started(Site) as (site, wings):
+        _competition_pages(site, wings)
+        print_table("On SQLite", _HEADING, [])
+        for name, trouble in _troubles(site.url, wings).items():
+            _beside(site, site.url, name, trouble)
+    with _started(ScaledSite) as (scaled, wings):
+        url = scaled.urls[0]
+        print_table("On PostgreSQL", _HEADING, [])
+        for name, trouble in _troubles(url, wings).items():
+            _beside(scaled, url, name, trouble)
         number, (session,) = scaled.backstage.start_match([None, "乙"], turn_seconds=0)
 
         def tap_in_a_locked_room() -> None:

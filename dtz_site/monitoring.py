@@ -49,11 +49,13 @@ class _SiteGauges(Collector):
         try:
             live = Match.objects.filter(status=Match.Status.IN_PROGRESS).count()
             waiting = Room.objects.filter(status=Room.Status.WAITING).count()
+            aside = Room.objects.exclude(fault="").count()
             overdue = health.overdue_seconds()
         except DatabaseFault:
             return
         yield GaugeMetricFamily("dtz_live_matches", "Matches in play on the whole site", live)
         yield GaugeMetricFamily("dtz_waiting_rooms", "Open rooms with no match in play", waiting)
+        yield GaugeMetricFamily("dtz_rooms_set_aside", "Rooms that wait for an admin", aside)
         yield GaugeMetricFamily("dtz_overdue_seconds", "How long the most overdue table has waited", overdue)
 
 

@@ -2,7 +2,7 @@
 
 import threading
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Hashable, Iterable
 from functools import lru_cache
 from typing import Any
 
@@ -32,6 +32,7 @@ class Lists:
         self.competition = competition
         self.standings = standings(competition)
         self.entrants = {entrant.pk: entrant for row in self.standings for entrant in row.entrants}
+        self._rows = {entrant.pk: row for row in self.standings for entrant in row.entrants}
         self._by_user = {entrant.user_id: entrant for entrant in self.entrants.values() if entrant.user_id}
         self._drawn: dict[tuple[object, ...], Any] = {}
 
@@ -39,43 +40,55 @@ class Lists:
         return self._by_user.get(user_id or 0)
 
     def standings_for(self, me: Entrant | None) -> SafeString:
-        def draw(row: Standing, is_mine: bool = False) -> str:
-            return render_to_string("competitions/standing.html", {"row": row, "is_mine": is_mine})
+        def draw(row: Standing, is_mine: bool) -> str:
+            names, withdrawn = tuple(map(str, row.entrants)), row.entrants[0].withdrawn
+            return _draw(
+                "standing",
+                place=row.place,
+                names=names,
+                withdrawn=withdrawn,
+                figures=row.figures,
+                is_mine=is_mine,
+            )
 
-        rows = self._once("standings", lambda: [draw(row) for row in self.standings])
+        rows = self._once("standings", lambda: [draw(row, False) for row in self.standings])
+        mine = self._rows.get(me.pk) if me else None
         return _joined(
-            draw(row, is_mine=True) if any(each is me for each in row.entrants) else html
-            for row, html in zip(self.standings, rows, strict=True)
+            draw(row, True) if row is mine else html for row, html in zip(self.standings, rows, strict=True)
         )
 
     def picking_for(self, me: Entrant | None) -> SafeString:
-        def draw(table: int, me: Entrant | None, may_pick: bool) -> str:
-            places = [(place, picked.get(place)) for place in range(table * size, (table + 1) * size)]
-            context = {"number": table + 1, "places": places, "me": me, "may_pick": may_pick}
-            return render_to_string("competitions/picking.html", context)
-
-        size = self.competition.players
+        size, my_place = self.competition.players, me.picked if me else None
         active = [each for each in self.entrants.values() if each.user_id and not each.withdrawn]
-        picked = {entrant.picked: entrant for entrant in active}
-        tables = range(seating.table_count(self.competition, active))
-        drawn = self._once(("picking", bool(me)), lambda: [draw(table, None, bool(me)) for table in tables])
-        mine = me.picked // size if me and me.picked is not None else None
-        return _joined(draw(table, me, True) if table == mine else drawn[table] for table in tables)
+        picked = {entrant.picked: entrant.name for entrant in active}
+        tables = []
+        for table in range(seating.table_count(self.competition, active)):
+            places = tuple(
+                (at, picked.get(at), at == my_place) for at in range(table * size, (table + 1) * size)
+            )
+            tables.append(_draw("picking", number=table + 1, places=places, may_pick=bool(me)))
+        return _joined(tables)
 
     def heats_of(self, round_number: int, is_organiser: bool) -> SafeString:
-        def draw() -> str:
-            heats = self.competition.heats.filter(round=round_number)
-            boards = defaultdict(list)
-            for board in Board.objects.filter(heat__in=heats).values(*_BOARD_FACTS):
-                boards[board["heat"]].append(board)
-            context = {
-                "competition": self.competition,
-                "is_organiser": is_organiser,
-                "heats": [(heat, map(self.entrants.get, heat.lineup), boards[heat.pk]) for heat in heats],
-            }
-            return render_to_string("competitions/heats.html", context)
+        def draw() -> list[str]:
+            heats, boards = self.competition.heats.filter(round=round_number), defaultdict(list)
+            for board in Board.objects.filter(heat__in=heats).values_list(*_BOARD_FACTS, named=True):
+                boards[board.heat].append(board)
+            return [
+                _draw(
+                    "heat",
+                    heat=heat,
+                    lineup=tuple(
+                        self.entrants[each].name if each in self.entrants else "" for each in heat.lineup
+                    ),
+                    boards=tuple(boards[heat.pk]),
+                    deals=self.competition.duplicate_deals,
+                    is_organiser=is_organiser,
+                )
+                for heat in heats
+            ]
 
-        return _joined([self._once(("heats", round_number, is_organiser), draw)])
+        return _joined(self._once(("heats", round_number, is_organiser), draw))
 
     def _once(self, what: object, draw: Callable[[], Any]) -> Any:
         key = what, page_language()
@@ -93,6 +106,16 @@ def lists_of(competition: Competition) -> Lists:
 @lru_cache(maxsize=16)
 def _lists_at(competition: Competition, key: str, revision: int) -> Lists:
     return Lists(competition)
+
+
+def _draw(name: str, **facts: Hashable) -> str:
+    return _drawn_in(page_language(), name, **facts)
+
+
+@lru_cache(maxsize=2048)
+def _drawn_in(language: str, name: str, **facts: Hashable) -> str:
+    """One revision differs from the last in a few rows only."""
+    return render_to_string(f"competitions/{name}.html", facts)
 
 
 def _joined(rendered: Iterable[str]) -> SafeString:
