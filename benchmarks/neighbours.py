@@ -47,7 +47,6 @@ def _beside(site: Any, url: str, name: str, trouble: Callable[[], object]) -> No
         job.result()
         slowest = [f"{1000 * max(times, default=0):.0f}" for times in (moves, bots)]
         print_row([name, f"{time.monotonic() - began:.1f}", len(moves), *slowest])
-        client.ask("leave")
 
 
 def _together(work: Callable[[Any], object], items: Any, threads: int = 8) -> list[object]:

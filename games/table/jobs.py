@@ -28,7 +28,7 @@ class Job(NamedTuple):
     """Tells apart two jobs that are otherwise the same."""
 
 
-def due_jobs(now: datetime) -> Iterator[Job]:
+def due_jobs(now: datetime, matches_only: bool = False) -> Iterator[Job]:
     reachable = outages.reachable_until(now)
     matches = Match.objects.filter(due_at__lte=now).values_list("pk", "room_id", "version", "due", "due_at")
     for match_id, room_id, version, due, due_at in matches:
@@ -36,6 +36,8 @@ def due_jobs(now: datetime) -> Iterator[Job]:
             yield Job("settle", RESULTS, (match_id,))
         elif reachable and due_at and due_at <= reachable and due in _MATCH_TASKS:
             yield Job(*_MATCH_TASKS[due], (room_id, f"{match_id}:{version}"), due_at)
+    if matches_only:
+        return
     if reachable:
         for room_id, due_at in Room.objects.filter(due_at__lte=reachable).values_list("pk", "due_at"):
             yield Job("tend_room", TABLES, (room_id,), due_at)

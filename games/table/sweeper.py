@@ -1,4 +1,4 @@
-"""Hands what is due to Celery, four times a second. Any number may run: every task is idempotent.
+"""Hands what is due to Celery. Any number may run: every task is idempotent.
 
 A countdown task for each turn would be lost with a killed worker, and stale ones would delay real ones.
 """
@@ -22,9 +22,10 @@ from .jobs import TABLES, TIMEOUTS, Job, due_jobs
 
 logger = logging.getLogger(__name__)
 
-_INTERVAL_SECONDS = 0.25
+# Someone is watching for a match's next move. Whatever else falls due can wait a little longer.
+_MATCHES_EVERY_SECONDS, _ALL_EVERY_SECONDS = 0.1, 0.5
 _LOST_AFTER_SECONDS = 2
-# A quick job that finds its room locked gives up, so its first repeat comes with the next sweep.
+# A quick job that finds its room locked gives up, so its first repeat comes soon.
 _FIRST_REPEAT_SECONDS = {TIMEOUTS: 0.2, TABLES: 0.2}
 _SURELY_LOST_AFTER_SECONDS = 60
 # The pulse is stamped between sweeps, so a long one would be taken for an outage.
@@ -46,15 +47,18 @@ class _Handed(NamedTuple):
 class Sweeper:
     def __init__(self) -> None:
         self._handed: dict[Job, _Handed] = {}
-        self._stamped_at = -math.inf
+        self._stamped_at = self._swept_all_at = -math.inf
 
-    def sweep(self, clock: float) -> None:
+    def sweep(self, clock: float, was_woken: bool = False) -> None:
         # Before looking at deadlines, so that a gap is made good first.
         if clock - self._stamped_at >= 1:
             outages.stamp(Pulse.SWEEPER)
             self._stamped_at = clock
-        due = list(due_jobs(timezone.now()))
-        self._handed = {job: self._handed[job] for job in due if job in self._handed}
+        sweeps_all = was_woken or clock - self._swept_all_at >= _ALL_EVERY_SECONDS
+        due = list(due_jobs(timezone.now(), matches_only=not sweeps_all))
+        if sweeps_all:
+            self._swept_all_at = clock
+            self._handed = {job: self._handed[job] for job in due if job in self._handed}
         wanting = list(self._not_queued(due, clock))
         for job in wanting[:_MOST_A_SWEEP]:
             current_app.send_task(f"games.tasks.{job.task}", job.arguments, queue=job.queue, retry=False)
@@ -84,11 +88,11 @@ def _is_empty(queue: str) -> bool:
 
 
 def run(stop: threading.Event) -> None:
-    sweeper, failing = Sweeper(), False
+    sweeper, failing, was_woken = Sweeper(), False, False
     while not stop.is_set():
         _woken.clear()
         try:
-            sweeper.sweep(time.monotonic())
+            sweeper.sweep(time.monotonic(), was_woken)
             failing = False
         except Exception:
             if not failing:
@@ -96,4 +100,4 @@ def run(stop: threading.Event) -> None:
             failing = True
         finally:
             close_old_connections()
-        _woken.wait(_INTERVAL_SECONDS)
+        was_woken = _woken.wait(_MATCHES_EVERY_SECONDS)

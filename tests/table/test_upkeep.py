@@ -130,7 +130,7 @@ def test_a_flood_of_jobs_is_handed_on_over_several_sweeps_with_the_pulse_between
     flood = [Job("mark_away", TABLES, (room_id,)) for room_id in range(120)]
     celery, one, handed = mock.Mock(), sweeper.Sweeper(), []
     monkeypatch.setattr(sweeper, "current_app", celery)
-    monkeypatch.setattr(sweeper, "due_jobs", lambda now: flood)
+    monkeypatch.setattr(sweeper, "due_jobs", lambda now, matches_only: flood)
     monkeypatch.setattr(sweeper, "_is_empty", lambda queue: False)
     monkeypatch.setattr(outages, "stamp", lambda role: handed.append(celery.send_task.call_count))
     for clock in range(5):
@@ -147,3 +147,17 @@ def test_people_who_return_together_change_their_table_once(people):
     presence.note_present((before, person.pk) for person in people[:2])
     assert [seat.index for seat in table_of(room).present] == [0, 1]
     assert table_of(room).room.revision == before.room.revision + 1
+
+
+def test_a_quick_job_that_was_dropped_is_repeated_soon_and_then_less_often(people, monkeypatch):
+    start_match([None, people[0]])
+    outages.stamp(Pulse.WEB)
+    celery, one, handed = mock.Mock(), sweeper.Sweeper(), []
+    monkeypatch.setattr(sweeper, "current_app", celery)
+    monkeypatch.setattr(sweeper, "_is_empty", lambda queue: True)
+    for eighth in range(24):
+        one.sweep(eighth / 8)
+        handed += [(eighth / 8, call.args[0]) for call in celery.send_task.call_args_list]
+        celery.reset_mock()
+    assert [clock for clock, task in handed if task.endswith("play_bot")] == [0, 0.25, 2.375]
+    assert [clock for clock, task in handed if task.endswith("clean_up")] == [0]
