@@ -9,7 +9,7 @@ from channels.consumer import get_handler_name
 from channels.generic.websocket import AsyncWebsocketConsumer
 
 from dtz_site import startup
-from dtz_site.web_server import WebServer
+from dtz_site.server.web_server import WebServer
 
 FRAME = os.urandom(512).hex()
 

@@ -12,15 +12,15 @@ from channels.routing import URLRouter  # noqa: E402
 from channels.security.websocket import WebsocketDenier  # noqa: E402
 from channels.sessions import CookieMiddleware  # noqa: E402
 
-from games.web.live import heartbeat  # noqa: E402
+from games.web.socket import heartbeat  # noqa: E402
 from games.web.urls import socket_patterns  # noqa: E402
 
 from .monitoring import SocketProbe  # noqa: E402
-from .proxies import as_seen_from_outside  # noqa: E402
 from .security import SameOriginSockets  # noqa: E402
 from .server.pages import Pages  # noqa: E402
-from .shared_lobby import SharedLobby  # noqa: E402
-from .shedding import SheddingPolls  # noqa: E402
+from .server.proxies import as_seen_from_outside  # noqa: E402
+from .server.shared_lobby import SharedLobby  # noqa: E402
+from .server.shedding import SheddingPolls  # noqa: E402
 
 _probe: Any = SocketProbe.as_asgi()
 _denier: Any = WebsocketDenier.as_asgi()

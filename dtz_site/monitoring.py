@@ -12,7 +12,7 @@ from prometheus_client.core import GaugeMetricFamily
 from prometheus_client.registry import Collector
 
 from games.models import Match, Room
-from games.web.live import audience
+from games.web.socket import audience
 
 from . import health
 from .security import Responder

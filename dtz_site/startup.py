@@ -97,10 +97,10 @@ def prepare_to_serve() -> None:
 
 
 def serve_pages(listener: socket.socket, on_ready: Callable[[], None]) -> None:
-    from games.web.live import heartbeat
+    from games.web.socket import heartbeat
 
     from .asgi import application
-    from .web_server import WebServer
+    from .server.web_server import WebServer
 
     def ready() -> None:
         heartbeat.ensure_running()

@@ -16,8 +16,10 @@ from accounts.models import User
 from games.history.records import may_open, record_of
 from games.models import Match, Message, Player, Preferences, Review, Room, Seat, Upload, Visitor
 from games.ratings import statistics
-from games.table import Table, changing, notify, reading, seats
 from games.table.deadlines import AUTOPLAY_LEVEL
+
+from .table import Table, changing, seats
+from .table.store import notify, reading
 
 
 def _rooms_of(user: User) -> list[int]:

@@ -11,8 +11,10 @@ from games.competitions import rounds
 from games.history import reviews, uploads
 from games.models import Match
 from games.rooms import chat
-from games.table import Table, absence, bot_moves, changing, matches, moves, settlement, upkeep
-from games.table.isolation import work_on
+
+from .table import Table, absence, changing, matches, moves, settlement, upkeep
+from .table.clock import bot_moves
+from .table.clock.isolation import work_on
 
 
 def _change(room_id: int, command: Callable[[Table], None]) -> None:

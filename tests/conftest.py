@@ -1,8 +1,8 @@
 import pytest
 from django.core.cache import cache
 
-from games.table import loading
-from games.web.pages import lobby
+from games.table.store import loading
+from games.web.pages.rooms import lobby
 from tests.support import scenes
 from tests.support.seeding import seeding
 from tests.support.site import Site

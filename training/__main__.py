@@ -10,7 +10,7 @@ from games.bots.learned.critic import open_cards
 from games.bots.learned.features import features_of
 from games.bots.learned.network import SHIPPED, Model
 from games.bots.learned.options import options_of
-from games.bots.learned.tables import Tables
+from games.bots.learned.simulator import Tables
 
 from .dealing import Dealer
 from .experience import SelfPlay

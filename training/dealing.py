@@ -6,7 +6,7 @@ from random import Random
 import numpy as np
 
 from games.bots.learned.holdings import Array
-from games.bots.learned.tables import Tables
+from games.bots.learned.simulator import Tables
 from games.engine import MODES, Rules
 
 _HOUSE_OPTION_ODDS = 0.08

@@ -9,7 +9,7 @@ from games.bots.learned.features import features_of
 from games.bots.learned.holdings import Array
 from games.bots.learned.network import Model, best_of, starts_of
 from games.bots.learned.options import options_of
-from games.bots.learned.tables import Tables
+from games.bots.learned.simulator import Tables
 
 from .dealing import Dealer
 

@@ -23,8 +23,8 @@ def main(argv: list[str]) -> int:
     with startup.only_process():
         startup.prepare_to_serve()
 
-        from dtz_site.workers import background_work
-        from games.table import outages
+        from dtz_site.server.workers import background_work
+        from games.table.clock import outages
 
         if not settings.SCALED:
             outages.restarted()

@@ -18,7 +18,7 @@ def main(argv: list[str]) -> int:
     startup.require_scaled_mode("worker")
     startup.prepare_to_serve()
 
-    from dtz_site.workers import background_work
+    from dtz_site.server.workers import background_work
 
     stopping = threading.Event()
     for stop_signal in (signal.SIGINT, signal.SIGTERM):

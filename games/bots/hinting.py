@@ -2,7 +2,7 @@
 
 from games.engine import Cards, View
 
-from .club import NORMAL, sensible_plays
+from .heuristic import NORMAL, sensible_plays
 
 MAX_HINTS = 12
 

@@ -7,7 +7,7 @@ from random import Random
 
 from games.engine import Cards, View
 
-from . import club, easy, sparring
+from . import easy, heuristic, sparring
 
 # Set here, before anything in this package loads NumPy. The model's matrices are small, and more threads
 # would only spin on cores that the tables need.
@@ -25,7 +25,7 @@ def _hard(view: View, rng: Random, *, look_ahead: bool = True) -> Cards:
 
 _LEVELS: dict[str, Bot] = {
     "easy": lambda view, rng: easy.choose(view),
-    "normal": lambda view, rng: club.choose(view, club.NORMAL),
+    "normal": lambda view, rng: heuristic.choose(view, heuristic.NORMAL),
     "hard": _hard,
 }
 _SPARRING: dict[str, Bot] = {

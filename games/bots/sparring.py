@@ -4,12 +4,12 @@ from random import Random
 
 from games.engine import Cards, View, playable, read_play
 
-from . import club
+from . import heuristic
 from .breakage import broken_shape
 from .hinting import hints
 
-_BOMBER = club.Style(price_step=2, control_price=5, rivals_price=0, tempo=120, feeding=0, plane_toll=9)
-_HOARDER = club.Style(
+_BOMBER = heuristic.Style(price_step=2, control_price=5, rivals_price=0, tempo=120, feeding=0, plane_toll=9)
+_HOARDER = heuristic.Style(
     bomb_price=15, price_step=6, control_price=10, tempo=5, urgency=40, nearly_out=8, length_appeal=0
 )
 _WHIM_ODDS = 0.25
@@ -17,19 +17,19 @@ _WHIM_ODDS = 0.25
 
 def bomber(view: View, rng: Random) -> Cards:
     """Fights for every lead, whatever it costs."""
-    return club.choose(view, _BOMBER)
+    return heuristic.choose(view, _BOMBER)
 
 
 def hoarder(view: View, rng: Random) -> Cards:
     """Keeps its big shapes for rich tricks and for the end."""
-    return club.choose(view, _HOARDER)
+    return heuristic.choose(view, _HOARDER)
 
 
 def erratic(view: View, rng: Random) -> Cards:
     """A club player who, one turn in four, takes any of the first three hints instead."""
     if rng.random() < _WHIM_ODDS and (plays := hints(view)[:3]):
         return rng.choice(plays)
-    return club.choose(view, club.NORMAL)
+    return heuristic.choose(view, heuristic.NORMAL)
 
 
 def sprinter(view: View, rng: Random) -> Cards:

@@ -8,7 +8,7 @@ from django.db.models import Exists, OuterRef, QuerySet
 from django.utils import timezone
 
 from games.models import Match, Player, Result
-from games.table.reading import last_occupants
+from games.table.store.reading import last_occupants
 
 PAGE_SIZE = 20
 

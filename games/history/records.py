@@ -5,7 +5,7 @@ from typing import Any
 
 from games import engine
 from games.models import Match, Move
-from games.table.reading import last_occupants
+from games.table.store.reading import last_occupants
 
 
 def may_open(match: Match, user_id: int | None) -> bool:

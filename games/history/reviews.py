@@ -11,7 +11,7 @@ from games import engine
 from games.bots.appraisal import appraise
 from games.child_process import ChildProcess
 from games.models import Match, Move, Review
-from games.table import sweeper
+from games.table.clock import sweeper
 
 from .replays import replay_of
 

@@ -9,8 +9,9 @@ from accounts.models import User
 from accounts.transactions import delete_unhurried
 from games.models import Message, Room
 from games.models.chat import PHRASES
-from games.table import Refused, Table, reading
+from games.table import Refused, Table
 from games.table.refusal import Stale
+from games.table.store import reading
 
 KEPT = timedelta(days=7)
 KEPT_IF_REPORTED = timedelta(days=90)

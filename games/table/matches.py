@@ -8,8 +8,9 @@ from django.contrib.auth import get_user_model
 from games import chance, engine
 from games.models import Deal, Match, Move, Player, Room
 
-from . import reading, seats, writing
+from . import seats
 from .state import Table
+from .store import reading, writing
 
 ABANDONED_AFTER = timedelta(minutes=30)
 

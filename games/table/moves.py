@@ -5,10 +5,11 @@ from django.utils.translation import gettext as _
 from games import engine
 from games.models import Match, Move
 
-from . import matches, seats, writing
+from . import matches, seats
 from .deadlines import clocks_stopped
 from .refusal import Refused, Stale
 from .state import Table
+from .store import writing
 
 TIMEOUTS_BEFORE_AUTOPLAY = 2
 

@@ -6,9 +6,9 @@ from collections import Counter
 from games import engine
 from games.models import Match, Result
 
-from . import reading
 from .refusal import Stale
 from .signals import match_settled
+from .store import reading
 from .transaction import changing
 
 logger = logging.getLogger(__name__)

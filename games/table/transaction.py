@@ -7,8 +7,10 @@ from functools import partial
 from django.conf import settings
 from django.db import transaction
 
-from . import echoes, loading, notify, sweeper, upkeep, writing
+from . import upkeep
+from .clock import sweeper
 from .state import Table
+from .store import echoes, loading, notify, writing
 
 
 @contextmanager

@@ -9,8 +9,9 @@ from django.utils.safestring import SafeString
 from accounts.names import letters
 from games.engine import Cards, Play, parse_cards
 from games.models import Preferences
-from games.web import card_markup, wording
+from games.web import wording
 from games.web.pages.preferences import PreferencesForm
+from games.web.screen import card_markup
 from games.web.wording import page_language
 
 register = template.Library()

@@ -2,24 +2,11 @@ from typing import Any
 
 from django.urls import include, path, re_path
 
-from .live.consumer import RoomConsumer
-from .pages import (
-    competition,
-    competitions,
-    history,
-    lobby,
-    match,
-    panels,
-    players,
-    polling,
-    preferences,
-    replay,
-    review,
-    room,
-    room_setup,
-    rules,
-    upload,
-)
+from .pages import preferences, rules
+from .pages.events import competition, competitions
+from .pages.matches import history, match, players, replay, review, upload
+from .pages.rooms import lobby, panels, polling, room, room_setup
+from .socket.consumer import RoomConsumer
 
 _ROOM = r"^r/(?P<number>[0-9]{6})/"
 

@@ -16,7 +16,7 @@ from accounts.models import User
 from games import tasks
 from games.models import Career, Match, Pairing
 from games.ratings import statistics
-from games.table import jobs
+from games.table.clock import jobs
 from tests.support.scenes import client_of, quick_match, register
 
 PASSWORD = "correct horse 9"

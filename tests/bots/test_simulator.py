@@ -9,7 +9,7 @@ from games.bots.learned.guessing import guess_hands
 from games.bots.learned.holdings import CODES, STACKS, TOTAL, cards_of
 from games.bots.learned.options import options_of
 from games.bots.learned.positions import chairs_of, position_of
-from games.bots.learned.tables import Tables
+from games.bots.learned.simulator import Tables
 from games.engine import Match, playable, read_play
 from tests.engine.tables import VARIED_RULES, rules_id, shuffled_hands
 

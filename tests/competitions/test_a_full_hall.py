@@ -10,7 +10,7 @@ from django.test.utils import CaptureQueriesContext
 from accounts.guests import create_guest, recovery_path
 from games.competitions import entries, rounds
 from games.models import Board, Competition, Room
-from games.web import competition_lists
+from games.web.pages.events import competition_lists
 from tests.support.scenes import client_of, pass_time, play_out, run_due
 
 POLL = {"HX-Request": "true"}

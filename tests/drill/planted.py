@@ -11,7 +11,7 @@ from tests.support.launcher import follow_the_tests
 
 def forgetful():
     """Acknowledges one move in twenty without storing it."""
-    from games.web.live import actions
+    from games.web.socket import actions
 
     real, moves = actions.COMMANDS["play"], count(1)
     actions.COMMANDS["play"] = lambda table, request: real(table, request) if next(moves) % 20 else None
@@ -19,7 +19,7 @@ def forgetful():
 
 def unforgiving():
     """Lets the clocks run through an outage."""
-    from games.table import outages
+    from games.table.clock import outages
 
     outages._make_good = lambda now, lost: None
 
@@ -27,7 +27,7 @@ def unforgiving():
 def contagious():
     """Lets one room that can't be replayed stop every table."""
     from games.models import Room
-    from games.web.live import actions
+    from games.web.socket import actions
 
     def attempt(*arguments, real=actions.attempt, **options):
         return ("stale", True) if Room.objects.exclude(fault="").exists() else real(*arguments, **options)

@@ -11,7 +11,7 @@ from games.history import reviews
 from games.history.replays import Replay
 from games.models import Review
 from games.rooms.opening import open_continuation
-from games.table import loading
+from games.table.store import loading
 from tests.engine.tables import shuffled_hands
 from tests.support.scenes import client_of, quick_match, run_due, table_of
 from tests.support.staging import unsound_matches

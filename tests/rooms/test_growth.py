@@ -8,7 +8,8 @@ from django.utils import timezone
 from games import tasks
 from games.models import Message, Visitor
 from games.rooms import joining
-from games.table import Refused, changing, reading, seats, upkeep
+from games.table import Refused, changing, seats, upkeep
+from games.table.store import reading
 from tests.support.scenes import ask, client_of, later, pass_time, start_match, table_of, waiting_room
 
 

@@ -11,13 +11,13 @@ from django.db import OperationalError
 from twisted.internet import tcp
 from twisted.internet.testing import MemoryReactor
 
-from dtz_site.shared_lobby import SharedLobby
-from dtz_site.shedding import SheddingPolls
-from dtz_site.web_server import accept_few_at_a_time
+from dtz_site.server.shared_lobby import SharedLobby
+from dtz_site.server.shedding import SheddingPolls
+from dtz_site.server.web_server import accept_few_at_a_time
 from games.models import Pulse
-from games.web.live import heartbeat
-from games.web.live.admission import Caller, Overloaded, admit_sockets
-from games.web.live.batches import Batches, each
+from games.web.socket import heartbeat
+from games.web.socket.admission import Caller, Overloaded, admit_sockets
+from games.web.socket.batches import Batches, each
 from tests.support.scenes import start_match
 from tests.support.sockets import fetch
 from tests.support.staging import session_of
@@ -137,7 +137,7 @@ def test_polls_past_a_limit_are_shed_and_taps_never_are():
 
 
 def test_the_lobbys_watchers_share_an_answer_that_was_made_without_their_cookies(monkeypatch):
-    monkeypatch.setattr("dtz_site.shared_lobby._SECONDS", 10**12)
+    monkeypatch.setattr("dtz_site.server.shared_lobby._SECONDS", 10**12)
 
     async def ask(pages):
         pages.may_answer.set()

@@ -13,10 +13,12 @@ from accounts.models import User
 from games import bots, chance, engine, tasks
 from games.models import Match, Seat
 from games.rooms.opening import new_room
-from games.table import changing, loading, matches, moves, outages, seats
-from games.table.jobs import due_jobs
-from games.web.live import actions
-from games.web.live.requests import Request
+from games.table import changing, matches, moves, seats
+from games.table.clock import outages
+from games.table.clock.jobs import due_jobs
+from games.table.store import loading
+from games.web.socket import actions
+from games.web.socket.requests import Request
 
 
 def register(nickname, password=None):

@@ -10,7 +10,7 @@ from accounts.models import SiteSettings, User
 from games import bots
 from games.history.records import record_of
 from games.models import Career, Match, Move, Preferences, Result, Room
-from games.table import reading
+from games.table.store import reading
 
 from . import sabotage, scenes
 

@@ -8,8 +8,9 @@ from dtz_site import health
 from games import tasks
 from games.competitions import entries, rounds
 from games.models import Competition, Deal, Match, Move, Result, Room
-from games.table import loading, moves
-from games.web.live.admission import Caller, admit_sockets
+from games.table import moves
+from games.table.store import loading
+from games.web.socket.admission import Caller, admit_sockets
 from tests.support import sabotage
 from tests.support.scenes import ask, client_of, later, pass_time, play, run_due, start_match, table_of
 from tests.support.staging import session_of

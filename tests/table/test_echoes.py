@@ -5,7 +5,8 @@ import msgpack
 import pytest
 
 from games import bots
-from games.table import changing, echoes, loading, moves, notify
+from games.table import changing, moves
+from games.table.store import echoes, loading, notify
 from tests.support.scenes import ask, pass_time, play, start_match, table_of
 
 HANDS = ["5S 6S 9D", "7D 8D 8C"]

@@ -9,7 +9,9 @@ from django.db import OperationalError, connection
 from games import bots, chance, engine, tasks
 from games.history.records import record_of
 from games.models import Match, Move, Result
-from games.table import bot_moves, matches, reading, writing
+from games.table import matches
+from games.table.clock import bot_moves
+from games.table.store import reading, writing
 from tests.support import seeding
 from tests.support.scenes import ask, later, pass_time, play, play_out, run_due, start_match, table_of
 

@@ -2,7 +2,8 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from games.models import Message
-from games.table import changing, loading, matches, reading
+from games.table import changing, matches
+from games.table.store import loading, reading
 from tests.support.scenes import ask, play, quick_match, start_match, table_of, waiting_room
 
 HANDS = ["5S 6S 9D", "7D 8D 8C"]

@@ -5,9 +5,9 @@ import pytest
 from django.db import IntegrityError, OperationalError
 
 from games.models import Move, Room
-from games.table import loading, notify, writing
-from games.web.live.move_queue import Queued, store_moves
-from games.web.live.requests import Request
+from games.table.store import loading, notify, writing
+from games.web.socket.move_queue import Queued, store_moves
+from games.web.socket.requests import Request
 from tests.support.scenes import start_match, table_of
 
 HANDS = ["5S 6S 6H 6D 6C", "7D 8D"]

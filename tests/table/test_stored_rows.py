@@ -2,8 +2,9 @@ import pytest
 
 from games.models import Match, Room
 from games.rooms import hosting
-from games.table import Refused, changing, loading
-from games.web.room_form import STANDARD
+from games.table import Refused, changing
+from games.table.store import loading
+from games.web.pages.rooms.room_form import STANDARD
 from tests.support.scenes import ask, client_of, start_match, table_of, waiting_room
 
 

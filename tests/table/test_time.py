@@ -5,7 +5,7 @@ import pytest
 from django.utils import timezone
 
 from games.models import Competition, Match, Pulse, Seat, Vote
-from games.table import outages
+from games.table.clock import outages
 from tests.support.scenes import ask, later, make_absent, pass_time, play, run_due, start_match, table_of
 
 ROLES = (Pulse.WEB, Pulse.SWEEPER)

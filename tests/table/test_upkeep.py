@@ -5,8 +5,8 @@ import pytest
 from django.utils import timezone
 
 from games.models import Match, Move, Pulse, Room
-from games.table import outages, presence, sweeper
-from games.table.jobs import TABLES, Job, due_jobs
+from games.table.clock import outages, presence, sweeper
+from games.table.clock.jobs import TABLES, Job, due_jobs
 from tests.support.scenes import (
     ask,
     client_of,

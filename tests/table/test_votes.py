@@ -3,8 +3,8 @@ import pytest
 from accounts.guests import create_guest
 from games.models import Match, Player, Result
 from games.table import Refused, changing, seats, votes
-from games.web.live.screens import screen_for
-from games.web.live.viewing import Viewer
+from games.web.screen.screens import screen_for
+from games.web.screen.viewing import Viewer
 from tests.support.scenes import ask, client_of, make_absent, pass_time, play, run_due, start_match, table_of
 
 HANDS = ["KS 5S 6S", "7D 10D 9C", "8C 8H 9H"]

@@ -3,7 +3,7 @@ from django.contrib import admin as django_admin
 
 from accounts.models import User
 from games.models import Competition, Match, Message
-from games.web.room_form import STANDARD
+from games.web.pages.rooms.room_form import STANDARD
 from tests.support.scenes import ask, client_of, quick_match, start_match, table_of
 
 

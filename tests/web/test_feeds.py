@@ -4,9 +4,9 @@ import pytest
 
 from games import bots, tasks
 from games.table import changing, matches, moves
-from games.web.live.frames import Feed
-from games.web.live.screens import screen_for
-from games.web.live.viewing import Viewer
+from games.web.screen.frames import Feed
+from games.web.screen.screens import screen_for
+from games.web.screen.viewing import Viewer
 from tests.support.scenes import ask, client_of, make_absent, start_match, table_of
 from tests.support.sockets import Screen
 

@@ -11,11 +11,11 @@ from hypothesis import strategies as st
 from games import engine
 from games.history import uploads
 from games.table import Refused
-from games.web.live import actions
-from games.web.live.frames import Feed
-from games.web.live.questions import QUESTIONS
-from games.web.live.requests import Request
-from games.web.live.viewing import Viewer
+from games.web.screen.frames import Feed
+from games.web.screen.viewing import Viewer
+from games.web.socket import actions
+from games.web.socket.questions import QUESTIONS
+from games.web.socket.requests import Request
 from tests.support.scenes import start_match, table_of, waiting_room
 
 seeded = settings(

@@ -15,9 +15,9 @@ from dtz_site.monitoring import MONITORS
 from games.models import Competition, Message
 from games.rooms import joining
 from games.table import changing, matches, seats
-from games.web.live.actions import COMMANDS
-from games.web.live.questions import QUESTIONS
-from games.web.room_form import STANDARD
+from games.web.pages.rooms.room_form import STANDARD
+from games.web.socket.actions import COMMANDS
+from games.web.socket.questions import QUESTIONS
 from tests.support.scenes import (
     ask,
     client_of,

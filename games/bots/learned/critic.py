@@ -9,7 +9,7 @@ from .features import public_features, side_by_side
 from .hand_features import hand_features
 from .holdings import Array
 from .network import Layers, activations
-from .tables import SEATS, Tables
+from .simulator import SEATS, Tables
 
 POINTS_A_UNIT = 100
 

@@ -9,7 +9,7 @@ from .holdings import Array
 from .network import Model, best_of
 from .options import Options, options_of
 from .positions import Positions
-from .tables import Tables
+from .simulator import Tables
 
 # These bound the work of a decision.
 _PLAYOUTS = 48

@@ -5,11 +5,11 @@ from django.shortcuts import render
 
 from games.engine import Rules
 from games.table import Table
-from games.web.room_form import RulesForm
 from games.web.rule_wording import meaning_of, option_chips
 from games.web.wording import MODE_NAMES
 
-from .room_access import table_by_number
+from .rooms.room_access import table_by_number
+from .rooms.room_form import RulesForm
 
 
 def rules(request: HttpRequest) -> HttpResponse:

@@ -1,0 +1,1 @@
+"""What happens to a table because time passes."""

@@ -1,0 +1,60 @@
+"""Everything that is due, found from indexed columns and named as the Celery task that does it."""
+
+from collections.abc import Iterator
+from datetime import datetime
+from typing import NamedTuple
+
+from games.models import Competition, Match, Review, Room
+from games.table import absence
+
+from . import outages
+
+# Whatever can be slow, or can wait for a row outside its own room, stays out of the first two.
+QUEUES = ("timeouts", "tables", "thinking", "results", "reviews", "chores")
+TIMEOUTS, TABLES, THINKING, RESULTS, REVIEWS, CHORES = QUEUES
+
+_MATCH_TASKS = {
+    Match.Due.TIMEOUT.value: ("time_out", TIMEOUTS),
+    Match.Due.BOT.value: ("play_bot", TABLES),
+    Match.Due.SLOW_BOT.value: ("play_bot", THINKING),
+    Match.Due.DEAL.value: ("deal_next", TABLES),
+}
+
+
+class Job(NamedTuple):
+    task: str
+    queue: str
+    arguments: tuple[int | str, ...]
+    due_at: datetime | None = None
+    """Tells apart two jobs that are otherwise the same."""
+
+
+def due_jobs(now: datetime, matches_only: bool = False) -> Iterator[Job]:
+    reachable = outages.reachable_until(now)
+    matches = Match.objects.filter(due_at__lte=now).values_list("pk", "room_id", "version", "due", "due_at")
+    for match_id, room_id, version, due, due_at in matches:
+        if due == Match.Due.SETTLE:
+            yield Job("settle", RESULTS, (match_id,))
+        elif reachable and due_at and due_at <= reachable and due in _MATCH_TASKS:
+            yield Job(*_MATCH_TASKS[due], (room_id, f"{match_id}:{version}"), due_at)
+    if matches_only:
+        return
+    if reachable:
+        for room_id, due_at in Room.objects.filter(due_at__lte=reachable).values_list("pk", "due_at"):
+            yield Job("tend_room", TABLES, (room_id,), due_at)
+        for room_id, seen_at in _silences(reachable).items():
+            yield Job("mark_away", TABLES, (room_id,), seen_at)
+        for pk, due_at in Competition.objects.filter(due_at__lte=reachable).values_list("pk", "due_at"):
+            yield Job("advance_competition", RESULTS, (pk,), due_at)
+    for pk, done in Review.objects.filter(pending=True).values_list("pk", "done"):
+        yield Job("review", REVIEWS, (pk, done))
+    yield Job("clean_up", CHORES, (), now.replace(minute=0, second=0, microsecond=0))
+
+
+def _silences(now: datetime) -> dict[int, datetime]:
+    """The rooms in which someone has fallen silent."""
+    spectators = absence.silent_spectators(now - absence.SPECTATOR_GONE_AFTER)
+    return {
+        **dict(spectators.values_list("room_id", "seen_at")),
+        **dict(absence.fallen_silent(now).values_list("room_id", "seen_at")),
+    }

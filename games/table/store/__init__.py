@@ -1,0 +1,1 @@
+"""Tables to and from the database, and the word that one has changed. The only hand-written SQL."""

@@ -1,0 +1,155 @@
+"""Tables from the database. Live ones share a few queries, since after an outage all are wanted."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from typing import Any
+
+from django.db.models import F, OuterRef, Q, QuerySet, Subquery
+
+from games import engine
+from games.models import Deal, Match, Message, Move, Player, Result, Room, Seat, Visitor, Vote
+from games.table.state import Line, Standing, Table
+
+CHAT_LINES = 30
+# What replaying raises when the rules, cards or moves that were stored are not those of a game.
+DAMAGE = (ValueError, LookupError, TypeError, AttributeError)
+
+
+def read_tables(room_ids: Collection[int], known: Mapping[int, Table]) -> dict[int, Table]:
+    """`known` holds earlier tables of some of the rooms. Their moves need not be replayed again."""
+    rooms = list(Room.objects.select_related("match").filter(pk__in=room_ids))
+    matches = {room.pk: room.match for room in rooms if room.match}
+    seats = _grouped(Seat.objects.order_by("index"), "room_id", room_ids)
+    visitors = _grouped(Visitor.objects.order_by("id"), "room_id", room_ids)
+    chats = _read_chats(room_ids)
+    games, faults = _sound_games(matches.values(), known)
+    players = _grouped(Player.objects.all(), "match_id", games)
+    votes = _grouped(Vote.objects.filter(passed=None).order_by("id"), "match_id", games)
+    tables = {}
+    for room in rooms:
+        room._state.fields_cache = {}
+        table = tables[room.pk] = Table(room, seats[room.pk], visitors[room.pk], tuple(chats[room.pk]))
+        table.fault = faults.get(room.pk, "")
+        if not table.fault and (match := matches.get(room.pk)):
+            table.match, table.game = match, games[match.pk]
+            table.players = last_occupants(players[match.pk])
+            if table.playing:
+                table.vote = next(iter(votes[match.pk]), None)
+            else:
+                table.tally = read_tally(room.pk)
+    return tables
+
+
+def _sound_games(
+    matches: Collection[Match], known: Mapping[int, Table]
+) -> tuple[dict[int, engine.Match], dict[int, str]]:
+    """The games by match, and by room what is wrong with those that can't be replayed."""
+    try:
+        return read_games(matches, known), {}
+    except DAMAGE as fault:
+        if len(matches) == 1:
+            return {}, {match.room_id: repr(fault) for match in matches}
+    games: dict[int, engine.Match] = {}
+    faults: dict[int, str] = {}
+    for match in matches:
+        game, its_fault = _sound_games([match], known)
+        games |= game
+        faults |= its_fault
+    return games, faults
+
+
+def _grouped(rows: QuerySet[Any, Any], column: str, ids: Collection[int]) -> dict[int, list[Any]]:
+    groups = defaultdict(list)
+    for row in rows.filter(**{f"{column}__in": list(ids)}) if ids else ():
+        groups[getattr(row, column)].append(row)
+    return groups
+
+
+def last_occupants(players: Iterable[Player]) -> tuple[Player, ...]:
+    last = {player.index: player for player in players}
+    return tuple(last[index] for index in sorted(last))
+
+
+def read_games(matches: Collection[Match], known: Mapping[int, Table]) -> dict[int, engine.Match]:
+    """Replays each last deal, or only the moves since its room's `known` table if that is the same deal."""
+    starts: dict[int, tuple[engine.Match, int]] = {}
+    for match in matches:
+        table = known.get(match.room_id)
+        if table and table.match and table.game and _leads_to(table.match, match):
+            starts[match.pk] = table.game, table.match.version
+    deals = _grouped(Deal.objects.all(), "match_id", {match.pk for match in matches} - starts.keys())
+    starts |= {match.pk: (_as_dealt(match, deals[match.pk]), 0) for match in matches if match.pk in deals}
+    moves = _grouped(
+        Move.objects.filter(deal_number=F("match__deal_number")).values_list(
+            "match_id", "number", "seat", "cards", named=True
+        ),
+        "match_id",
+        [match.pk for match in matches if starts[match.pk][1] < match.version],
+    )
+    games = {}
+    for match in matches:
+        game, made = starts[match.pk]
+        unplayed = [move for move in moves[match.pk] if made < move.number <= match.version]
+        for number, move in enumerate(unplayed, match.version - len(unplayed) + 1):
+            if move.number != number:
+                raise ValueError(f"the log has a gap near move {number}")
+            try:
+                game = game.play(move.seat, engine.parse_cards(move.cards))
+            except DAMAGE as fault:
+                raise ValueError(f"move {number} of match {match.pk} can't be played: {fault}") from None
+        games[match.pk] = game.dissolve() if match.status == Match.Status.DISSOLVED else game
+    return games
+
+
+def _leads_to(earlier: Match, match: Match) -> bool:
+    same_deal = (earlier.key, earlier.deal_number) == (match.key, match.deal_number)
+    return same_deal and earlier.version <= match.version and earlier.status == Match.Status.IN_PROGRESS
+
+
+def _as_dealt(match: Match, deals: list[Deal]) -> engine.Match:
+    *earlier, last = [deal for deal in deals if deal.number <= match.deal_number]
+    scores = tuple(engine.DealScore(*map(tuple, deal.score or ())) for deal in earlier)
+    game = engine.Match(engine.Rules(**match.rules), match.first_leader, scores)
+    return game.deal(map(engine.parse_cards, last.hands))
+
+
+def read_chat(room_id: int) -> tuple[Line, ...]:
+    return tuple(_read_chats([room_id])[room_id])
+
+
+def _read_chats(room_ids: Collection[int]) -> dict[int, list[Line]]:
+    """Reads no older line than it shows, so the cost does not grow with the chat."""
+    newest_first = Message.objects.filter(room=OuterRef("pk")).order_by("-id").values("id")
+    oldest_shown = Subquery(newest_first[CHAT_LINES - 1 : CHAT_LINES])
+    starts = dict(Room.objects.filter(pk__in=room_ids).values_list("pk", oldest_shown))
+    shown = Q(room_id__in=[room_id for room_id, start in starts.items() if start is None])
+    for room_id, start in starts.items():
+        if start is not None:
+            shown |= Q(room_id=room_id, id__gte=start)
+    chats = defaultdict(list)
+    for room_id, *line in Message.objects.filter(shown).order_by("id").values_list("room_id", *Line._fields):
+        chats[room_id].append(Line(*line))
+    return chats
+
+
+def read_tally(room_id: int) -> tuple[Standing, ...]:
+    standings: dict[object, Standing] = {}
+    for result in Result.objects.filter(match__room_id=room_id).select_related("match").order_by("match_id"):
+        who = result.user_id or (result.name, result.index)
+        _name, _seat, matches, wins, total = standings.get(who, Standing("", 0, 0, 0, 0))
+        won = result.place == 1 and result.match.status == Match.Status.FINISHED
+        standings[who] = Standing(result.name, result.index, matches + 1, wins + won, total + result.total)
+    return tuple(sorted(standings.values(), key=lambda standing: -standing.total))
+
+
+def replay_deals(match: Match) -> Iterator[engine.Match]:
+    """The match at the end of each deal, from nothing but the rules, the dealt cards and the log."""
+    game = engine.Match.new(engine.Rules(**match.rules), match.first_leader)
+    log = list(match.moves.filter(number__lte=match.version).values_list("deal_number", "seat", "cards"))
+    for deal in match.deals.filter(number__lte=match.deal_number):
+        game = game.deal(map(engine.parse_cards, deal.hands))
+        for number, seat, cards in log:
+            if number == deal.number:
+                game = game.play(seat, engine.parse_cards(cards))
+        is_last = deal.number == match.deal_number
+        yield game.dissolve() if is_last and match.status == Match.Status.DISSOLVED else game

@@ -1,0 +1,151 @@
+"""One competition's page. Whoever has its link may look and enter."""
+
+from operator import attrgetter
+from typing import Any
+from urllib.parse import urlencode
+
+from django.contrib import messages
+from django.core.exceptions import PermissionDenied
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils import timezone
+from django.views.decorators.cache import never_cache
+from django_htmx.http import HttpResponseClientRedirect
+
+from accounts.forms import NewcomerForm
+from accounts.links import shareable
+from games.competitions import entries, rounds, seating
+from games.models import Competition, Room
+from games.table import Refused, Table
+from games.web.pages.rooms.room import qr_code
+from games.web.pages.rooms.room_access import room_view
+from games.web.rule_wording import option_chips
+
+from .competition_lists import lists_of
+
+# All the entrants' pages together. A large competition's pages each ask less often.
+_POLLS_A_SECOND = 20
+
+
+@never_cache
+def competition_page(request: HttpRequest, key: str) -> HttpResponse:
+    if request.method == "GET" and request.headers.get("HX-Request"):
+        return _poll(request, key)
+    competition = get_object_or_404(Competition, key=key)
+    is_entering = request.POST.get("intent") == "enter"
+    form = NewcomerForm(request, request.POST if is_entering else None)
+    if request.method == "POST" and (form.is_valid() or not is_entering):
+        try:
+            if is_entering:
+                entries.enter(competition.pk, form.player(), request.GET.get("partner", ""))
+            else:
+                _act(request, competition)
+        except Refused as refusal:
+            messages.error(request, str(refusal))
+        return _lead_on(request, competition) if "start" in request.POST else redirect(competition)
+    context = {"form": form, **_state(request, competition, _my_table(request, competition))}
+    inviter = competition.entrants.filter(
+        partner_key=request.GET.get("partner", "").replace("\0", ""), partner=None
+    ).first()
+    context.update(qr_code=qr_code(context["link"]), inviter=inviter, chips=option_chips(competition.options))
+    return render(request, "competitions/competition.html", context)
+
+
+def _poll(request: HttpRequest, key: str) -> HttpResponse:
+    competition = get_object_or_404(Competition.objects.defer("deals"), key=key)
+    if request.GET.get("seen") == _version(competition):
+        return HttpResponse(status=204)
+    my_table = _my_table(request, competition)
+    if my_table and my_table.number != request.GET.get("table"):
+        return HttpResponseClientRedirect(my_table.get_absolute_url())
+    return render(request, "competitions/state.html", _state(request, competition, my_table))
+
+
+def _act(request: HttpRequest, competition: Competition) -> None:
+    """Each button sends its name with a number."""
+    asked = {
+        name: int(text) for name, text in request.POST.dict().items() if text.isdecimal() and len(text) < 16
+    }
+    user_id = request.user.pk or 0
+    is_organiser = competition.organiser_id == user_id
+    if "pick" in asked:
+        seating.pick(competition.pk, user_id, asked["pick"])
+    elif "withdraw" in asked and (
+        is_organiser or competition.entrants.filter(pk=asked["withdraw"], user=user_id).exists()
+    ):
+        entries.withdraw(competition.pk, asked["withdraw"])
+    elif "start" in asked and is_organiser:
+        rounds.start_round(competition.pk, asked["start"])
+    elif "end" in asked and is_organiser:
+        rounds.call_off_heat(competition, asked["end"])
+    else:
+        raise PermissionDenied
+
+
+def _my_table(request: HttpRequest, competition: Competition) -> Room | None:
+    if competition.status != Competition.Status.PLAYING or not request.user.pk:
+        return None
+    mine = Room.objects.filter(seats__user=request.user.pk, seats__left=False, status=Room.Status.PLAYING)
+    return mine.filter(match__board__heat__competition=competition).only("number").first()
+
+
+def _lead_on(request: HttpRequest, competition: Competition) -> HttpResponse:
+    return redirect(_my_table(request, competition) or competition)
+
+
+@room_view
+def after_arranged_match(request: HttpRequest, table: Table) -> HttpResponse:
+    """A room's number is easier to guess than the competition's link, so only its entrants are led there."""
+    competition = Competition.objects.filter(heats__boards__match__room=table.room.pk).first()
+    if competition is None:
+        raise Http404
+    user_id = request.user.pk or 0
+    if competition.organiser_id == user_id or competition.entrants.filter(user=user_id).exists():
+        return _lead_on(request, competition)
+    return redirect("lobby")
+
+
+def _minutes_left(competition: Competition) -> int:
+    if competition.status != Competition.Status.RESTING or competition.due_at is None:
+        return 0
+    return 1 + max(0, int((competition.due_at - timezone.now()).total_seconds())) // 60
+
+
+def _version(competition: Competition) -> str:
+    """Changes whenever the page does."""
+    return f"{competition.revision}-{_minutes_left(competition)}"
+
+
+def _state(request: HttpRequest, competition: Competition, my_table: Room | None) -> dict[str, Any]:
+    lists, link = lists_of(competition), shareable(request, competition.get_absolute_url())
+    me = lists.entrant_of(request.user.pk)
+    is_organiser = bool(request.user.pk) and competition.organiser_id == request.user.pk
+    between_rounds = competition.status in (Competition.Status.ENTERING, Competition.Status.RESTING)
+    rounds_so_far = range(1, competition.round + 1)
+    asked_round = next((each for each in rounds_so_far if str(each) == request.GET.get("round")), "")
+    shown_round = int(asked_round or competition.round)
+    within_reach = (
+        sorted(lists.entrants.values(), key=attrgetter("pk")) if is_organiser else filter(None, [me])
+    )
+    version = _version(competition)
+    return {
+        "competition": competition,
+        "link": link,
+        "version": version,
+        "poll_query": urlencode({"table": my_table or "", "seen": version, "round": asked_round}),
+        "poll_seconds": max(2, len(lists.entrants) // _POLLS_A_SECOND),
+        "me": me,
+        "my_table": my_table,
+        "partner": me and lists.entrants.get(me.partner_id or 0),
+        "partner_link": me and f"{link}?partner={me.partner_key}",
+        "is_organiser": is_organiser,
+        "between_rounds": between_rounds,
+        "minutes_left": _minutes_left(competition),
+        "standings": lists.standings_for(me),
+        "withdrawable": competition.status != Competition.Status.FINISHED
+        and [entrant for entrant in within_reach if not entrant.withdrawn],
+        "rounds": rounds_so_far,
+        "shown_round": shown_round,
+        "heats": shown_round and lists.heats_of(shown_round, is_organiser),
+        "picking": competition.pick_seats and between_rounds and lists.picking_for(me),
+    }

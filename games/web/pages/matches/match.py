@@ -1,0 +1,83 @@
+"""A match's page, and its record."""
+
+from typing import Any
+
+from django.core.paginator import Paginator
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import render
+from django.urls import reverse
+from django.utils.translation import gettext as _
+
+from accounts.links import shareable
+from games.history.records import record_of
+from games.history.replays import Replay
+from games.models import Player, Upload
+from games.web.screen import sheets
+from games.web.screen.felt import names_of
+from games.web.wording import page_language, side_names
+
+from .charts import Point, line_chart
+from .match_access import Source, match_view
+from .review import review_context
+
+_DEALS_A_PAGE = 20
+
+
+@match_view
+def match_page(request: HttpRequest, source: Source) -> HttpResponse:
+    replay, names = source.replay, names_of(source.sitters, page_language())
+    replay_url = reverse("replay", args=[source.key])
+    page = Paginator(range(1, replay.deal_count + 1), _DEALS_A_PAGE).get_page(request.GET.get("page"))
+    context = {
+        "source": source,
+        "match": source.match or {"status": replay.outcome.status},
+        "replay": replay_url,
+        "link": shareable(request, request.path),
+        "page": page,
+        "deals": [
+            sheets.deal_sheet(game, names, None) for game in map(replay.end, page) if game.to_move is None
+        ],
+        "chart": _score_chart(replay, names, replay_url) if replay.deal_count else None,
+        "seat_changes": [player for player in source.players if player.arrival != Player.Arrival.START],
+        "rating_changes": source.match.results.filter(rating_change__isnull=False) if source.match else [],
+        **sheets.outcome(replay.outcome, names, source.my_seat),
+        **review_context(request, source),
+    }
+    return render(request, "history/match.html", context)
+
+
+def _score_chart(replay: Replay, names: tuple[str, ...], replay_url: str) -> dict[str, Any]:
+    """A deal is one unit wide. Each point is a trick that scored, or the deal's place points."""
+    rules = replay.record.rules
+    lines = [[Point(0, 0)] for _side in range(rules.sides)]
+    scores = [0] * rules.sides
+    for deal, gains in enumerate(replay.scores, 1):
+        length, link = replay.length(deal), f"{replay_url}?deal={deal}&move="
+        # A very long record gets a point a deal.
+        scoring = (
+            zip(replay.end(deal).view(None).tricks, replay.trick_ends(deal), strict=True)
+            if replay.deal_count <= _DEALS_A_PAGE
+            else ()
+        )
+        for number, (trick, move) in enumerate(scoring, 1):
+            if trick.points:
+                line = lines[rules.side_of(trick.winner)]
+                title = _("Deal %(deal)d, trick %(trick)d") % {"deal": deal, "trick": number}
+                line.append(
+                    Point(deal - 1 + 0.95 * move / length, line[-1].y + trick.points, title, f"{link}{move}")
+                )
+        scores = [sum(parts) for parts in zip(scores, gains.card_points, gains.place_points, strict=True)]
+        for line, score in zip(lines, scores, strict=True):
+            line.append(Point(deal, score, _("Place points"), f"{link}{length}"))
+    marks = [(deal, str(deal)) for deal in range(1, replay.deal_count + 1)]
+    return line_chart(list(zip(side_names(rules, names), lines, strict=True)), marks)
+
+
+@match_view
+def record(request: HttpRequest, source: Source) -> HttpResponse:
+    written = record_of(source.match) if source.match else Upload.objects.get(key=source.key).record
+    return JsonResponse(
+        written,
+        json_dumps_params={"ensure_ascii": False, "indent": 1},
+        content_type="application/json; charset=utf-8",
+    )

@@ -1,0 +1,1 @@
+"""The lobby, and a room's pages."""

@@ -1,0 +1,92 @@
+import time
+from functools import lru_cache
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse, QueryDict
+from django.shortcuts import redirect, render
+from django.utils import translation
+from django.utils.safestring import SafeString
+from django.utils.translation import gettext as _
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_POST
+
+from accounts.forms import NewcomerForm
+from games.engine import MODES
+from games.rooms import lobby as queries
+from games.rooms import opening
+from games.rooms.lobby import Wanted
+from games.table import Refused
+from games.web.rule_wording import option_chips
+from games.web.screen import fragments
+from games.web.wording import MODE_NAMES, offered_language, page_language
+
+from .room_access import one_tap_player
+from .room_form import STANDARD, typed_digits
+
+_LIST_SECONDS = 2
+_PRACTICE_LEVEL = "easy"
+
+
+@never_cache
+def lobby(request: HttpRequest) -> HttpResponse:
+    number, wanted = typed_digits(request.GET.get("number", "")), _wanted(request.GET)
+    if len(number) == 6 and number.isascii() and number.isdigit():
+        return redirect("room", number)
+    context = {
+        "bad_number": "number" in request.GET,
+        "my_rooms": queries.rooms_of(request.user.pk) if request.user.pk else [],
+        "modes": MODE_NAMES,
+        "wanted": wanted,
+        "room_list": _room_list(wanted, page_language()),
+    }
+    return render(request, "lobby/lobby.html", context)
+
+
+def room_list(request: HttpRequest) -> HttpResponse:
+    """The address names the language, so that everyone who asks for it can get the same answer."""
+    return HttpResponse(_room_list(_wanted(request.GET), offered_language(request.GET.get("language", ""))))
+
+
+def _room_list(wanted: Wanted, language: str) -> SafeString:
+    return _room_list_at(wanted, language, int(time.monotonic() // _LIST_SECONDS))
+
+
+@lru_cache(maxsize=64)
+def _room_list_at(wanted: Wanted, language: str, period: int) -> SafeString:
+    """Built once for everyone who is opening the lobby in the same couple of seconds."""
+    with translation.override(language):
+        rooms = [
+            (room, option_chips({**room.options, "public": False})) for room in queries.public_rooms(wanted)
+        ]
+    return SafeString(fragments.render("lobby/room_list.html", language, rooms=rooms))
+
+
+def _wanted(query: QueryDict) -> Wanted:
+    mode, players = query.get("mode", ""), query.get("players", "")
+    return Wanted(
+        mode if mode in MODES else "", int(players) if players in ("2", "3", "4") else None, "free" in query
+    )
+
+
+@require_POST
+def quick_join(request: HttpRequest) -> HttpResponse:
+    wanted, form = _wanted(request.POST), NewcomerForm(request, {})
+    if form.is_valid():
+        room = queries.quick_join(form.player(), wanted)
+    else:
+        # The invitation asks a newcomer for a nickname.
+        room = next(iter(queries.public_rooms(wanted._replace(free_only=True))), None)
+    if room is None:
+        messages.info(
+            request, _("No public room has a free seat just now. Make one, or practise against bots.")
+        )
+    return redirect(room or "lobby")
+
+
+@require_POST
+def practice(request: HttpRequest) -> HttpResponse:
+    try:
+        return redirect(opening.open_practice(one_tap_player(request), STANDARD, _PRACTICE_LEVEL))
+    except Refused as refusal:
+        messages.error(request, str(refusal))
+        return redirect("lobby")

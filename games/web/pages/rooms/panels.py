@@ -1,0 +1,52 @@
+"""What the table's buttons open: the last trick and the card counter."""
+
+from collections import Counter
+
+from django.core.exceptions import PermissionDenied
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+
+from games.engine import View
+from games.engine.cards import SUIT_LETTERS, by_rank
+from games.table import Table
+from games.web.screen.felt import names_of
+from games.web.screen.viewing import sitters_of, view_for
+from games.web.wording import SUIT_NAMES, page_language, rank_name
+
+from .room_access import room_view
+
+
+def _members_view(request: HttpRequest, table: Table) -> View:
+    if not (request.user.pk and table.match and table.member(request.user.pk)):
+        raise PermissionDenied
+    return view_for(table, request.user.pk)
+
+
+@room_view
+def last_trick(request: HttpRequest, table: Table) -> HttpResponse:
+    view = _members_view(request, table)
+    names = names_of(sitters_of(table), page_language())
+    trick = view.tricks[-1] if view.tricks else None
+    context = trick and {
+        "trick": trick,
+        "winner": names[trick.winner],
+        "moves": [(names[move.seat], move.play) for move in trick.moves],
+    }
+    return render(request, "table/last_trick.html", context or {})
+
+
+@room_view
+def card_counter(request: HttpRequest, table: Table) -> HttpResponse:
+    view = _members_view(request, table)
+    if not table.room.card_counter:
+        raise PermissionDenied
+    unseen = Counter(view.unseen)
+    rows = [
+        (rank_name(rank), [unseen[card] for card in reversed(dict.fromkeys(cards))])
+        for rank, cards in reversed(by_rank(view.rules.deck).items())
+    ]
+    context = {
+        "suits": reversed(list(zip(SUIT_LETTERS, SUIT_NAMES, strict=True))),
+        "rows": [(rank, counts, sum(counts)) for rank, counts in rows],
+    }
+    return render(request, "table/card_counter.html", context)

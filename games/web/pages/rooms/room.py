@@ -1,0 +1,152 @@
+"""A room's one address: the invitation for an outsider, and the live page for someone who is in."""
+
+from typing import Any
+
+import segno
+from django.conf import settings
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.utils import timezone
+from django.utils.safestring import SafeString
+from django.utils.translation import gettext as _
+from django_htmx.http import HttpResponseClientRefresh
+
+from accounts.forms import NewcomerForm
+from accounts.guests import recovery_path
+from accounts.links import shareable
+from accounts.models import User
+from accounts.views import logged_in_user, posted
+from games.models import Preferences, Room, Vote
+from games.models.chat import EMOJI, PHRASES
+from games.rooms import joining
+from games.table import Refused, Table, changing, seats, votes
+from games.table.clock import presence
+from games.table.clock.isolation import record_damage
+from games.web.pages.preferences import PreferencesForm
+from games.web.rule_wording import option_chips
+from games.web.screen.screens import screen_for
+from games.web.screen.viewing import Viewer, milliseconds
+from games.web.wording import page_language
+
+from .room_access import notice, room_view
+
+# Fetched side by side. Found one import at a time, they would cost a round trip for each level.
+_MODULES = [
+    f"js/table/{path.name}"
+    for path in sorted(settings.STATICFILES_DIRS[0].glob("js/table/*.js"))
+    if path.stem != "replay"
+]
+
+
+@room_view
+def room(request: HttpRequest, table: Table) -> HttpResponse:
+    if table.is_aside:
+        return _set_aside(request, table)
+    if table.room.arranged and _has_no_more_part(table, request.user.pk):
+        is_polled = request.headers.get("HX-Request")
+        return (
+            HttpResponseClientRefresh() if is_polled else redirect("after_arranged_match", table.room.number)
+        )
+    if table.member(request.user.pk) is None:
+        return _invitation(request, table)
+    if request.headers.get("HX-Request"):
+        return HttpResponseClientRefresh()
+    return redirect(table.room) if request.method == "POST" else _live_page(request, table.room)
+
+
+def _set_aside(request: HttpRequest, table: Table) -> HttpResponse:
+    record_damage(table)
+    if request.headers.get("HX-Request"):
+        return HttpResponseClientRefresh()
+    advice = _(
+        "The server can't read this room's match, so nobody can play in it for now. Nothing was deleted, "
+        "and the site's admin can see the fault. Meanwhile you can make a new room."
+    )
+    return notice(request, _("This room has been set aside"), advice, 409)
+
+
+def _has_no_more_part(table: Table, user_id: int | None) -> bool:
+    played_here = user_id is not None and any(player.user_id == user_id for player in table.players)
+    is_out = played_here and not (table.member(user_id) or seats.seat_to_take_back(table, user_id))
+    return is_out or table.room.status == Room.Status.CLOSED
+
+
+def _live_page(request: HttpRequest, room: Room) -> HttpResponse:
+    user = logged_in_user(request)
+    table = presence.arrive(room.pk, user.pk)
+    screen = screen_for(table, Viewer(user.pk, page_language()))
+    link = shareable(request, room.get_absolute_url())
+    context = {
+        "room": room,
+        "parts": screen.for_page(),
+        "header": {
+            "revision": table.room.revision,
+            "state": screen.state,
+            "now": milliseconds(timezone.now()),
+        },
+        "link": link,
+        "qr_code": qr_code(link),
+        "recovery_link": user.is_guest
+        and f"{shareable(request, recovery_path(user))}?next={room.get_absolute_url()}",
+        "preferences": PreferencesForm(instance=Preferences.of(user.pk)),
+        "modules": _MODULES,
+        "phrases": PHRASES,
+        "emoji": EMOJI,
+    }
+    return render(request, "room/live.html", context)
+
+
+def qr_code(link: str) -> SafeString:
+    return SafeString(
+        segno.make_qr(link).svg_inline(omitsize=True, border=2, light="#fff", title=_("QR code"))
+    )
+
+
+def _invitation(request: HttpRequest, table: Table) -> HttpResponse:
+    """Opening the link never takes a seat: that needs a POST."""
+    form = NewcomerForm(request, posted(request))
+    if form.is_valid():
+        user = form.player()
+        try:
+            with changing(table.room.pk) as changed:
+                _enter(changed, user, request.POST.get("intent", "sit"))
+        except Refused as refusal:
+            messages.error(request, str(refusal))
+        return redirect(table.room)
+    context = {"form": form, **_prospects(table, request.user.pk)}
+    if request.headers.get("HX-Request"):
+        return render(request, "room/prospects.html", context)
+    return render(
+        request,
+        "room/invitation.html",
+        context,
+        status=410 if table.room.status == Room.Status.CLOSED else 200,
+    )
+
+
+def _enter(table: Table, user: User, intent: str) -> None:
+    if intent == "watch":
+        joining.watch(table, user)
+    elif intent == "return":
+        seats.take_back(table, user)
+    elif intent in ("0", "1", "2", "3"):
+        votes.claim(table, user, int(intent))
+    else:
+        joining.sit(table, user)
+
+
+def _prospects(table: Table, user_id: int | None) -> dict[str, Any]:
+    own_seat, vote, visitor = seats.seat_to_take_back(table, user_id), table.vote, table.visitor(user_id)
+    return {
+        "room": table.room,
+        "host": table.seat_of(table.room.host_id),
+        "places": [table.seat_at(index) for index in range(table.size)],
+        "chips": option_chips(table.room.options),
+        "own_seat": own_seat,
+        "closed": "" if own_seat else joining.closed_to(table, user_id),
+        "no_seat": joining.no_seat_because(table),
+        "playing": table.playing,
+        "claimable": [] if visitor and visitor.removed else votes.claimable_seats(table),
+        "is_asking": bool(user_id and vote and vote.kind == Vote.Kind.CLAIM and vote.proposer_id == user_id),
+    }

@@ -1,0 +1,1 @@
+"""Draws a table for one viewer, as HTML for each slot of the page."""

@@ -1,0 +1,119 @@
+"""What lies over the felt: the menu, a vote or a pause, and the score sheet."""
+
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+from django.utils import translation
+
+from games import engine
+from games.engine import View
+from games.models import Match, Seat, Vote
+from games.table import Table, deadlines, votes
+from games.table.state import Standing
+
+from . import fragments, sheets
+from .fragments import Pieces
+from .viewing import milliseconds, tally_of, watchers_of
+
+
+class Menu(NamedTuple):
+    """All that the menu needs to know of a table."""
+
+    number: str
+    playing: bool
+    rated: bool
+    alone: bool
+    watchers: tuple[str, ...]
+    may_get_a_bot: list[int]
+    may_be_claimed: list[int]
+
+    @classmethod
+    def of(cls, table: Table) -> "Menu":
+        absent = [seat for seat in table.seats if seat.away_since] if table.playing else []
+        return cls(
+            table.room.number,
+            table.playing,
+            table.live()[0].rated,
+            len(table.people) == 1 and not table.room.arranged,
+            watchers_of(table),
+            [seat.index for seat in absent if votes.can_vote_autoplay(table, seat)],
+            [seat.index for seat in votes.claimable_seats(table)] if absent else [],
+        )
+
+
+def menu_actions(menu: Menu, seat: int | None, autoplay: bool, names: tuple[str, ...], language: str) -> str:
+    absent = menu.may_be_claimed if seat is None else [other for other in menu.may_get_a_bot if other != seat]
+    return fragments.cached(
+        "table/menu_actions.html",
+        language,
+        number=menu.number,
+        playing=menu.playing,
+        seated=seat is not None,
+        autoplay=autoplay,
+        rated=menu.rated,
+        alone=menu.alone,
+        absent=tuple([(other, names[other]) for other in absent]),
+        watchers=menu.watchers,
+    )
+
+
+def banner(table: Table, seat: Seat | None, names: tuple[str, ...], language: str) -> str:
+    vote: Vote | None = table.vote
+    if vote is None:
+        return fragments.cached("table/paused.html", language, seated=seat is not None)
+    awaited = [voter for voter in votes.voters(table, vote) if voter.index not in vote.agreed]
+    return fragments.render(
+        "table/vote.html",
+        language,
+        vote=vote,
+        target="" if vote.target is None else names[vote.target],
+        awaited=[voter.name for voter in awaited],
+        asks_me=seat in awaited,
+        seated=seat is not None,
+        silence_agrees=votes.silence_agrees(table, vote),
+        until=milliseconds(vote.expires_at),
+    )
+
+
+def sheet(table: Table, view: View, names: tuple[str, ...], language: str, pieces: Pieces) -> str:
+    """It is the dearest piece by far, so partners share it, and it is not drawn again as people tap on."""
+    if view.to_move is not None:
+        pieces.forget(_sheet)
+        return ""
+    match, game = table.live()
+    side = None if view.seat is None else view.rules.side_of(view.seat)
+    result = None if table.playing else (match, tuple(tally_of(table)))
+    return pieces.drawn(_sheet, game, names, side, result, language)
+
+
+@lru_cache(maxsize=8)
+def _sheet(
+    game: engine.Match,
+    names: tuple[str, ...],
+    side: int | None,
+    result: tuple[Match, tuple[tuple[str, Standing], ...]] | None,
+    language: str,
+) -> str:
+    # A side has the number of its first seat.
+    with translation.override(language):
+        context: dict[str, Any] = {"deal": sheets.deal_sheet(game, names, side)}
+        if result:
+            context |= {
+                "over": True,
+                "match": result[0],
+                "tally": result[1],
+                **sheets.outcome(game, names, side),
+            }
+        return fragments.render("table/sheet.html", language, **context)
+
+
+def sheet_footer(table: Table, seat: Seat | None, language: str) -> str:
+    return fragments.render(
+        "table/sheet_footer.html",
+        language,
+        table=table,
+        seat=seat,
+        awaited=[other.name for other in deadlines.still_reading(table)],
+        until=table.match and table.match.due_at and milliseconds(table.match.due_at),
+        keen=[other.name for other in table.people if other.ready],
+    )

@@ -1,0 +1,166 @@
+"""All that one viewer's page shows of a room: HTML for each slot, and a little state for the scripts."""
+
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+from django.utils import translation
+from django.utils.safestring import SafeString
+from django.utils.translation import gettext_lazy
+
+from games.engine import Rules, View, playable
+from games.models import Match, Seat
+from games.models.chat import PHRASES
+from games.table import Table, deadlines, votes
+from games.table.state import Line
+from games.web.wording import MODE_NAMES
+
+from . import felt, fragments
+from .card_markup import Parts
+from .fragments import Pieces
+from .overlays import Menu, banner, menu_actions, sheet, sheet_footer
+from .viewing import Viewer, milliseconds, sitters_of, view_for
+from .waiting import waiting_room
+
+SLOTS = (
+    *felt.SLOTS,
+    "waiting",
+    "info",
+    "controls",
+    "banner",
+    "sheet",
+    "sheet-footer",
+    "menu-actions",
+    "chat-log",
+)
+_EMPTY: Parts = dict.fromkeys(SLOTS, "")
+_TIMEOUT = Match.Due.TIMEOUT.value
+_NEWS = {
+    "timeout": gettext_lazy("%(name)s ran out of time"),
+    "refused": gettext_lazy("%(name)s said no, so play goes on"),
+    "lapsed": gettext_lazy("Not everyone agreed in time, so play goes on"),
+}
+
+
+class Screen(NamedTuple):
+    parts: Parts
+    state: dict[str, Any]
+
+    def for_page(self) -> dict[str, SafeString]:
+        return {slot.replace("-", "_"): SafeString(html) for slot, html in self.parts.items()}
+
+
+class _Scene:
+    """What all viewers of one revision share, in one language."""
+
+    def __init__(self, table: Table, view: View, language: str) -> None:
+        match, room = table.live()[0], table.room
+        self.felt = felt.Felt(view, sitters_of(table), language, room.show_counts)
+        self.stopped = table.playing and deadlines.clocks_stopped(table)
+        self.menu = Menu.of(table)
+        self.info = _info(view.deal_number, view.rules, match.rated, tuple(room.series), language)
+        # The controls of someone who waits: for those on autoplay, those who are not, and spectators.
+        self.waits: dict[bool | None, str] = {}
+        # The sheet's footer for those who are ready, those who are not, and spectators.
+        self.footers: dict[bool | None, str] = {}
+        self.state = {
+            "screen": "table",
+            "players": view.rules.players,
+            "deal": f"{match.pk}:{match.deal_number}",
+            "version": table.turn,
+            "deadline": milliseconds(match.due_at) if match.due_at and match.due == _TIMEOUT else None,
+            "seconds": match.turn_seconds,
+            "news": _news(*room.news, language) if room.news else None,
+        }
+
+
+def screen_for(table: Table, viewer: Viewer, pieces: Pieces | None = None) -> Screen:
+    """`pieces` are those of the viewer's last screen."""
+    seat, pieces = table.seat_of(viewer.user_id), pieces or Pieces()
+    screen = Screen(_EMPTY.copy(), {"chat": table.room.chat, "counter": table.room.card_counter})
+    if table.playing or _looks_at_result(table, seat):
+        _draw_table(screen, table, viewer, seat, pieces)
+    else:
+        screen.parts["waiting"] = waiting_room(table, viewer, seat)
+        screen.state.update(screen="waiting", mine=False, deadline=None)
+    if table.room.chat:
+        screen.parts["chat-log"] = pieces.drawn(_chat_log, table.chat, viewer)
+    return screen
+
+
+def _looks_at_result(table: Table, seat: Seat | None) -> bool:
+    if table.match is None or table.room.arranged:
+        return table.match is not None
+    return seat.at_result if seat else all(other.at_result for other in table.people)
+
+
+def _draw_table(screen: Screen, table: Table, viewer: Viewer, seat: Seat | None, pieces: Pieces) -> None:
+    (parts, state), language, view = screen, viewer.language, view_for(table, viewer.user_id)
+    scene = table.memo.get(language) or table.memo.setdefault(language, _Scene(table, view, language))
+    names = scene.felt.names
+    mine = seat is not None and view.to_move == seat.index and not seat.autoplay and not scene.stopped
+    stuck = mine and not any(playable(view.rules, view.hand, view.table))
+    parts["info"] = scene.info
+    parts.update(scene.felt.parts_for(view, pieces))
+    autoplay = seat and seat.autoplay
+    if not mine and autoplay not in scene.waits:
+        scene.waits[autoplay] = _not_my_turn(table, view, seat, scene, language)
+    parts["controls"] = _my_turn(view, stuck, language) if mine else scene.waits[autoplay]
+    parts["menu-actions"] = pieces.drawn(
+        menu_actions, scene.menu, seat and seat.index, bool(autoplay), names, language
+    )
+    if table.vote or table.live()[0].paused:
+        parts["banner"] = banner(table, seat, names, language)
+    parts["sheet"] = sheet(table, view, names, language, pieces)
+    if view.to_move is None:
+        is_ready = seat and seat.ready
+        if is_ready not in scene.footers:
+            scene.footers[is_ready] = sheet_footer(table, seat, language)
+        parts["sheet-footer"] = scene.footers[is_ready]
+    state.update(scene.state)
+    state["turn"] = None if view.to_move is None else felt.position_of(view, view.to_move)
+    state["mine"], state["stuck"], state["effects"] = mine, stuck, scene.felt.effects_for(view)
+
+
+@lru_cache(maxsize=4096)
+def _info(deal: int, rules: Rules, rated: bool, series: tuple[int, ...], language: str) -> str:
+    mode = MODE_NAMES[rules.mode]
+    return fragments.render(
+        "table/info.html", language, deal=deal, mode=mode, rules=rules, rated=rated, series=series
+    )
+
+
+@lru_cache(maxsize=4096)
+def _news(revision: int, kind: str, name: str, language: str) -> tuple[int, str]:
+    with translation.override(language):
+        return revision, _NEWS[kind] % {"name": name}
+
+
+def _my_turn(view: View, stuck: bool, language: str) -> str:
+    may_pass = view.table is not None and not view.rules.must_beat
+    return fragments.cached(
+        "table/my_turn.html", language, stuck=stuck, may_pass=may_pass, leads=view.table is None
+    )
+
+
+def _not_my_turn(table: Table, view: View, seat: Seat | None, scene: _Scene, language: str) -> str:
+    mover = table.seat_at(view.to_move)
+    is_held_up = seat and not scene.stopped and votes.can_vote_autoplay(table, mover)
+    return fragments.cached(
+        "table/not_my_turn.html",
+        language,
+        autoplay=bool(seat and seat.autoplay),
+        watching=seat is None,
+        stopped=scene.stopped,
+        mover=scene.felt.names[mover.index] if mover else "",
+        held_up_by=view.to_move if is_held_up else None,
+    )
+
+
+def _chat_log(chat: tuple[Line, ...], viewer: Viewer) -> str:
+    return "".join([_chat_line(line, line.user_id == viewer.user_id, viewer.language) for line in chat])
+
+
+@lru_cache(maxsize=16384)
+def _chat_line(line: Line, is_mine: bool, language: str) -> str:
+    text = line.text or PHRASES[line.phrase]
+    return fragments.render("room/chat_line.html", language, line=line, text=text, is_mine=is_mine)

@@ -1,0 +1,54 @@
+"""What the parts of a screen read from a table."""
+
+from datetime import datetime
+from typing import Any, NamedTuple
+
+from games.engine import View
+from games.models.occupant import shown_name
+from games.table import Table
+
+from . import felt
+
+
+class Viewer(NamedTuple):
+    user_id: int
+    language: str
+
+
+def view_for(table: Table, user_id: int) -> View:
+    """A hand goes only to someone who both holds a seat and plays that seat in this match."""
+    if table.seat_of(user_id):
+        for player in table.players:
+            if player.user_id == user_id:
+                return table.live()[1].view(player.index)
+    return table.live()[1].view(None)
+
+
+def sitters_of(table: Table) -> tuple[felt.Sitter, ...]:
+    if not table.playing:
+        return tuple([felt.Sitter(player.name, player.avatar, player.bot) for player in table.players])
+    return tuple(
+        [
+            felt.Sitter(
+                seat.name, seat.avatar, seat.bot, bool(seat.user_id and seat.away_since), seat.autoplay
+            )
+            for seat in table.seats
+        ]
+    )
+
+
+def milliseconds(moment: datetime) -> int:
+    return int(moment.timestamp() * 1000)
+
+
+def watchers_of(table: Table) -> tuple[str, ...]:
+    return tuple(
+        [visitor.name for visitor in table.visitors if not visitor.removed and table.room.spectators]
+    )
+
+
+def tally_of(table: Table) -> list[tuple[str, Any]]:
+    """Shown from the second match on."""
+    if not any(standing.matches > 1 for standing in table.tally):
+        return []
+    return [(shown_name(standing.name, standing.seat), standing) for standing in table.tally]

@@ -1,0 +1,1 @@
+"""Carries requests from a page to the front door, and screens back. It draws nothing."""
