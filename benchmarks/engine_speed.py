@@ -47,8 +47,8 @@ def _compare(cases: list[tuple[Any, ...]], ours: Callable[[list[Any]], object]) 
 
 def run() -> None:
     positions, read_play, playable = _positions(), engine.read_play, engine.playable
-    plays = [(view.rules, cards, view.table) for view, cards in positions if cards]
-    hands = [(view.rules, view.hand, view.table) for view, _cards in positions if view.table]
+    plays = [(view.rules, cards, view.to_beat) for view, cards in positions if cards]
+    hands = [(view.rules, view.hand, view.to_beat) for view, _cards in positions if view.to_beat]
     rows = [
         [
             "`read_play`",

@@ -103,8 +103,8 @@ def long_record_as_a_form() -> bytes:
         after = game.deal(hands)
         while after.to_move is not None:
             view = after.view(after.to_move)
-            passes = view.table is not None and dice.random() < 0.8
-            moves.append(() if passes else next(engine.playable(rules, view.hand, view.table), ()))
+            passes = view.to_beat is not None and dice.random() < 0.8
+            moves.append(() if passes else next(engine.playable(rules, view.hand, view.to_beat), ()))
             after = after.play(after.to_move, moves[-1])
         if after.status == "in_progress":
             game = after

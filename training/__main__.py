@@ -10,7 +10,7 @@ from games.bots.learned.critic import open_cards
 from games.bots.learned.features import features_of
 from games.bots.learned.network import SHIPPED, Model
 from games.bots.learned.options import options_of
-from games.bots.learned.simulator import Tables
+from games.bots.learned.simulator import Simulator
 
 from .dealing import Dealer
 from .experience import SelfPlay
@@ -49,7 +49,7 @@ def main(argv: list[str] | None = None) -> None:
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(prog="python -m training", description=__doc__)
     add = parser.add_argument
-    add("--rounds", type=int, default=2000, help=f"each is {_STEPS_A_ROUND} moves at every table")
+    add("--rounds", type=int, default=2000, help=f"each is {_STEPS_A_ROUND} moves in every deal")
     add("--tables", type=int, default=1024, help="deals played side by side")
     add("--seed", type=int, default=0)
     add("--rate", type=float, nargs=2, default=(8e-4, 1e-5), help="the first and last learning rate")
@@ -61,7 +61,7 @@ def _parser() -> argparse.ArgumentParser:
 
 
 def _untrained(rng: np.random.Generator) -> Model:
-    sample = Tables(1)
+    sample = Simulator(1)
     Dealer(0).refill(sample)
     context, choices = features_of(sample.positions(), options_of(sample.positions()))
     return Model(

@@ -6,7 +6,7 @@ from random import Random
 import numpy as np
 
 from games.bots.learned.holdings import Array
-from games.bots.learned.simulator import Tables
+from games.bots.learned.simulator import Simulator
 from games.engine import MODES, Rules
 
 _HOUSE_OPTION_ODDS = 0.08
@@ -18,16 +18,16 @@ class Dealer:
         self._rng = Random(seed)
         self._shuffler = np.random.default_rng(seed)
 
-    def refill(self, tables: Tables) -> None:
-        """Start a new deal at every table whose deal has ended."""
-        for row in np.flatnonzero(tables.ended).tolist():
+    def refill(self, simulator: Simulator) -> None:
+        """Start a new deal in every row whose deal has ended."""
+        for row in np.flatnonzero(simulator.ended).tolist():
             rules = self._rules()
             deck = self._shuffler.permutation(_deck(rules))
             size = rules.hand_size
             hands = [deck[seat * size : (seat + 1) * size] for seat in range(rules.players)]
             if self._rng.random() < _SHORT_HAND_ODDS:
                 hands = [self._shortened(hand) for hand in hands]
-            tables.deal(row, rules, deck, hands, self._rng.randrange(rules.players))
+            simulator.deal(row, rules, deck, hands, self._rng.randrange(rules.players))
 
     def _rules(self) -> Rules:
         rng = self._rng

@@ -9,7 +9,7 @@ from games.bots.learned.features import features_of
 from games.bots.learned.holdings import Array
 from games.bots.learned.network import Model, best_of, starts_of
 from games.bots.learned.options import options_of
-from games.bots.learned.simulator import Tables
+from games.bots.learned.simulator import Simulator
 
 from .dealing import Dealer
 
@@ -18,9 +18,9 @@ _NEGLIGIBLE = 0.003
 
 
 class Decisions(NamedTuple):
-    """The tables at which the policy was in doubt, with the options that it took seriously."""
+    """The deals in which the policy was in doubt, with the options that it took seriously."""
 
-    tables: Array
+    rows: Array
     context: Array
     choices: Array
     row: Array
@@ -29,7 +29,7 @@ class Decisions(NamedTuple):
 
 
 class Step(NamedTuple):
-    """One move at every table."""
+    """One move in every deal."""
 
     decisions: Decisions
     open_cards: Array
@@ -47,45 +47,45 @@ def log_chances(scores: Array, row: Array) -> Array:
 
 
 class SelfPlay:
-    def __init__(self, model: Model, tables: int, seed: int) -> None:
+    def __init__(self, model: Model, deals: int, seed: int) -> None:
         self._model = model
-        self._tables, self._dealer = Tables(tables), Dealer(seed)
+        self._simulator, self._dealer = Simulator(deals), Dealer(seed)
         self._rng = np.random.default_rng(seed)
-        self._dealer.refill(self._tables)
+        self._dealer.refill(self._simulator)
         self.deals = 0
 
     def gather(self, steps: int, trace: float) -> list[Step]:
         """`trace` is the λ of generalised advantage estimation."""
-        tables, history = self._tables, []
+        simulator, history = self._simulator, []
         for _ in range(steps):
-            seen, seats = open_cards(tables), tables.seats()
-            value, before = prospects(self._model.critic, tables, seen), tables.standing()
+            seen, seats = open_cards(simulator), simulator.seats()
+            value, before = prospects(self._model.critic, simulator, seen), simulator.standing()
             decisions = self._move()
-            reward = (tables.standing() - before) / POINTS_A_UNIT
-            history.append((decisions, seen, seats, value, reward, ~tables.ended[:, None]))
-            self.deals += int(tables.ended.sum())
-            self._dealer.refill(tables)
+            reward = (simulator.standing() - before) / POINTS_A_UNIT
+            history.append((decisions, seen, seats, value, reward, ~simulator.ended[:, None]))
+            self.deals += int(simulator.ended.sum())
+            self._dealer.refill(simulator)
 
         gathered = []
-        ahead = prospects(self._model.critic, tables, open_cards(tables))
+        ahead = prospects(self._model.critic, simulator, open_cards(simulator))
         for decisions, seen, seats, value, reward, goes_on in reversed(history):
             returns = reward + goes_on * ahead
             ahead = trace * returns + (1 - trace) * value
-            chairs = tables.rows[:, None], seats
-            advantage = (returns - value)[chairs][decisions.tables, 0]
+            chairs = simulator.rows[:, None], seats
+            advantage = (returns - value)[chairs][decisions.rows, 0]
             gathered.append(
                 Step(decisions, seen, returns[chairs].astype(np.float32), advantage.astype(np.float32))
             )
         return gathered
 
     def _move(self) -> Decisions:
-        positions = self._tables.positions()
+        positions = self._simulator.positions()
         options = options_of(positions)
         context, choices = features_of(positions, options)
         scores = self._model.scores(context, choices, options.row)
         chosen = best_of(scores + self._rng.gumbel(size=len(scores)), options.row)
-        self._tables.play(options.at(chosen))
-        self._tables.pass_where_outgunned()
+        self._simulator.play(options.at(chosen))
+        self._simulator.pass_where_outgunned()
 
         serious = log_chances(scores, options.row) > np.log(_NEGLIGIBLE)
         serious[chosen] = True

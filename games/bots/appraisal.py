@@ -28,7 +28,7 @@ def appraise(view: View, played: Cards, rng: Random) -> Advice | None:
     # Imported late, so that only the process that reviews loads NumPy.
     from .valuation import values_of
 
-    plays = [read_play(view.rules, cards, view.table) if cards else None for cards in (better, played)]
+    plays = [read_play(view.rules, cards, view.to_beat) if cards else None for cards in (better, played)]
     gains: list[float] = []
     while len(gains) < _ROUNDS:
         bots_value, players_value = values_of(view, plays, rng)

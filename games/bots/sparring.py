@@ -34,12 +34,12 @@ def erratic(view: View, rng: Random) -> Cards:
 
 def sprinter(view: View, rng: Random) -> Cards:
     """Ignores points and races to go out: it leads its longest shape, even a plane made of bombs."""
-    rules, table = view.rules, view.table
+    rules, to_beat = view.rules, view.to_beat
     assert view.seat is not None
-    if table and view.table_seat == rules.partner_of(view.seat) and not rules.must_beat:
+    if to_beat and view.table_seat == rules.partner_of(view.seat) and not rules.must_beat:
         return ()
-    plays = [read_play(rules, cards, table) for cards in playable(rules, view.hand, table)]
+    plays = [read_play(rules, cards, to_beat) for cards in playable(rules, view.hand, to_beat)]
     whole = [play for play in plays if len(play.cards) >= 10 or not broken_shape(rules, view.hand, play)]
     if not whole:
-        return plays[0].cards if plays and (rules.must_beat or view.closing or not table) else ()
+        return plays[0].cards if plays and (rules.must_beat or view.closing or not to_beat) else ()
     return min(whole, key=lambda play: (play.strength, -len(play.cards), play.rank)).cards

@@ -27,13 +27,18 @@ class View(NamedTuple):
     hand: Cards = ()
     hand_sizes: tuple[int, ...] = ()
     table: Play | None = None
-    """The play to beat; None when the seat to move leads."""
+    """The same as `to_beat`."""
     table_seat: int | None = None
     trick: tuple[Move, ...] = ()
     tricks: tuple[Trick, ...] = ()
     """The tricks already taken in this deal."""
     finish_order: tuple[int, ...] = ()
     closing: bool = False
+
+    @property
+    def to_beat(self) -> Play | None:
+        """None when the seat to move leads."""
+        return self.table
 
     @property
     def trick_points(self) -> int:

@@ -49,7 +49,7 @@ def _next_wait(table: Table) -> tuple[Match.Due, float] | None:
     if seat is None:
         return Match.Due.DEAL, SHEET_SECONDS if still_reading(table) else 0
     if seat.bot or seat.autoplay:
-        leads = game.current is not None and game.current.table is None
+        leads = game.current is not None and not game.current.trick
         kind = Match.Due.SLOW_BOT if seat.bot == "hard" else Match.Due.BOT
         return kind, settings.BOT_DELAY * (_LEAD_PAUSE if leads else 1)
     if table.room.arranged and seat.away_since:

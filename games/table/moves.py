@@ -59,9 +59,9 @@ def time_out(table: Table, turn: str) -> None:
 
 def least_move(view: engine.View) -> engine.Cards:
     """A pass, or the cheapest play where passing is not allowed."""
-    if view.table is not None and not view.rules.must_beat:
+    if view.to_beat is not None and not view.rules.must_beat:
         return ()
-    return next(engine.playable(view.rules, view.hand, view.table), ())
+    return next(engine.playable(view.rules, view.hand, view.to_beat), ())
 
 
 def check_due(table: Table, turn: str, *kinds: str) -> None:

@@ -18,10 +18,10 @@ def test_hints_are_legal_distinct_and_break_shapes_last(rules):
     while match.to_move is not None:
         view = match.view(match.to_move)
         offered = hints(view)
-        assert bool(offered) == any(playable(rules, view.hand, view.table))
+        assert bool(offered) == any(playable(rules, view.hand, view.to_beat))
         assert len(set(offered)) == len(offered) <= 12
         assert all(Counter(cards) <= Counter(view.hand) for cards in offered)
-        plays = [read_play(rules, cards, view.table) for cards in offered]
+        plays = [read_play(rules, cards, view.to_beat) for cards in offered]
         breaks = [broken_shape(rules, view.hand, play) is not None for play in plays]
         assert breaks == sorted(breaks)
         match = match.play(view.seat, choose("erratic", view, rng))

@@ -11,8 +11,8 @@ from tests.engine.tables import VARIED_RULES, rules_id, shuffled_hands
 
 
 def random_move(view, rng):
-    plays = list(playable(view.rules, view.hand, view.table))
-    may_pass = view.table is not None and not (plays and view.rules.must_beat)
+    plays = list(playable(view.rules, view.hand, view.to_beat))
+    may_pass = view.to_beat is not None and not (plays and view.rules.must_beat)
     return () if may_pass and (not plays or rng.random() < 0.3) else rng.choice(plays)
 
 

@@ -9,29 +9,29 @@ _WIDTH = {Shape.SINGLE: 1, Shape.PAIR: 2, Shape.PAIR_RUN: 2, Shape.TRIPLE: 3, Sh
 _WORTH_SPLITTING_FOR = 10
 
 
-def small_answers(situation: Situation, table: Play) -> list[Play]:
+def small_answers(situation: Situation, to_beat: Play) -> list[Play]:
     """The loose cards' answers in kind, lowest first."""
-    if table.strength:
+    if to_beat.strength:
         return []
-    rules, split, width = situation.rules, situation.split, _WIDTH[table.shape]
+    rules, split, width = situation.rules, situation.split, _WIDTH[to_beat.shape]
     answers = []
     for top in split.loose:
-        groups = [split.loose.get(rank, ())[:width] for rank in range(top - table.length + 1, top + 1)]
+        groups = [split.loose.get(rank, ())[:width] for rank in range(top - to_beat.length + 1, top + 1)]
         body: Cards = sum(groups, ())
-        if top > table.rank and len(body) == width * table.length and (table.length == 1 or top <= ACE):
+        if top > to_beat.rank and len(body) == width * to_beat.length and (to_beat.length == 1 or top <= ACE):
             if width == 3 and rules.kickers:
                 body += split.kickers(body, wants_points=situation.partner_is_winning or top >= ACE)
-            answers.append(read_play(rules, body, table))
+            answers.append(read_play(rules, body, to_beat))
     return answers
 
 
-def follow(situation: Situation, table: Play) -> Play | None:
+def follow(situation: Situation, to_beat: Play) -> Play | None:
     """None is a pass."""
-    answers = [(_extra_turns(situation, play), play) for play in small_answers(situation, table)]
+    answers = [(_extra_turns(situation, play), play) for play in small_answers(situation, to_beat)]
     if situation.partner_is_winning:
-        return _over_partner(situation, table, [play for extra, play in answers if extra < 0])
-    small = _in_kind(situation, table, answers)
-    return _big(situation, table, small) or small
+        return _over_partner(situation, to_beat, [play for extra, play in answers if extra < 0])
+    small = _in_kind(situation, to_beat, answers)
+    return _big(situation, to_beat, small) or small
 
 
 def _extra_turns(situation: Situation, play: Play) -> int:
@@ -39,45 +39,50 @@ def _extra_turns(situation: Situation, play: Play) -> int:
     return situation.split.without(play.cards).small_turns(situation.rules) - situation.small_turns
 
 
-def _over_partner(situation: Situation, table: Play, answers: list[Play]) -> Play | None:
+def _over_partner(situation: Situation, to_beat: Play, answers: list[Play]) -> Play | None:
     """Add points to the side's trick, or shed a low shape; and cash a bonus that would else be stranded."""
     rules = situation.rules
     bonuses = [big for big in situation.split.bigs if bonus_for(rules, big)]
-    if situation.threatened and len(bonuses) > 1 and not bonus_for(rules, table) and bonuses[0].beats(table):
+    if (
+        situation.threatened
+        and len(bonuses) > 1
+        and not bonus_for(rules, to_beat)
+        and bonuses[0].beats(to_beat)
+    ):
         return bonuses[0]
-    if 0 < situation.partner_size <= 2 and table.rank >= KING:
+    if 0 < situation.partner_size <= 2 and to_beat.rank >= KING:
         return None
     cheap = [play for play in answers if play.rank <= QUEEN or card_points(play.cards)]
     return max(cheap, key=lambda play: card_points(play.cards), default=None)
 
 
-def _in_kind(situation: Situation, table: Play, answers: list[tuple[int, Play]]) -> Play | None:
+def _in_kind(situation: Situation, to_beat: Play, answers: list[tuple[int, Play]]) -> Play | None:
     if not answers:
         return None
-    if len(table.cards) <= 2 and len(table.cards) in situation.opponent_sizes:
+    if len(to_beat.cards) <= 2 and len(to_beat.cards) in situation.opponent_sizes:
         return answers[-1][1]
     extra, play = min(answers, key=lambda answer: answer[0])
     pressed = situation.threatened or situation.view.trick_points >= _WORTH_SPLITTING_FOR
     return play if extra <= 0 or pressed else None
 
 
-def _big(situation: Situation, table: Play, small: Play | None) -> Play | None:
+def _big(situation: Situation, to_beat: Play, small: Play | None) -> Play | None:
     """The bomb or better that gains most, if that is more than keeping it. Answers in kind come first."""
-    bigs = [big for big in situation.split.bigs if big.beats(table)]
+    bigs = [big for big in situation.split.bigs if big.beats(to_beat)]
     if small:
         bigs = [big for big in bigs if situation.threatened and bonus_for(situation.rules, big)]
-    gain, best = max(((_gain(situation, table, big), big) for big in bigs), default=(0, None))
+    gain, best = max(((_gain(situation, to_beat, big), big) for big in bigs), default=(0, None))
     return best if gain > 0 else None
 
 
-def _gain(situation: Situation, table: Play, big: Play) -> float:
+def _gain(situation: Situation, to_beat: Play, big: Play) -> float:
     view, style, rules = situation.view, situation.style, situation.rules
     assert view.table_seat is not None
     racing = view.hand_sizes[view.table_seat] <= style.nearly_out or situation.small_turns <= 1
     stake = view.trick_points + style.tempo + style.urgency * racing
     risk = situation.risk(big)
     loss = risk - style.recapture * (risk - situation.risk(situation.split.bigs[-1]))
-    won = stake * (1 - loss * (1 - style.nerve)) + bonus_for(rules, table)
+    won = stake * (1 - loss * (1 - style.nerve)) + bonus_for(rules, to_beat)
     own = card_points(big.cards) * (style.banking * (1 - loss) - style.feeding * loss)
     cashed = bonus_for(rules, big) * (
         style.bonus_haste * (1 - situation.time_left) - style.bonus_caution * risk

@@ -25,7 +25,7 @@ def choose(view: View, style: Style) -> Cards:
 def sensible_plays(view: View, style: Style) -> list[Cards]:
     """The player's own choice, then the hand's other shapes from the cheapest, then the last resorts."""
     situation = Situation(view, style)
-    plays = [_preferred(situation), *_whole_plays(situation), *(_any_answers(view) if view.table else ())]
+    plays = [_preferred(situation), *_whole_plays(situation), *(_any_answers(view) if view.to_beat else ())]
     distinct = dict.fromkeys(filter(None, plays))
     return [play.cards for play in sorted(distinct, key=partial(_breaks_a_shape, view))]
 
@@ -37,35 +37,38 @@ def _preferred(situation: Situation) -> Play | None:
         return max(
             replies, key=lambda play: card_points(play.cards) + bonus_for(view.rules, play), default=None
         )
-    return _going_out(situation) or (follow(situation, view.table) if view.table else lead(situation))
+    return _going_out(situation) or (follow(situation, view.to_beat) if view.to_beat else lead(situation))
 
 
 def _going_out(situation: Situation) -> Play | None:
     """The whole hand as one play, unless that throws away bombs and better, or the partner's bonus."""
     view, rules = situation.view, situation.rules
     try:
-        play = read_play(rules, view.hand, view.table)
+        play = read_play(rules, view.hand, view.to_beat)
     except IllegalMove:
         return None
     if situation.split.bigs and not play.strength and not situation.threatened:
         return None
-    at_stake = [*situation.split.bigs, *([view.table] if view.table and situation.partner_is_winning else [])]
+    at_stake = [
+        *situation.split.bigs,
+        *([view.to_beat] if view.to_beat and situation.partner_is_winning else []),
+    ]
     forgone = max((bonus_for(rules, big) for big in at_stake), default=0)
     return play if bonus_for(rules, play) >= forgone else None
 
 
 def _whole_plays(situation: Situation) -> list[Play]:
     """The plays that leave every bomb and better in one piece, cheapest first."""
-    table, bigs = situation.view.table, situation.split.bigs
-    if table is None:
+    to_beat, bigs = situation.view.to_beat, situation.split.bigs
+    if to_beat is None:
         return sorted(small_leads(situation), key=lambda play: play.rank) + bigs
-    return small_answers(situation, table) + [big for big in bigs if big.beats(table)]
+    return small_answers(situation, to_beat) + [big for big in bigs if big.beats(to_beat)]
 
 
 def _any_answers(view: View) -> list[Play]:
     """The engine's answers to the table, cheapest first, but last those that break up a bomb or better."""
-    answers = islice(playable(view.rules, view.hand, view.table), _LAST_RESORTS)
-    plays = [read_play(view.rules, cards, view.table) for cards in answers]
+    answers = islice(playable(view.rules, view.hand, view.to_beat), _LAST_RESORTS)
+    plays = [read_play(view.rules, cards, view.to_beat) for cards in answers]
     return sorted(plays, key=partial(_breaks_a_shape, view))
 
 

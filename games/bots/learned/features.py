@@ -20,7 +20,7 @@ def features_of(positions: Positions, options: Options) -> tuple[Array, Array]:
     context = side_by_side(
         hand_features(positions.hand, positions.scheme, positions.kickers),
         public_features(positions),
-        count.safety(np.arange(len(unseen)), positions.table),
+        count.safety(np.arange(len(unseen)), positions.to_beat),
         unseen / 8,
         unseen @ RANK_POINTS / 200,
         (TONGZI_COUNT + XI_COUNT)[positions.unseen] / 3,
@@ -58,7 +58,7 @@ def public_features(positions: Positions) -> Array:
         positions.sizes / 20,
         positions.sizes == 0,
         (positions.sizes[..., None] <= _SIZE_STEPS) & (positions.sizes[..., None] > 0),
-        _play_features(positions.table, positions.scheme),
+        _play_features(positions.to_beat, positions.scheme),
         positions.table_chair[:, None] == np.arange(1, NOBODY),
         positions.trick_points / 50,
         positions.trick_points[:, None] > _POINT_STEPS,

@@ -71,10 +71,10 @@ def _sums() -> tuple[Array, Array]:
             for shift in (0, 8)
         ),
     ]
-    table = np.zeros((len(SCHEMES), RANK_COUNT, 2 * CODES, len(columns)), np.uint8)
+    lookup = np.zeros((len(SCHEMES), RANK_COUNT, 2 * CODES, len(columns)), np.uint8)
     for index, (counts, _) in enumerate(columns):
-        table[..., index] = counts
-    return table.reshape(-1, len(columns)), np.array([scale for _, scale in columns[:-4]])
+        lookup[..., index] = counts
+    return lookup.reshape(-1, len(columns)), np.array([scale for _, scale in columns[:-4]])
 
 
 _SUMS, _SUM_SCALES = _sums()

@@ -9,7 +9,7 @@ from .holdings import Array
 from .network import Model, best_of
 from .options import Options, options_of
 from .positions import Positions
-from .simulator import Tables
+from .simulator import Simulator
 
 # These bound the work of a decision.
 _PLAYOUTS = 48
@@ -23,28 +23,28 @@ def playout_values(
     """The mover's mean standing after each of `rivals`, in points. `out` is the finishing order, by chair."""
     count = len(rivals.row)
     guesses = guess_hands(position, _PLAYOUTS // count, rng)
-    tables = Tables.around(position, out, guesses.repeat(count, axis=0))
-    tables.play(rivals.at(tables.rows % count)._replace(row=tables.rows))
-    tables.pass_where_outgunned()
-    _play_on(model, tables, rng)
-    values = tables.standing() + POINTS_A_UNIT * prospects(model.critic, tables, open_cards(tables))
+    simulator = Simulator.around(position, out, guesses.repeat(count, axis=0))
+    simulator.play(rivals.at(simulator.rows % count)._replace(row=simulator.rows))
+    simulator.pass_where_outgunned()
+    _play_on(model, simulator, rng)
+    values = simulator.standing() + POINTS_A_UNIT * prospects(model.critic, simulator, open_cards(simulator))
     means: Array = values[:, 0].reshape(-1, count).mean(0)
     return means
 
 
-def _play_on(model: Model, tables: Tables, rng: np.random.Generator) -> None:
+def _play_on(model: Model, simulator: Simulator, rng: np.random.Generator) -> None:
     """Moves are drawn by the policy's odds: its top move alone has quirks that real opponents lack."""
     work = 0
     for _ in range(_DEPTH):
-        live = np.flatnonzero(~tables.ended)
+        live = np.flatnonzero(~simulator.ended)
         if not len(live):
             return
-        positions = tables.positions().at(live)
+        positions = simulator.positions().at(live)
         options = options_of(positions)
         work += len(options.row)
         if work > _MOST_OPTIONS:
             return
         scores = model.scores(*features_of(positions, options), options.row)
         scores += rng.gumbel(size=len(scores))
-        tables.play(options.at(best_of(scores, options.row))._replace(row=live))
-        tables.pass_where_outgunned()
+        simulator.play(options.at(best_of(scores, options.row))._replace(row=live))
+        simulator.pass_where_outgunned()

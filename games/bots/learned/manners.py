@@ -18,7 +18,7 @@ def blunders(positions: Positions, options: Options) -> Array:
 def _feeds_a_last_card(positions: Positions, options: Options) -> Array:
     """Leading any single but the hand's highest card, when an opponent holds one card."""
     one_card = positions.sizes == 1
-    exposed = (positions.table.kind == Kind.PASS) & (
+    exposed = (positions.to_beat.kind == Kind.PASS) & (
         one_card[:, NEXT] | (one_card[:, PREVIOUS] & ~one_card[:, PARTNER])
     )
     highest = ((TOTAL[positions.hand] > 0) * RANK_INDEX).max(1)

@@ -95,7 +95,7 @@ def options_of(positions: Positions) -> Options:
     can_beat = np.zeros(len(positions.hand), bool)
     for part in parts:
         can_beat[part.row] = True
-    passers = np.flatnonzero((positions.table.kind != Kind.PASS) & ~(can_beat & positions.must_beat))
+    passers = np.flatnonzero((positions.to_beat.kind != Kind.PASS) & ~(can_beat & positions.must_beat))
     parts.append(Options(passers, Plays(*np.zeros((4, len(passers)), int)), positions.hand[passers]))
     joined = Options(
         np.concatenate([part.row for part in parts]),
@@ -107,7 +107,7 @@ def options_of(positions: Positions) -> Options:
 
 def _big(positions: Positions) -> Options:
     strengths = BIG_STRENGTH.take(positions.hand, axis=0) + (4 * RANK_INDEX[:, None]).astype(np.int16)
-    found = np.flatnonzero(strengths > positions.table.strength.astype(np.int16)[:, None, None])
+    found = np.flatnonzero(strengths > positions.to_beat.strength.astype(np.int16)[:, None, None])
     row, rank, column = np.unravel_index(found, strengths.shape)
     left = positions.hand[row]
     left[np.arange(len(row)), rank] = BIG_AFTER[positions.hand[row, rank], column]
@@ -116,10 +116,10 @@ def _big(positions: Positions) -> Options:
 
 def _ordinary(positions: Positions) -> list[Options]:
     """Singles, pairs and runs never come out of a 筒子 or better; a plane may spoil one, or two if long."""
-    table, loose, total = positions.table, LOOSE[positions.hand], TOTAL[positions.hand]
+    to_beat, loose, total = positions.to_beat, LOOSE[positions.hand], TOTAL[positions.hand]
     short_of = np.stack([loose < 1, loose < 2, total < 3], axis=1) @ RANK_BITS
     held = (short_of.astype(np.int16)[:, _WIDTH - 1] & _SPAN) == 0
-    row, shape = np.nonzero(held & _ANSWERS[table.kind, table.length, table.rank])
+    row, shape = np.nonzero(held & _ANSWERS[to_beat.kind, to_beat.length, to_beat.rank])
 
     size, carries = positions.sizes[row, 0], _WIDTH[shape] == 3
     room = 2 * _LENGTH[shape] * (carries & positions.kickers[row])
@@ -128,7 +128,7 @@ def _ordinary(positions: Positions) -> list[Options]:
     bombs = BIT_COUNT[((loose >= 4) @ RANK_BITS)[row] & _SPAN[shape]]
     spoiled = BIT_COUNT[((loose < 3) @ RANK_BITS)[row] & _SPAN[shape]] * carries
     sensible = (spoiled <= _RANKS_IT_MAY_SPOIL[shape]) & (
-        (bombs <= _BOMBS_A_LEAD_MAY_BREAK[shape]) | (table.kind[row] != Kind.PASS) | (size <= _SHORT_HAND)
+        (bombs <= _BOMBS_A_LEAD_MAY_BREAK[shape]) | (to_beat.kind[row] != Kind.PASS) | (size <= _SHORT_HAND)
     )
 
     def options(picks: Array, left: Array) -> Options:

@@ -47,7 +47,7 @@ class Positions(NamedTuple):
     """By chair and rank: how many cards it has played."""
     declined: Array
     """By chair and family: the weakness of the weakest opposing play that it did not follow in kind."""
-    table: Plays
+    to_beat: Plays
     """A pass when the mover leads."""
     table_chair: Array
     trick_points: Array
@@ -82,7 +82,7 @@ def position_of(view: View) -> Positions:
         sizes=sizes[None],
         played=played[None],
         declined=declined[None],
-        table=plays_of(rules, [view.table]),
+        to_beat=plays_of(rules, [view.to_beat]),
         table_chair=np.array([chair_of[view.table_seat]]),
         trick_points=np.array([view.trick_points]),
         first_out=np.array([chair_of[view.finish_order[0]] if view.finish_order else NOBODY]),
@@ -96,17 +96,17 @@ def _history(view: View, chair_of: dict[int | None, int]) -> tuple[Array, Array]
     refusers: list[int] = []
     refused: list[Play | None] = []
     for moves in (*(trick.moves for trick in view.tricks), view.trick):
-        table, owner = None, 0
+        to_beat, owner = None, 0
         for seat, play in moves:
             if (
-                table
+                to_beat
                 and side_of(seat) != side_of(owner)
-                and (not play or play.strength > 0 == table.strength)
+                and (not play or play.strength > 0 == to_beat.strength)
             ):
                 refusers.append(chair_of[seat])
-                refused.append(table)
+                refused.append(to_beat)
             if play:
-                table, owner = play, seat
+                to_beat, owner = play, seat
                 for card in play.cards:
                     played[chair_of[seat]][(card >> 2) - FIVE] += 1
     declined = np.zeros((4, FAMILIES))

@@ -22,7 +22,7 @@ from .holdings import (
 from .options import Options
 from .positions import CHAIRS, FAMILIES, FAMILY_OF, NOBODY, Plays, Positions
 
-# Every table has five seats. Those from the player count up stay empty, and seat 4 stands for nobody.
+# Every deal has five seats. Those from the player count up stay empty, and seat 4 stands for nobody.
 SEATS = 5
 _SEAT_IN = np.full((5, 4, 4), NOBODY)
 _CHAIR_OF = np.full((5, 4, SEATS), NOBODY)
@@ -54,20 +54,20 @@ _NEXT_HOLDER = np.array(
 _TOP_STRENGTH = BIG_STRENGTH.max(1)
 
 
-class Tables:
+class Simulator:
     def __init__(self, count: int) -> None:
         self.rows = np.arange(count)
         self.scheme, self.players = np.zeros((2, count), int)
         self.kickers, self.must_beat, self.closing, self.ended = np.ones((4, count), bool)
         self.to_move, self.table_seat, self.trick_points, self.outs = np.zeros((4, count), int)
-        self.table = Plays(*np.zeros((4, count), int))
+        self.to_beat = Plays(*np.zeros((4, count), int))
         self.unplayed = np.zeros((count, RANK_COUNT), int)
         self.hands, self.played = np.zeros((2, count, SEATS, RANK_COUNT), int)
         self.sizes, self.earned, self.place = np.zeros((3, count, SEATS), int)
         self.declined = np.zeros((count, SEATS, FAMILIES))
 
     def deal(self, row: int, rules: Rules, deck: Array, hands: Sequence[Array], leader: int) -> None:
-        """Start a deal at one table. `deck` and `hands` hold the engine's card numbers."""
+        """Start a deal in one row. `deck` and `hands` hold the engine's card numbers."""
         empty = CODES * (rules.mode == "three_decks")
         self.scheme[row], self.players[row] = scheme_of(rules), rules.players
         self.kickers[row], self.must_beat[row] = rules.kickers, rules.must_beat
@@ -88,23 +88,23 @@ class Tables:
             self.sizes[row, seat] = len(hand)
 
     @classmethod
-    def around(cls, position: Positions, out: list[int], hands: Array) -> "Tables":
-        """One position, with the mover at seat 0, at a table for each set of hands. `out` lists chairs."""
-        tables = cls(len(hands))
+    def around(cls, position: Positions, out: list[int], hands: Array) -> "Simulator":
+        """One position, with the mover at seat 0, in a row for each set of hands. `out` lists chairs."""
+        simulator = cls(len(hands))
         chairs = list(CHAIRS[int(position.players[0])])
         seat_in = {chair: seat for seat, chair in enumerate(chairs)} | {NOBODY: NOBODY}
         for name in ("scheme", "players", "kickers", "must_beat", "closing", "trick_points"):
-            getattr(tables, name)[:] = getattr(position, name)
+            getattr(simulator, name)[:] = getattr(position, name)
         for name in ("sizes", "played", "declined"):
-            getattr(tables, name)[:, : len(chairs)] = getattr(position, name)[:, chairs]
-        for column, value in zip(tables.table, position.table, strict=True):
+            getattr(simulator, name)[:, : len(chairs)] = getattr(position, name)[:, chairs]
+        for column, value in zip(simulator.to_beat, position.to_beat, strict=True):
             column[:] = value
-        tables.table_seat[:] = seat_in[int(position.table_chair[0])]
-        tables.unplayed[:] = position.unseen + position.hand % CODES
-        tables.hands[:, : len(chairs)] = hands[:, chairs]
-        tables.ended[:], tables.outs[:], tables.place[:] = False, len(out), _UNPLACED
-        tables.place[:, [seat_in[chair] for chair in out]] = range(len(out))
-        return tables
+        simulator.table_seat[:] = seat_in[int(position.table_chair[0])]
+        simulator.unplayed[:] = position.unseen + position.hand % CODES
+        simulator.hands[:, : len(chairs)] = hands[:, chairs]
+        simulator.ended[:], simulator.outs[:], simulator.place[:] = False, len(out), _UNPLACED
+        simulator.place[:, [seat_in[chair] for chair in out]] = range(len(out))
+        return simulator
 
     def seats(self) -> Array:
         """The seat in each chair, as the mover sees them."""
@@ -125,7 +125,7 @@ class Tables:
             sizes=self.sizes[chairs],
             played=self.played[chairs],
             declined=self.declined[chairs],
-            table=self.table,
+            to_beat=self.to_beat,
             table_chair=_CHAIR_OF[self.players, self.to_move, self.table_seat],
             trick_points=self.trick_points,
             first_out=_CHAIR_OF[self.players, self.to_move, first_out],
@@ -136,7 +136,7 @@ class Tables:
         """Each seat's lead over the other sides. Bonuses in hand or on the table count until lost."""
         index = (self.scheme[:, None, None] * RANK_COUNT + RANK_INDEX) * (2 * CODES) + self.hands
         promised = HELD_BONUS.take(index).sum(2) * ~self.ended[:, None]
-        promised[self.rows, self.table_seat] += BONUS[self.scheme, self.table.kind, self.table.rank]
+        promised[self.rows, self.table_seat] += BONUS[self.scheme, self.to_beat.kind, self.to_beat.rank]
         lead: Array = np.einsum("tp,tps->ts", self.earned + promised, _SHARE[self.players])
         return lead
 
@@ -146,7 +146,7 @@ class Tables:
         return best
 
     def play(self, moves: Options) -> None:
-        """Make one move at each of the tables in `moves.row`."""
+        """Make one move in each of the deals in `moves.row`."""
         self._note_refusals(moves.row, moves.play.strength, moves.play.kind == Kind.PASS)
         self._pass(moves.row[moves.play.kind == Kind.PASS])
         self._put_down(moves.at(moves.play.kind != Kind.PASS))
@@ -159,16 +159,16 @@ class Tables:
             self._pass(rows)
 
     def _is_outgunned(self, rows: Array) -> Array:
-        table = self.table.strength[rows]
-        outgunned: Array = (table > 0) & (self.top_strength(rows, self.to_move[rows]) <= table)
+        to_beat = self.to_beat.strength[rows]
+        outgunned: Array = (to_beat > 0) & (self.top_strength(rows, self.to_move[rows]) <= to_beat)
         return outgunned
 
     def _note_refusals(self, rows: Array, strength: Array, passes: Array) -> None:
         opposed = _SHARE[self.players[rows], self.to_move[rows], self.table_seat[rows]] < 0
-        rows = rows[opposed & (passes | ((strength > 0) & (self.table.strength[rows] == 0)))]
-        table = self.table.at(rows)
-        where = rows, self.to_move[rows], FAMILY_OF[table.kind]
-        self.declined[where] = np.maximum(self.declined[where], table.weakness())
+        rows = rows[opposed & (passes | ((strength > 0) & (self.to_beat.strength[rows] == 0)))]
+        to_beat = self.to_beat.at(rows)
+        where = rows, self.to_move[rows], FAMILY_OF[to_beat.kind]
+        self.declined[where] = np.maximum(self.declined[where], to_beat.weakness())
 
     def _pass(self, rows: Array) -> None:
         seat, players = self.to_move[rows], self.players[rows]
@@ -185,7 +185,7 @@ class Tables:
         self.played[rows, seat] += counts
         self.sizes[rows, seat] -= counts.sum(1)
         self.trick_points[rows] += counts @ RANK_POINTS
-        for column, values in zip(self.table, moves.play, strict=True):
+        for column, values in zip(self.to_beat, moves.play, strict=True):
             column[rows] = values
         self.table_seat[rows], self.to_move[rows] = seat, self._next_holder(rows, seat)
         replies = self.closing[rows]
@@ -204,11 +204,11 @@ class Tables:
         if not len(rows):
             return
         winner = self.table_seat[rows]
-        bonus = BONUS[self.scheme[rows], self.table.kind[rows], self.table.rank[rows]]
+        bonus = BONUS[self.scheme[rows], self.to_beat.kind[rows], self.to_beat.rank[rows]]
         self.earned[rows, winner] += self.trick_points[rows] + bonus
         heir = np.where(self.players[rows] == 4, (winner + 2) % 4, self._next_holder(rows, winner))
         self.to_move[rows] = np.where(self.sizes[rows, winner] > 0, winner, heir)
-        for column in (*self.table, self.trick_points):
+        for column in (*self.to_beat, self.trick_points):
             column[rows] = 0
         self.table_seat[rows] = NOBODY
         self._end(rows[self.closing[rows]])

@@ -98,7 +98,7 @@ def _draw_table(screen: Screen, table: Table, viewer: Viewer, seat: Seat | None,
     scene = table.memo.get(language) or table.memo.setdefault(language, _Scene(table, view, language))
     names = scene.felt.names
     mine = seat is not None and view.to_move == seat.index and not seat.autoplay and not scene.stopped
-    stuck = mine and not any(playable(view.rules, view.hand, view.table))
+    stuck = mine and not any(playable(view.rules, view.hand, view.to_beat))
     parts["info"] = scene.info
     parts.update(scene.felt.parts_for(view, pieces))
     autoplay = seat and seat.autoplay
@@ -136,9 +136,9 @@ def _news(revision: int, kind: str, name: str, language: str) -> tuple[int, str]
 
 
 def _my_turn(view: View, stuck: bool, language: str) -> str:
-    may_pass = view.table is not None and not view.rules.must_beat
+    may_pass = view.to_beat is not None and not view.rules.must_beat
     return fragments.cached(
-        "table/my_turn.html", language, stuck=stuck, may_pass=may_pass, leads=view.table is None
+        "table/my_turn.html", language, stuck=stuck, may_pass=may_pass, leads=view.to_beat is None
     )
 
 

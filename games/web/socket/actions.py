@@ -54,7 +54,7 @@ def _play(table: Table, request: Request) -> None:
     if request.flag("careful") and before and before.to_move is not None:
         view = before.view(before.to_move)
         if cards and (
-            broken := bots.broken_shape(view.rules, view.hand, read_play(view.rules, cards, view.table))
+            broken := bots.broken_shape(view.rules, view.hand, read_play(view.rules, cards, view.to_beat))
         ):
             raise NeedsConfirming(
                 _("That breaks up your %s. Tap again to play it.") % wording.SHAPE_NAMES[broken]

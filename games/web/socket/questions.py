@@ -29,7 +29,7 @@ def preview(table: Table, request: Request) -> dict[str, Any]:
     try:
         return {
             "legal": True,
-            "label": _("Play · %s") % wording.play_name(read_play(view.rules, cards, view.table)),
+            "label": _("Play · %s") % wording.play_name(read_play(view.rules, cards, view.to_beat)),
         }
     except IllegalMove as error:
         return {"legal": False, "label": wording.refusal(error, view, cards)}

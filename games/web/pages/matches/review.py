@@ -62,4 +62,4 @@ def _shown(source: Source, finding: dict[str, Any]) -> dict[str, Any]:
 
 
 def _read(view: View, cards: Cards) -> Play | None:
-    return read_play(view.rules, cards, view.table) if cards else None
+    return read_play(view.rules, cards, view.to_beat) if cards else None
