@@ -6,17 +6,16 @@ from django.db import OperationalError
 from django.http import HttpRequest, HttpResponse
 from django.utils import timezone
 
+from .http import HtmxRequest, Responder
 from .models import User
 
-Responder = Callable[[HttpRequest], HttpResponse]
 
-
-def note_last_seen(get_response: Responder) -> Responder:
+def note_last_seen(get_response: Responder) -> Callable[[HtmxRequest], HttpResponse]:
     """Once a day, note the visit and renew the cookie, so that an account in use never lapses."""
 
-    def middleware(request: HttpRequest) -> HttpResponse:
+    def middleware(request: HtmxRequest) -> HttpResponse:
         # A page's own polls are left alone: looking the user up would be most of their cost.
-        if not request.headers.get("HX-Request"):
+        if not request.htmx:
             _note(request)
         return get_response(request)
 

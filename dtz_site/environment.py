@@ -27,6 +27,13 @@ def seconds(name: str, default: float, most: float) -> float:
     raise ImproperlyConfigured(f"{name} must be a number of seconds from 0 to {most}, not {text(name)!r}")
 
 
+def count(name: str, default: int, most: int) -> int:
+    typed = text(name) or str(default)
+    if typed.isdecimal() and len(typed) < 10 and 1 <= int(typed) <= most:
+        return int(typed)
+    raise ImproperlyConfigured(f"{name} must be a whole number from 1 to {most}, not {typed!r}")
+
+
 def choice(name: str, allowed: tuple[str, ...], default: str) -> str:
     if (value := text(name).lower() or default) not in allowed:
         raise ImproperlyConfigured(f"{name} must be one of {', '.join(allowed)}, not {text(name)!r}")

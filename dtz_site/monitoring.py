@@ -11,11 +11,11 @@ from prometheus_client import CONTENT_TYPE_LATEST, REGISTRY, generate_latest
 from prometheus_client.core import GaugeMetricFamily
 from prometheus_client.registry import Collector
 
+from accounts.http import Responder
 from games.models import Match, Room
 from games.web.socket import audience
 
 from . import health
-from .security import Responder
 
 
 def answer_monitors(get_response: Responder) -> Responder:
@@ -45,7 +45,7 @@ MONITORS = {"/healthz": _healthz, "/metrics": _metrics}
 
 class _SiteGauges(Collector):
     def collect(self) -> Iterator[GaugeMetricFamily]:
-        yield GaugeMetricFamily("dtz_sockets", "Open sockets of this process", len(audience.consumers()))
+        yield GaugeMetricFamily("dtz_sockets", "Open sockets of this process", len(audience.connections()))
         try:
             live = Match.objects.filter(status=Match.Status.IN_PROGRESS).count()
             waiting = Room.objects.filter(status=Room.Status.WAITING).count()

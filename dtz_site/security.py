@@ -1,6 +1,5 @@
 """The content security policy on pages, and the origin check on sockets."""
 
-from collections.abc import Callable
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -9,7 +8,7 @@ from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 from django.http.request import split_domain_port, validate_host
 
-Responder = Callable[[HttpRequest], HttpResponse]
+from accounts.http import Responder
 
 
 def content_security_policy(get_response: Responder) -> Responder:

@@ -20,6 +20,7 @@ DATA_DIR = env.data_dir()
 PUBLIC_URL = env.origin("DTZ_PUBLIC_URL")
 LAN_URL = env.origin("DTZ_LAN_URL")
 BOT_DELAY = env.seconds("DTZ_BOT_DELAY", default=1.0, most=30)
+MOST_MATCHES = env.count("DTZ_MOST_MATCHES", default=1000, most=3000)
 REDIS_URL = (
     env.text("REDIS_URL") if env.url("REDIS_URL", ("redis", "rediss"), "redis://localhost:6379/0") else ""
 )
@@ -75,10 +76,10 @@ MIDDLEWARE = [
     "dtz_site.upgrades.name_the_build",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "django_htmx.middleware.HtmxMiddleware",
     "accounts.middleware.note_last_seen",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
-    "django_htmx.middleware.HtmxMiddleware",
     "axes.middleware.AxesMiddleware",
 ]
 ROOT_URLCONF = "dtz_site.urls"

@@ -1,7 +1,7 @@
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 
-from .security import Responder
+from accounts.http import Responder
 
 
 def name_the_build(get_response: Responder) -> Responder:

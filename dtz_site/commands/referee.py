@@ -1,24 +1,29 @@
 """`dtz referee`: judge a match record, and print its score sheet."""
 
 import argparse
+import gettext
 import io
 import json
+import locale
 import os
 import sys
+from pathlib import Path
 from typing import Any
 
 from games.engine import MAX_RECORD_BYTES, BadInput, Record, error_report, load_record
-from games.referee_words import CHINESE, ENGLISH, Words, words_for_terminal
+from games.referee_words import Words, referee_words
 
 from .referee_sheet import harmless, score_sheet
 
+ENGLISH = referee_words(gettext.NullTranslations())
+CHINESE = referee_words(gettext.translation("django", Path(__file__).parents[1] / "locale", ["zh_Hans"]))
 _LANGUAGES = {"en": ENGLISH, "zh": CHINESE}
 
 
 def main(argv: list[str]) -> int:
     args = _parser().parse_args(argv)
     record, report = _judge(args.file)
-    words = _LANGUAGES[args.lang] if args.lang else words_for_terminal(sys.stdout.encoding)
+    words = _LANGUAGES[args.lang] if args.lang else _words_for_terminal(sys.stdout.encoding)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
@@ -75,3 +80,22 @@ def _show(args: argparse.Namespace, record: Record | None, report: dict[str, Any
         print(harmless(f"{args.file}: {words.error(report['error'])}"), file=sys.stderr)
     else:
         print(score_sheet(record, report, words, sys.stdout.encoding or "utf-8"), flush=True)
+
+
+def _words_for_terminal(encoding: str | None) -> Words:
+    """Chinese if the locale is, and the terminal can show it."""
+    if not _locale_name().lower().startswith(("zh", "chinese")):
+        return ENGLISH
+    try:
+        "".join(CHINESE.labels.values()).encode(encoding or "utf-8")
+    except UnicodeEncodeError:
+        return ENGLISH
+    return CHINESE
+
+
+def _locale_name() -> str:
+    """In gettext's order. Windows sets none of the variables."""
+    for variable in ("LANGUAGE", "LC_ALL", "LC_MESSAGES", "LANG"):
+        if name := os.environ.get(variable):
+            return name
+    return locale.setlocale(locale.LC_CTYPE)

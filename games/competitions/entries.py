@@ -1,12 +1,11 @@
 """Entering a competition, alone or as a pair, and withdrawing from it."""
 
 from django.db.models import QuerySet
-from django.utils.translation import gettext as _
 
 from accounts import names
 from accounts.models import User
 from games.models import Competition, Entrant, Match
-from games.table import Refused, changing, seats
+from games.table import Code, Refused, changing, seats
 
 from .locking import changing_competition
 
@@ -16,12 +15,12 @@ MOST_ENTRANTS = 200
 def enter(competition_id: int, user: User, partner_key: str = "") -> None:
     with changing_competition(competition_id) as competition:
         if competition.status != Competition.Status.ENTERING:
-            raise Refused(_("Entries have closed."))
+            raise Refused(Code.ENTRIES_CLOSED)
         entrants = list(competition.entrants.all())
         entrant = next((each for each in entrants if each.user_id == user.pk), None)
         if entrant is None:
             if len(entrants) >= MOST_ENTRANTS:
-                raise Refused(_("This competition is full."))
+                raise Refused(Code.COMPETITION_FULL)
             name = names.distinct(user.name, (each.name for each in entrants))
             entrant = Entrant.objects.create(competition=competition, user=user, name=name)
         if partner_key and partner_key != entrant.partner_key:
@@ -36,7 +35,7 @@ def _pair(competition: Competition, entrant: Entrant, partner: Entrant | None) -
     if partner and partner.partner_id == entrant.pk:
         return
     if competition.players != 4 or partner is None or partner.partner_id or entrant.partner_id:
-        raise Refused(_("That invitation to be partners no longer holds."))
+        raise Refused(Code.PARTNER_GONE)
     for one, other in ((entrant, partner), (partner, entrant)):
         Entrant.objects.filter(pk=one.pk).update(partner=other, picked=None)
 

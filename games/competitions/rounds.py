@@ -6,13 +6,12 @@ from itertools import count
 
 from django.db.models import Exists, OuterRef, Q
 from django.utils import timezone
-from django.utils.translation import gettext as _
 
 from accounts.transactions import unhurried
 from games import chance, engine
 from games.models import Board, Competition, Heat, Match, Room
 from games.rooms.opening import new_room, room_fields
-from games.table import Refused, changing, matches, seats, upkeep
+from games.table import Code, Refused, capacity, changing, matches, seats, upkeep
 from games.table.refusal import Busy
 
 from . import seating
@@ -29,7 +28,9 @@ def start_round(competition_id: int, number: int) -> None:
         can_start = competition.status in (Competition.Status.ENTERING, Competition.Status.RESTING)
         if can_start and number == competition.round + 1:
             if not seating.active_entrants(competition):
-                raise Refused(_("Nobody has entered yet."))
+                raise Refused(Code.NO_ENTRANTS)
+            if number == 1:
+                capacity.check()
             _draw_round(competition)
     advance(competition_id)
 
@@ -141,6 +142,6 @@ def _open_board(competition: Competition, heat: Heat, number: int) -> None:
             matches.start(table, (number - 1) % table.size, preset=[competition.deals[number - 1]])
         else:
             matches.start(table)
-        match = table.live()[0]
+        match = table.live.match
         match.sealed, match.in_statistics = duplicate, not duplicate
     Board.objects.create(heat=heat, number=number, match_id=match.pk)

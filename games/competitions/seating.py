@@ -3,10 +3,8 @@
 import math
 import random
 
-from django.utils.translation import gettext as _
-
 from games.models import Competition, Entrant
-from games.table import Refused
+from games.table import Code, Refused
 
 from .locking import changing_competition
 
@@ -31,13 +29,13 @@ def pick(competition_id: int, user_id: int, place: int) -> None:
         me = next((entrant for entrant in entrants if entrant.user_id == user_id), None)
         between_rounds = competition.status in (Competition.Status.ENTERING, Competition.Status.RESTING)
         if me is None or not competition.pick_seats or not between_rounds:
-            raise Refused(_("Seats can't be picked now."))
+            raise Refused(Code.PICKING_CLOSED)
         wanted = {me.pk: place, **({me.partner_id: _opposite(place)} if me.partner_id else {})}
         taken = {entrant.picked for entrant in entrants if entrant.pk not in wanted}
         if not 0 <= place < table_count(competition, entrants) * competition.players or taken & {
             *wanted.values()
         }:
-            raise Refused(_("That seat, or the one for your partner, is taken."))
+            raise Refused(Code.PLACE_TAKEN)
         for entrant_id, picked in wanted.items():
             Entrant.objects.filter(pk=entrant_id).update(picked=picked)
 

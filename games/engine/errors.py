@@ -3,49 +3,55 @@
 import json
 from collections.abc import Mapping
 
+
+def gettext_noop(text: str) -> str:
+    """Marks a text for the catalogue. Whoever shows it translates it."""
+    return text
+
+
 REFUSALS: Mapping[str, str] = {
-    "no_deal_in_play": "no deal is in play",
-    "not_your_turn": "it is another seat's turn",
-    "not_in_hand": "the player does not hold these cards",
-    "not_a_shape": "these cards make no shape",
-    "does_not_beat": "these cards do not beat the play on the table",
-    "must_lead": "the leader may not pass",
-    "must_beat": "a player who can beat the table may not pass",
+    "no_deal_in_play": gettext_noop("no deal is in play"),
+    "not_your_turn": gettext_noop("it is another seat's turn"),
+    "not_in_hand": gettext_noop("the player does not hold these cards"),
+    "not_a_shape": gettext_noop("these cards make no shape"),
+    "does_not_beat": gettext_noop("these cards do not beat the play on the table"),
+    "must_lead": gettext_noop("the leader may not pass"),
+    "must_beat": gettext_noop("a player who can beat the table may not pass"),
 }
 """The English wording of each code of an `IllegalMove`."""
 
 CAUSES: Mapping[str, str] = {
-    "no_such_file": "there is no such file",
-    "is_a_folder": "this is a folder, not a file",
-    "unreadable": "the file cannot be read: {reason}",
-    "too_large": "the file is larger than {megabytes} MB",
-    "empty_file": "the file is empty",
-    "bad_encoding": "the file is not text in UTF-8, UTF-16 or GBK (see byte {byte})",
-    "bad_json": "the file is not valid JSON near {found}",
-    "wide_punctuation": "JSON needs plain ASCII punctuation, not {found}",
-    "trailing_comma": "there is a comma after the last item",
-    "cut_short": "the file ends before its JSON is complete",
-    "too_deep": "the JSON is nested too deeply",
-    "repeated_key": "the key {key} appears twice in one object",
-    "missing_key": "{field} is missing",
-    "not_an_object": "{field} must be a JSON object",
-    "not_a_list": "{field} must be a list",
-    "not_a_switch": "{field} must be true or false",
-    "out_of_range": "{field} must be a whole number from {low} to {high}, not {found}",
-    "not_in_tens": "{field} must be a multiple of 10",
-    "unknown_format": "format must be {expected}",
-    "unknown_option": "rules has no option named {key}",
-    "unknown_mode": "mode must be one of {modes}",
-    "bad_names": "names must be a list of {players} texts, one a seat",
-    "too_many_deals": "the record has {count} deals, and the limit is {limit}",
-    "cards_not_text": 'cards must be text, such as "5S 10H"',
-    "unknown_card": "{word} is not a card of this game",
-    "hand_count": "{players} players need {players} hands, not {count}",
-    "hand_size": "the hand has {count} cards, not 1 to {limit}",
-    "not_in_deck": "the hands hold {count} of {card}, but the deck has {limit}",
-    "deal_unfinished": "the deal before is unfinished",
-    "match_over": "the match has already ended",
-    "dissolved_after_end": "dissolved is true, but the match was played to its end",
+    "no_such_file": gettext_noop("there is no such file"),
+    "is_a_folder": gettext_noop("this is a folder, not a file"),
+    "unreadable": gettext_noop("the file cannot be read: {reason}"),
+    "too_large": gettext_noop("the file is larger than {megabytes} MB"),
+    "empty_file": gettext_noop("the file is empty"),
+    "bad_encoding": gettext_noop("the file is not text in UTF-8, UTF-16 or GBK (see byte {byte})"),
+    "bad_json": gettext_noop("the file is not valid JSON near {found}"),
+    "wide_punctuation": gettext_noop("JSON needs plain ASCII punctuation, not {found}"),
+    "trailing_comma": gettext_noop("there is a comma after the last item"),
+    "cut_short": gettext_noop("the file ends before its JSON is complete"),
+    "too_deep": gettext_noop("the JSON is nested too deeply"),
+    "repeated_key": gettext_noop("the key {key} appears twice in one object"),
+    "missing_key": gettext_noop("{field} is missing"),
+    "not_an_object": gettext_noop("{field} must be a JSON object"),
+    "not_a_list": gettext_noop("{field} must be a list"),
+    "not_a_switch": gettext_noop("{field} must be true or false"),
+    "out_of_range": gettext_noop("{field} must be a whole number from {low} to {high}, not {found}"),
+    "not_in_tens": gettext_noop("{field} must be a multiple of 10"),
+    "unknown_format": gettext_noop("format must be {expected}"),
+    "unknown_option": gettext_noop("rules has no option named {key}"),
+    "unknown_mode": gettext_noop("mode must be one of {modes}"),
+    "bad_names": gettext_noop("names must be a list of {players} texts, one a seat"),
+    "too_many_deals": gettext_noop("the record has {count} deals, and the limit is {limit}"),
+    "cards_not_text": gettext_noop('cards must be text, such as "5S 10H"'),
+    "unknown_card": gettext_noop("{word} is not a card of this game"),
+    "hand_count": gettext_noop("{players} players need {players} hands, not {count}"),
+    "hand_size": gettext_noop("the hand has {count} cards, not 1 to {limit}"),
+    "not_in_deck": gettext_noop("the hands hold {count} of {card}, but the deck has {limit}"),
+    "deal_unfinished": gettext_noop("the deal before is unfinished"),
+    "match_over": gettext_noop("the match has already ended"),
+    "dissolved_after_end": gettext_noop("dissolved is true, but the match was played to its end"),
 }
 """The English wording of each cause of a `BadInput`, with its parameters in braces."""
 

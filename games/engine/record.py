@@ -1,14 +1,16 @@
-"""Checking a match record, and playing it through the rules."""
+"""Reading and writing a match record, and playing it through the rules."""
 
-from collections.abc import Iterator
+from collections import deque
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import fields
 from typing import Any, NamedTuple
 
-from .cards import Cards, format_cards
-from .errors import BadInput, IllegalMove, quoted
+from .cards import Cards
+from .errors import BadInput, quoted
 from .match import Match
 from .notation import parse_cards
+from .replaying import Unplayable, play_through
 from .rules import Rules
 
 RECORD_FORMAT = "dtz-record/1"
@@ -51,26 +53,50 @@ class Record(NamedTuple):
         read = tuple(_read_deal(rules, deal, number) for number, deal in enumerate(deals, 1))
         return cls(rules, names, first_leader, read, dissolved)
 
+    def ends(self) -> Iterator[Match]:
+        """The match after the last move of each deal. Raises BadInput, or Unplayable."""
+        match = Match.new(self.rules, self.first_leader)
+        for number, deal in enumerate(self.deals, 1):
+            with _within(deal=number):
+                match = match.deal(deal.hands)
+            yield (match := play_through(match, deal.moves))
+
+    def outcome(self, last: Match | None) -> Match:
+        """The match as the record leaves it, given the last of its `ends`."""
+        match = last or Match.new(self.rules, self.first_leader)
+        if self.dissolved and match.status == "finished":
+            raise BadInput("dissolved_after_end")
+        return match.dissolve() if self.dissolved else match
+
     def report(self) -> dict[str, Any]:
         """The match's report after the last move, or the error that stops the replay."""
         try:
-            return self._replay()
+            last = deque(self.ends(), maxlen=1)
+            return self.outcome(last.pop() if last else None).report()
+        except Unplayable as error:
+            return {"error": {"code": error.code, **error.place, "message": str(error)}}
         except BadInput as error:
             return error_report(error)
 
-    def _replay(self) -> dict[str, Any]:
-        match = Match.new(self.rules, self.first_leader)
-        for deal_number, deal in enumerate(self.deals, 1):
-            with _within(deal=deal_number):
-                match = match.deal(deal.hands)
-            for move_number, cards in enumerate(deal.moves, 1):
-                try:
-                    match = match.play(match.to_move or 0, cards)
-                except IllegalMove as error:
-                    return _illegal_move_report(error, deal_number, move_number, match.to_move, cards)
-        if self.dissolved and match.status == "finished":
-            raise BadInput("dissolved_after_end")
-        return (match.dissolve() if self.dissolved else match).report()
+
+def write_record(
+    rules: Mapping[str, Any],
+    names: Iterable[str],
+    first_leader: int,
+    deals: Iterable[tuple[Iterable[str], Iterable[str]]],
+    dissolved: bool,
+) -> dict[str, Any]:
+    """A record's JSON object. Each deal is its hands and its moves, as text."""
+    return {
+        "format": RECORD_FORMAT,
+        "rules": dict(rules),
+        "names": list(names),
+        "first_leader": first_leader,
+        "deals": [
+            {"hands": list(hands), "moves": [move or "pass" for move in moves]} for hands, moves in deals
+        ],
+        "dissolved": dissolved,
+    }
 
 
 def referee(record: object) -> dict[str, Any]:
@@ -85,13 +111,6 @@ def error_report(error: BadInput) -> dict[str, Any]:
     """The report for a file that is no valid record."""
     details = {"cause": error.cause, "params": error.params, **error.place, "message": str(error)}
     return {"error": {"code": "bad_record", **details}}
-
-
-def _illegal_move_report(
-    error: IllegalMove, deal: int, move: int, seat: int | None, cards: Cards
-) -> dict[str, Any]:
-    details = {"deal": deal, "move": move, "seat": seat, "cards": format_cards(cards) or "pass"}
-    return {"error": {"code": error.code, **details, "message": f"deal {deal}, move {move}: {error}"}}
 
 
 def _read_rules(options: dict[Any, Any]) -> Rules:

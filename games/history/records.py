@@ -3,7 +3,7 @@
 from collections import defaultdict
 from typing import Any
 
-from games import engine
+from games.engine.record import write_record
 from games.models import Match, Move
 from games.table.store.reading import last_occupants
 
@@ -23,19 +23,13 @@ def record_of(match: Match) -> dict[str, Any]:
     moves: defaultdict[int, list[Move]] = defaultdict(list)
     for move in match.moves.all():
         moves[move.deal_number].append(move)
-    return {
-        "format": engine.RECORD_FORMAT,
-        "rules": match.rules,
-        "names": [str(player) for player in last_occupants(match.players.all())],
-        "first_leader": match.first_leader,
-        "started_at": match.started_at.isoformat(timespec="seconds"),
-        "deals": [
-            {
-                "hands": deal.hands,
-                "moves": [move.cards or "pass" for move in moves[deal.number]],
-                "made_by": [move.by for move in moves[deal.number]],
-            }
-            for deal in shown
-        ],
-        "dissolved": match.status == Match.Status.DISSOLVED,
-    }
+    record = write_record(
+        match.rules,
+        map(str, last_occupants(match.players.all())),
+        match.first_leader,
+        [(deal.hands, [move.cards for move in moves[deal.number]]) for deal in shown],
+        dissolved=match.status == Match.Status.DISSOLVED,
+    )
+    for written, deal in zip(record["deals"], shown, strict=True):
+        written["made_by"] = [move.by for move in moves[deal.number]]
+    return {**record, "started_at": match.started_at.isoformat(timespec="seconds")}

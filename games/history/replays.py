@@ -4,6 +4,7 @@ from functools import lru_cache
 from itertools import accumulate
 
 from games import engine
+from games.engine.replaying import play_through
 from games.models import Match
 
 from .records import record_of
@@ -19,16 +20,12 @@ class Replay:
         self.record = _compact(record)
         self.deal_count = len(record.deals)
         self._ends: dict[int, engine.Match] = {}
-        self.scores: tuple[engine.DealScore, ...] = ()
-        self.outcome = engine.Match.new(record.rules, record.first_leader)
-        for deal in range(1, self.deal_count + 1):
-            self.outcome = self.position(deal, self.length(deal))
-            self.scores = self.outcome.deal_scores
+        last = None
+        for deal, last in enumerate(record.ends(), 1):
             if self.deal_count <= _MOST_ENDS_KEPT:
-                self._ends[deal] = self.outcome
-        if record.dissolved:
-            self.outcome = self.outcome.dissolve()
-        self._ends[self.deal_count] = self.outcome
+                self._ends[deal] = last
+        self.scores = last.deal_scores if last else ()
+        self.outcome = self._ends[self.deal_count] = record.outcome(last)
 
     def length(self, deal: int) -> int:
         return len(self.record.deals[deal - 1].moves)
@@ -36,9 +33,7 @@ class Replay:
     def position(self, deal: int, move: int) -> engine.Match:
         record, recorded = self.record, self.record.deals[deal - 1]
         game = engine.Match(record.rules, record.first_leader, self.scores[: deal - 1]).deal(recorded.hands)
-        for cards in recorded.moves[:move]:
-            game = game.play(game.to_move or 0, cards)
-        return game
+        return play_through(game, recorded.moves[:move])
 
     def end(self, deal: int) -> engine.Match:
         return self._ends.get(deal) or self.position(deal, self.length(deal))

@@ -11,7 +11,7 @@ from games import engine
 from games.bots.appraisal import appraise
 from games.child_process import ChildProcess
 from games.models import Match, Move, Review
-from games.table.clock import sweeper
+from games.table.store import notify
 
 from .replays import replay_of
 
@@ -74,4 +74,4 @@ def _go_on(review: Review) -> None:
     Review.objects.filter(pk=review.pk, done=done).update(
         failures=0, done=now_done, findings=findings, pending=now_done < len(review.decisions)
     )
-    sweeper.wake()
+    notify.work_is_due.set()

@@ -10,6 +10,7 @@ from django.utils import timezone
 from accounts import names
 from accounts.transactions import delete_unhurried
 from games import engine
+from games.engine.record import write_record
 from games.models import Upload
 
 from .replays import Replay
@@ -37,20 +38,13 @@ def _written(record: engine.Record) -> dict[str, Any]:
     shown = [
         names.visible(name[: names.MAX_CODE_POINTS]) for name in record.names or [""] * record.rules.players
     ]
-    return {
-        "format": engine.RECORD_FORMAT,
-        "rules": asdict(record.rules),
-        "names": [name or f"#{seat + 1}" for seat, name in enumerate(shown)],
-        "first_leader": record.first_leader,
-        "deals": [
-            {
-                "hands": [engine.format_cards(hand) for hand in deal.hands],
-                "moves": [engine.format_cards(cards) or "pass" for cards in deal.moves],
-            }
-            for deal in record.deals
-        ],
-        "dissolved": record.dissolved,
-    }
+    return write_record(
+        asdict(record.rules),
+        [name or f"#{seat + 1}" for seat, name in enumerate(shown)],
+        record.first_leader,
+        [(map(engine.format_cards, hands), map(engine.format_cards, moves)) for hands, moves in record.deals],
+        record.dissolved,
+    )
 
 
 @lru_cache(maxsize=8)

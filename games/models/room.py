@@ -38,7 +38,7 @@ class Room(models.Model):
     card_counter = models.BooleanField(default=False)
 
     locked = models.BooleanField(default=False)
-    # Opened for one match among people chosen in advance: no rematch, and no seat changes hands.
+    # Which `games.table.policy` the room has.
     arranged = models.BooleanField(default=False)
     # Of an arranged match that is one of a series: its number, and how many there are.
     series = models.JSONField(default=list)

@@ -1,1 +1,1 @@
-"""Rooms before and between matches: opening, finding and joining them, the host's powers, and chat."""
+"""Opening a room and finding one."""

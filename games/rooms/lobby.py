@@ -6,12 +6,8 @@ from django.db.models import Case, Count, IntegerField, Q, QuerySet, When
 from django.db.models.fields.json import KT
 from django.db.models.functions import Cast
 
-from accounts.models import User
 from games.models import Room
-from games.table import Refused, changing
-from games.table.refusal import Busy
-
-from . import joining
+from games.table.policy import Arranged
 
 LISTED = 30
 
@@ -47,19 +43,8 @@ def rooms_of(user_id: int | None) -> QuerySet[Room]:
     """Where someone has a seat, or one to take back."""
     mine = (
         Room.objects.filter(seats__user=user_id or 0)
-        .exclude(arranged=True, status=Room.Status.WAITING)
+        .exclude(Arranged.ROOMS, status=Room.Status.WAITING)
         .values("pk")
     )
     owned = Room.objects.filter(seats__owner=user_id or 0, status=Room.Status.PLAYING).values("pk")
     return Room.objects.filter(pk__in=mine.union(owned)).order_by("-id")
-
-
-def quick_join(user: User, wanted: Wanted) -> Room | None:
-    for room in public_rooms(wanted._replace(free_only=True)):
-        try:
-            with changing(room.pk, wait=False) as table:
-                joining.sit(table, user)
-        except (Refused, Busy):
-            continue
-        return room
-    return None

@@ -4,12 +4,14 @@ import secrets
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import asdict, fields
+from itertools import repeat
 from typing import Any
 
 from django.db import IntegrityError, transaction
 
 from accounts.models import User
 from games import engine
+from games.engine.replaying import seats_that_moved
 from games.models import Room
 from games.table import Table, changing, matches, seats
 
@@ -49,12 +51,9 @@ def open_practice(user: User, options: Mapping[str, Any], level: str) -> Room:
 def open_continuation(user: User, record: engine.Record, seat: int, level: str) -> Room:
     """A match against bots that goes on from where `record` stops."""
     # Played through before the lock is taken, since a long record takes seconds.
-    game, log = engine.Match.new(record.rules, record.first_leader), []
-    for number, deal in enumerate(record.deals, 1):
-        game = game.deal(deal.hands)
-        for cards in deal.moves:
-            log.append((number, game.to_move or 0, engine.format_cards(cards)))
-            game = game.play(game.to_move or 0, cards)
+    log: list[tuple[int, int, str]] = []
+    for number, (deal, game) in enumerate(zip(record.deals, record.ends(), strict=True), 1):
+        log += zip(repeat(number), seats_that_moved(game), map(engine.format_cards, deal.moves))
     hands = [[engine.format_cards(hand) for hand in deal.hands] for deal in record.deals]
     with new_room({**asdict(record.rules), **_PRACTICE}) as table:
         for index in table.free_indexes:

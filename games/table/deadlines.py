@@ -9,7 +9,6 @@ from games.models import Match, Seat, Vote
 from .state import Table
 
 SHEET_SECONDS = 45
-STAND_IN_AFTER = timedelta(seconds=60)
 AUTOPLAY_LEVEL = "normal"
 # A bot that leads waits longer, so that the trick before can be read.
 _LEAD_PAUSE = 1.8
@@ -22,8 +21,7 @@ def level_of(seat: Seat) -> str:
 def clocks_stopped(table: Table) -> bool:
     # A stranger's request for a seat must not be able to hold up the game.
     voting = table.vote is not None and table.vote.kind != Vote.Kind.CLAIM
-    # At an arranged table the bots stand in for everyone who is missing, since other tables wait for it.
-    return table.live()[0].paused or voting or not (table.present or table.room.arranged)
+    return table.live.match.paused or voting or (not table.present and table.policy.waits_for_people)
 
 
 def still_reading(table: Table) -> list[Seat]:
@@ -33,7 +31,7 @@ def still_reading(table: Table) -> list[Seat]:
 
 
 def schedule(table: Table) -> None:
-    match = table.live()[0]
+    match = table.live.match
     match.due, match.due_at = "", None
     if clocks_stopped(table):
         match.waiting_since = None
@@ -44,7 +42,7 @@ def schedule(table: Table) -> None:
 
 
 def _next_wait(table: Table) -> tuple[Match.Due, float] | None:
-    match, game = table.live()
+    match, game = table.live
     seat = table.seat_at(game.to_move)
     if seat is None:
         return Match.Due.DEAL, SHEET_SECONDS if still_reading(table) else 0
@@ -52,7 +50,7 @@ def _next_wait(table: Table) -> tuple[Match.Due, float] | None:
         leads = game.current is not None and not game.current.trick
         kind = Match.Due.SLOW_BOT if seat.bot == "hard" else Match.Due.BOT
         return kind, settings.BOT_DELAY * (_LEAD_PAUSE if leads else 1)
-    if table.room.arranged and seat.away_since:
-        grace_left = seat.away_since + STAND_IN_AFTER - (match.waiting_since or table.now)
+    if seat.away_since and (grace := table.policy.bot_stands_in_after):
+        grace_left = seat.away_since + grace - (match.waiting_since or table.now)
         return Match.Due.BOT, max(settings.BOT_DELAY, grace_left.total_seconds())
     return (Match.Due.TIMEOUT, match.turn_seconds) if match.turn_seconds else None

@@ -50,7 +50,7 @@ def start(table: Table, first_leader: int | None = None, preset: Sequence[Sequen
 
 def skip_to(table: Table, game: engine.Match, log: Sequence[tuple[int, int, str]]) -> None:
     """Takes a match that has just started to `game`, by a copied log of deal numbers, seats and cards."""
-    match, scores = table.live()[0], game.deal_scores
+    match, scores = table.live.match, game.deal_scores
     table.game, match.version, match.deal_number, match.in_statistics = game, len(log), len(scores), False
     shared = {"match": match.pk, "by": Move.By.COPIED.value, "at": table.now}
     columns = ("number", "deal_number", "seat", "cards")
@@ -69,7 +69,7 @@ def would_be_rated(table: Table) -> bool:
 
 
 def deal(table: Table) -> None:
-    match, game = table.live()
+    match, game = table.live
     match.deal_number += 1
     cards, _created = Deal.objects.get_or_create(
         match_id=match.pk, number=match.deal_number, defaults={"hands": shuffled_hands(game.rules)}
@@ -81,20 +81,20 @@ def deal(table: Table) -> None:
 
 
 def close_deal(table: Table) -> None:
-    match, game = table.live()
+    match, game = table.live
     Deal.objects.filter(match_id=match.pk, number=match.deal_number).update(score=game.deal_scores[-1])
     if game.status == Match.Status.FINISHED:
         _end(table)
 
 
 def dissolve(table: Table) -> None:
-    table.game = table.live()[1].dissolve()
+    table.game = table.live.game.dissolve()
     _end(table)
 
 
 def _end(table: Table) -> None:
     """The one exit of a match. Its results are written by the task that this makes due."""
-    match, game = table.live()
+    match, game = table.live
     match.status, match.ended_at, match.paused, match.waiting_since = game.status, table.now, False, None
     match.due, match.due_at = Match.Due.SETTLE, table.now
     table.room.status = Room.Status.WAITING

@@ -1,13 +1,11 @@
 """Making a move. A person, a bot and a timeout all end in `make_move`."""
 
-from django.utils.translation import gettext as _
-
 from games import engine
 from games.models import Match, Move
 
 from . import matches, seats
 from .deadlines import clocks_stopped
-from .refusal import Refused, Stale
+from .refusal import Code, Refusal, Refused, Stale, refuse_if
 from .state import Table
 from .store import writing
 
@@ -16,7 +14,7 @@ TIMEOUTS_BEFORE_AUTOPLAY = 2
 
 def make_move(table: Table, seat: int, cards: engine.Cards, by: str) -> None:
     """Raises IllegalMove."""
-    match, game = table.live()
+    match, game = table.live
     table.game = game.play(seat, cards)
     match.version += 1
     match.waiting_since = table.now
@@ -35,20 +33,31 @@ def make_move(table: Table, seat: int, cards: engine.Cards, by: str) -> None:
 
 
 def play(table: Table, user_id: int, turn: str, cards: engine.Cards) -> None:
-    seat = seats.seat_held_by(table, user_id)
-    if not table.playing or turn != table.turn:
+    seat = seats.seat_in_play(table, user_id)
+    if turn != table.turn:
         raise Stale
     if seat.away_since:
         seats.come_back(table, seat)
     if clocks_stopped(table):
-        raise Refused(_("Play is stopped for now."))
+        raise Refused(Code.STOPPED)
     seats.set_autoplay(seat, False)
-    make_move(table, seat.index, cards, Move.By.PERSON)
+    try:
+        make_move(table, seat.index, cards, Move.By.PERSON)
+    except engine.IllegalMove as error:
+        refuse_if(refusal_of(error, table.view_for(user_id), cards))
+
+
+def refusal_of(error: engine.IllegalMove, view: engine.View, cards: engine.Cards) -> Refusal:
+    if error.code == Code.DOES_NOT_BEAT:
+        return Refusal(
+            Code.DOES_NOT_BEAT, {"play": engine.read_play(view.rules, cards), "to_beat": view.to_beat}
+        )
+    return Refusal(Code(error.code))
 
 
 def time_out(table: Table, turn: str) -> None:
     check_due(table, turn, Match.Due.TIMEOUT)
-    game = table.live()[1]
+    game = table.live.game
     seat = table.seat_at(game.to_move)
     assert seat is not None
     table.tell_everyone("timeout", seat.name)

@@ -1,10 +1,97 @@
+"""Why something can't be done: a code with its facts. Whoever speaks to a person finds the words."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from enum import StrEnum, auto
+from typing import Any
+
+
+class Code(StrEnum):
+    """The values are stable. A comment names the facts that come with a code."""
+
+    STALE = auto()
+    MALFORMED = auto()
+    TOO_FAST = auto()
+    NOT_SAVED = auto()
+    NOT_CONFIRMED = auto()
+    SERVER_FULL = auto()
+    TOO_MANY_ROOMS = auto()  # most
+    TOO_MANY_TRIES = auto()
+
+    ROOM_CLOSED = auto()
+    ROOM_SET_ASIDE = auto()
+    ROOM_LOCKED = auto()
+    ROOM_FULL = auto()
+    REMOVED = auto()
+    NO_SPECTATORS = auto()
+    SPECTATORS_FULL = auto()
+    NO_SEAT = auto()
+    SEATS_NOT_PICKED = auto()
+
+    NOT_HOST = auto()
+    ALREADY_STARTED = auto()
+    TOO_FEW_SEATS = auto()  # seated
+    SEATS_FREE = auto()
+    NOT_READY = auto()  # names
+
+    NO_CARDS = auto()
+    STOPPED = auto()
+    BREAKS_SHAPE = auto()  # shape
+    # These seven are the engine's.
+    NO_DEAL_IN_PLAY = auto()
+    NOT_YOUR_TURN = auto()
+    NOT_IN_HAND = auto()
+    NOT_A_SHAPE = auto()
+    DOES_NOT_BEAT = auto()  # play, to_beat
+    MUST_LEAD = auto()
+    MUST_BEAT = auto()
+
+    VOTE_UNDER_WAY = auto()
+    ASKED_THIS_DEAL = auto()
+    ASKED_JUST_NOW = auto()
+    NOT_HOLDING_UP = auto()
+    NOT_CLAIMABLE = auto()
+    CLAIM_TOO_SOON = auto()  # seconds
+    NOBODY_TO_APPROVE = auto()
+
+    CHAT_OFF = auto()
+    CHAT_TOO_FAST = auto()
+    MESSAGE_TOO_LONG = auto()  # most
+    MUTED = auto()
+
+    ENTRIES_CLOSED = auto()
+    COMPETITION_FULL = auto()
+    NO_ENTRANTS = auto()
+    PARTNER_GONE = auto()
+    PICKING_CLOSED = auto()
+    PLACE_TAKEN = auto()
+
+
+@dataclass(frozen=True)
+class Refusal:
+    code: Code
+    facts: Mapping[str, Any] = field(default_factory=dict)
+
+
 class Refused(Exception):
-    """A command that can't be done. Nothing has changed, and the text is for the person who asked."""
+    """Carries a refusal out of `changing`, which then leaves everything as it was."""
+
+    def __init__(self, code: Code, **facts: Any) -> None:
+        super().__init__(code)
+        self.refusal = Refusal(code, facts)
 
 
 class Stale(Refused):
     """The table has moved on since the caller looked. There is nothing to tell them but the new state."""
 
+    def __init__(self) -> None:
+        super().__init__(Code.STALE)
+
 
 class Busy(Exception):
     """Someone else holds the room's lock, and the caller has other rooms to serve."""
+
+
+def refuse_if(refusal: Refusal | None) -> None:
+    if refusal:
+        raise Refused(refusal.code, **refusal.facts)

@@ -1,19 +1,24 @@
 """Who sits where, and who is there."""
 
-from django.utils.translation import gettext as _
-
 from accounts import names
 from accounts.models import User
 from games.models import Match, Player, Seat, Visitor
 
-from .refusal import Refused
+from .refusal import Code, Refused, Stale
 from .state import Table
 
 
 def seat_held_by(table: Table, user_id: int) -> Seat:
     seat = table.seat_of(user_id)
     if seat is None:
-        raise Refused(_("You have no seat at this table."))
+        raise Refused(Code.NO_SEAT)
+    return seat
+
+
+def seat_in_play(table: Table, user_id: int) -> Seat:
+    seat = seat_held_by(table, user_id)
+    if not table.playing:
+        raise Stale
     return seat
 
 
@@ -84,7 +89,7 @@ def set_autoplay(seat: Seat, on: bool) -> None:
 
 def hand_over(table: Table, seat: Seat, user: User, arrival: Player.Arrival) -> None:
     """Gives a seat in a live match to `user`, and writes that into the match's history."""
-    match, _game = table.live()
+    match, _game = table.live
     if seat.user_id != user.pk:
         seat.user_id, seat.name, seat.avatar = user.pk, name_for(table, user, replacing=seat), user.avatar
         player = player_in(seat, match)
@@ -99,7 +104,7 @@ def hand_over(table: Table, seat: Seat, user: User, arrival: Player.Arrival) -> 
 def take_back(table: Table, user: User) -> None:
     seat = seat_to_take_back(table, user.pk)
     if seat is None:
-        raise Refused(_("You have no seat at this table."))
+        raise Refused(Code.NO_SEAT)
     hand_over(table, seat, user, Player.Arrival.RETURNED)
 
 

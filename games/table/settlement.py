@@ -19,7 +19,7 @@ def settle(match_id: int) -> None:
     if ended.due != Match.Due.SETTLE or ended.due_at is None:
         raise Stale
     # An ended match's log never changes, so the long part needs no lock.
-    deals = list(reading.replay_deals(ended))
+    deals = reading.replay_deals(ended)
     with changing(ended.room_id, wait=False) as table:
         # A rematch may have begun already; then the match is no longer the table's own.
         match = table.match if table.match and table.match.pk == match_id else Match.objects.get(pk=match_id)

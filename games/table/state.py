@@ -11,6 +11,8 @@ from django.utils import timezone
 from games import engine
 from games.models import Match, Player, Room, Seat, Visitor, Vote
 
+from .policy import Policy, policy_of
+
 
 class Line(NamedTuple):
     """A chat message."""
@@ -30,6 +32,13 @@ class Standing(NamedTuple):
     matches: int
     wins: int
     total: int
+
+
+class Live(NamedTuple):
+    """A match as it is stored, and as the engine plays it."""
+
+    match: Match
+    game: engine.Match
 
 
 @dataclass
@@ -83,10 +92,16 @@ class Table:
         """What a move must quote to show that it answers the table as it is now."""
         return f"{self.match.pk}:{self.match.version}" if self.match else ""
 
-    def live(self) -> tuple[Match, engine.Match]:
+    @property
+    def policy(self) -> Policy:
+        return policy_of(self.room)
+
+    @property
+    def live(self) -> Live:
+        """Only for a table that has a match."""
         assert self.match is not None
         assert self.game is not None
-        return self.match, self.game
+        return Live(self.match, self.game)
 
     def seat_at(self, index: int | None) -> Seat | None:
         for seat in self.seats:
@@ -111,6 +126,14 @@ class Table:
             return seat
         visitor = self.visitor(user_id)
         return visitor if visitor and not visitor.removed and self.room.spectators else None
+
+    def view_for(self, user_id: int) -> engine.View:
+        """A hand goes only to someone who both holds a seat and plays that seat in this match."""
+        if self.seat_of(user_id):
+            for player in self.players:
+                if player.user_id == user_id:
+                    return self.live.game.view(player.index)
+        return self.live.game.view(None)
 
     def tell_everyone(self, kind: str, name: str = "") -> None:
         self.room.news = [self.room.revision, kind, name]

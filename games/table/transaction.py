@@ -8,7 +8,6 @@ from django.conf import settings
 from django.db import transaction
 
 from . import upkeep
-from .clock import sweeper
 from .state import Table
 from .store import echoes, loading, notify, writing
 
@@ -37,4 +36,4 @@ def _publish(before: Table, table: Table) -> None:
     echo = echoes.echo_of(before, table) if settings.REDIS_URL else None
     notify.room_changed(table.room.pk, table.room.revision, echo)
     if table.match and table.match.due_at and table.match.due_at <= table.now:
-        sweeper.wake()
+        notify.work_is_due.set()

@@ -54,7 +54,7 @@ def call_off(table: Table) -> None:
         damage.write_off(table)
         close(table)
     elif table.playing:
-        table.live()[0].called_off = True
+        table.live.match.called_off = True
         matches.dissolve(table)
 
 
@@ -71,7 +71,7 @@ def _has_come(table: Table, moment: datetime | None) -> bool:
 
 
 def _deserted_at(table: Table, patience: timedelta) -> datetime | None:
-    bots_carry_on = table.room.arranged and table.playing and not table.live()[0].paused
+    bots_carry_on = table.playing and not (table.live.match.paused or table.policy.waits_for_people)
     if table.present or bots_carry_on:
         return None
     return max((seat.away_since + patience for seat in table.people if seat.away_since), default=table.now)
@@ -87,7 +87,7 @@ def _host_lapses_at(table: Table) -> datetime | None:
 
 
 def _all_want_a_rematch(table: Table) -> bool:
-    if table.playing or table.match is None or table.room.arranged or table.free_indexes:
+    if table.playing or table.match is None or not table.policy.plays_again or table.free_indexes:
         return False
     return bool(table.present) and all(seat.ready for seat in table.people)
 

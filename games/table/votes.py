@@ -2,13 +2,11 @@
 
 from datetime import timedelta
 
-from django.utils.translation import gettext as _
-
 from accounts.models import User
 from games.models import Player, Seat, Vote
 
 from . import matches, seats
-from .refusal import Refused, Stale
+from .refusal import Code, Refused, Stale
 from .state import Table
 
 OPEN_FOR = timedelta(minutes=3)
@@ -21,7 +19,7 @@ def propose(table: Table, user_id: int, kind: str, target: int | None = None) ->
     seat = seats.seat_held_by(table, user_id)
     if kind == Kind.AUTOPLAY:
         if not can_vote_autoplay(table, table.seat_at(target)):
-            raise Refused(_("That player is not holding up the game."))
+            raise Refused(Code.NOT_HOLDING_UP)
     elif kind not in (Kind.PAUSE, Kind.DISSOLVE) or (
         kind == Kind.PAUSE and table.match and table.match.paused
     ):
@@ -35,7 +33,7 @@ def can_vote_autoplay(table: Table, seat: Seat | None) -> bool:
 
 def claimable_seats(table: Table) -> list[Seat]:
     """Those that are away. Whether they have been for long enough is told when someone asks."""
-    if not table.playing or table.live()[0].rated or table.room.arranged:
+    if not table.playing or table.live.match.rated or not table.policy.people_stand_in:
         return []
     return [seat for seat in table.seats if seat.user_id and seat.away_since]
 
@@ -46,15 +44,12 @@ def claim(table: Table, user: User, index: int) -> None:
         user.pk in (other.user_id, other.owner_id) for other in table.seats
     )
     if is_barred or seat is None or seat not in claimable_seats(table) or seat.away_since is None:
-        raise Refused(_("That seat can't be asked for."))
+        raise Refused(Code.NOT_CLAIMABLE)
     wait = (seat.away_since + CLAIMABLE_AFTER - table.now).total_seconds()
     if wait > 0:
-        raise Refused(
-            _("A seat can be asked for once it has been away for a minute. Try again in %d seconds.")
-            % (wait + 1)
-        )
+        raise Refused(Code.CLAIM_TOO_SOON, seconds=int(wait) + 1)
     if not table.present:
-        raise Refused(_("Nobody is at the table to approve it. Log in, or use your recovery link."))
+        raise Refused(Code.NOBODY_TO_APPROVE)
     _open(table, user.pk, user.name, Kind.CLAIM, index, agreed=[])
 
 
@@ -62,8 +57,8 @@ def _open(table: Table, user_id: int, name: str, kind: str, target: int | None, 
     if not table.playing or (table.vote and (table.vote.proposer_id, table.vote.kind) == (user_id, kind)):
         raise Stale
     if table.vote:
-        raise Refused(_("Another vote is under way."))
-    match = table.live()[0]
+        raise Refused(Code.VOTE_UNDER_WAY)
+    match = table.live.match
     proposal = {
         "match_id": match.pk,
         "deal_number": match.deal_number,
@@ -74,11 +69,7 @@ def _open(table: Table, user_id: int, name: str, kind: str, target: int | None, 
     # A vote about an absent seat may be repeated after a while, or the table could be stuck for the deal.
     earlier = Vote.objects.filter(**proposal)
     if (earlier.filter(expires_at__gt=table.now) if target is not None else earlier).exists():
-        raise Refused(
-            _("You have already asked for that in this deal.")
-            if target is None
-            else _("You have only just asked. Try again in a few minutes.")
-        )
+        raise Refused(Code.ASKED_THIS_DEAL if target is None else Code.ASKED_JUST_NOW)
     table.vote = Vote.objects.create(
         **proposal, proposer_name=name, agreed=agreed, expires_at=table.now + OPEN_FOR
     )
@@ -101,7 +92,7 @@ def voters(table: Table, vote: Vote) -> list[Seat]:
 
 def silence_agrees(table: Table, vote: Vote) -> bool:
     """Never where the vote shows someone a hand, or voids a rated match."""
-    return vote.kind != Kind.CLAIM and not (vote.kind == Kind.DISSOLVE and table.live()[0].rated)
+    return vote.kind != Kind.CLAIM and not (vote.kind == Kind.DISSOLVE and table.live.match.rated)
 
 
 def count(table: Table, vote: Vote) -> None:
@@ -123,7 +114,7 @@ def _close(table: Table, vote: Vote, passed: bool) -> None:
         return
     target = table.seat_at(vote.target)
     if vote.kind == Kind.PAUSE:
-        table.live()[0].paused = True
+        table.live.match.paused = True
     elif vote.kind == Kind.DISSOLVE:
         matches.dissolve(table)
     elif target and vote.kind == Kind.AUTOPLAY:

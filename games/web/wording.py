@@ -1,10 +1,10 @@
-"""The words for cards, plays and refusals, in the active language."""
+"""The words for cards, plays and sides, in the active language."""
 
 from django.conf import settings
 from django.utils.translation import get_language, gettext_lazy, pgettext_lazy
 from django.utils.translation import gettext as _
 
-from games.engine import Card, Cards, IllegalMove, Play, Rules, Shape, View, read_play
+from games.engine import Card, Play, Rules, Shape
 from games.engine.cards import BIG_JOKER, LITTLE_JOKER, RANK_NAMES
 
 MODE_NAMES = {
@@ -37,15 +37,6 @@ _PLAY_NAMES = {
     Shape.DIZHA: gettext_lazy("Dizha %(rank)s"),
     Shape.TONGZI: gettext_lazy("Tongzi %(rank)s"),
     Shape.XI: gettext_lazy("Xi %(rank)s"),
-}
-REFUSALS = {
-    "no_deal_in_play": gettext_lazy("This deal is over"),
-    "not_your_turn": gettext_lazy("It is not your turn"),
-    "not_in_hand": gettext_lazy("Those cards are not in the hand"),
-    "not_a_shape": gettext_lazy("Not a shape"),
-    "does_not_beat": gettext_lazy("That does not beat the table"),
-    "must_lead": gettext_lazy("The leader has to play"),
-    "must_beat": gettext_lazy("In this room, whoever can beat has to"),
 }
 _OUR_SIDE, _THEIR_SIDE = pgettext_lazy("side", "Us"), pgettext_lazy("side", "Them")
 
@@ -80,22 +71,6 @@ def play_name(play: Play) -> str:
         "lowest": lowest,
         "count": len(play.cards),
     }
-
-
-def refusal(error: IllegalMove, view: View, cards: Cards) -> str:
-    """Short enough for the play button."""
-    table = view.table
-    if error.code != "does_not_beat" or table is None:
-        return str(REFUSALS[error.code])
-    mine = read_play(view.rules, cards)
-    if mine.strength or table.strength or (mine.shape, mine.length) == (table.shape, table.length):
-        return _("Does not beat %s") % play_name(table)
-    if table.length > 1:
-        return _("Needs: %(shape)s of %(length)d") % {
-            "shape": SHAPE_NAMES[table.shape],
-            "length": table.length,
-        }
-    return _("Needs: %s") % SHAPE_NAMES[table.shape]
 
 
 def side_names(rules: Rules, names: tuple[str, ...], my_seat: int | None = None) -> list[str]:

@@ -4,7 +4,7 @@ from random import Random
 
 import numpy as np
 import pytest
-from tests.engine.simulator import VARIED_RULES, rules_id, shuffled_hands
+from tests.engine.tables import VARIED_RULES, rules_id, shuffled_hands
 
 from games.bots.learned.guessing import guess_hands
 from games.bots.learned.holdings import CODES, STACKS, TOTAL, cards_of

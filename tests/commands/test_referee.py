@@ -8,8 +8,7 @@ from string import Formatter
 
 import pytest
 
-from dtz_site.commands.referee import main
-from games.referee_words import CHINESE, ENGLISH
+from dtz_site.commands.referee import CHINESE, ENGLISH, main
 
 DEAL = {"hands": ["5S KH KH KH", "10D 6C 7C"], "moves": ["5S", "10D", "KH KH KH", "pass"]}
 RECORD = {
@@ -78,6 +77,7 @@ def test_both_languages_word_everything_with_the_same_parameters():
 
     for english, chinese in zip(ENGLISH[2:], CHINESE[2:], strict=True):
         assert parameters(english) == parameters(chinese)
+        assert not any(text.isascii() for text in chinese.values())
 
 
 def test_an_illegal_move_exits_with_1(saved, capsys):

@@ -7,13 +7,14 @@ import pytest
 from games.competitions import entries, seating
 from games.competitions.standings import standings
 from games.models import Competition, Deal, Entrant, Heat, Match, Room
-from games.table import Refused, changing, votes
+from games.table import changing, votes
 from tests.support.scenes import (
     client_of,
     make_absent,
     pass_time,
     play,
     play_out,
+    refused,
     register,
     run_due,
     table_of,
@@ -103,7 +104,7 @@ def test_bots_stand_in_after_a_minute_and_no_seat_changes_hands(organiser, peopl
     assert pass_time(61) == ["play_bot"]
     make_absent(room, 0, 600)
     make_absent(room, 1, 600)
-    with pytest.raises(Refused, match="can't be asked for"), changing(room.pk) as table:
+    with refused("can't be asked for"), changing(room.pk) as table:
         votes.claim(table, people[3], 0)
 
 

@@ -11,10 +11,10 @@ from tests.support.launcher import follow_the_tests
 
 def forgetful():
     """Acknowledges one move in twenty without storing it."""
-    from games.web.socket import actions
+    from games.actions import Play
 
-    real, moves = actions.COMMANDS["play"], count(1)
-    actions.COMMANDS["play"] = lambda table, request: real(table, request) if next(moves) % 20 else None
+    real, moves = Play.apply, count(1)
+    Play.apply = lambda *arguments: real(*arguments) if next(moves) % 20 else None
 
 
 def unforgiving():
@@ -26,11 +26,13 @@ def unforgiving():
 
 def contagious():
     """Lets one room that can't be replayed stop every table."""
+    from games import actions
     from games.models import Room
-    from games.web.socket import actions
+    from games.table import Code, Refusal
 
     def attempt(*arguments, real=actions.attempt, **options):
-        return ("stale", True) if Room.objects.exclude(fault="").exists() else real(*arguments, **options)
+        is_stopped = Room.objects.exclude(fault="").exists()
+        return Refusal(Code.STALE) if is_stopped else real(*arguments, **options)
 
     actions.attempt = attempt
 

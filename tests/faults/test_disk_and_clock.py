@@ -3,7 +3,7 @@ import sqlite3
 import time
 from contextlib import closing
 
-from games.web import limits
+from games import limits
 from tests.support.site import Site, wait_until
 from tests.support.sockets import Client, fetch
 from tests.support.visitor import Visitor

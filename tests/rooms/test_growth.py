@@ -6,16 +6,25 @@ from django.db import connection
 from django.utils import timezone
 
 from games import tasks
+from games.actions import Watch, seating
 from games.models import Message, Visitor
-from games.rooms import joining
-from games.table import Refused, changing, seats, upkeep
+from games.table import changing, seats, upkeep
 from games.table.store import reading
-from tests.support.scenes import ask, client_of, later, pass_time, start_match, table_of, waiting_room
+from tests.support.scenes import (
+    ask,
+    client_of,
+    later,
+    pass_time,
+    refused,
+    start_match,
+    table_of,
+    waiting_room,
+)
 
 
 def watch(room, person):
     with changing(room.pk) as table:
-        joining.watch(table, person)
+        Watch().apply(table, person.pk)
 
 
 def watchers(room):
@@ -36,12 +45,12 @@ def test_a_spectator_stays_for_as_long_as_their_page_is_heard(people):
 
 
 def test_in_a_full_room_a_silent_spectator_gives_way_at_once(people, monkeypatch):
-    monkeypatch.setattr(joining, "MOST_SPECTATORS", 1)
+    monkeypatch.setattr(seating, "MOST_SPECTATORS", 1)
     room = start_match(people[:2], turn_seconds=0)
     with changing(room.pk) as table:
         seats.add_visitor(table, people[4].pk, "被请走的", removed=True)
     watch(room, people[2])
-    with pytest.raises(Refused, match="all the spectators"):
+    with refused("all the spectators"):
         watch(room, people[3])
     Visitor.objects.update(seen_at=timezone.now() - timedelta(seconds=21))
     watch(room, people[3])

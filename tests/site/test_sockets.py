@@ -7,8 +7,7 @@ from contextlib import suppress
 import pytest
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 
-from games import engine
-from games.web import limits
+from games import engine, limits
 from tests.support.site import wait_until
 from tests.support.sockets import Client, Screen, cards_in, fetch, play_to_the_end
 

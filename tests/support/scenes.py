@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from datetime import UTC, datetime, timedelta
 from unittest import mock
 
+import pytest
 from django.test import Client
 from django.utils import timezone, translation
 
@@ -13,12 +14,12 @@ from accounts.models import User
 from games import bots, chance, engine, tasks
 from games.models import Match, Seat
 from games.rooms.opening import new_room
-from games.table import changing, matches, moves, seats
+from games.table import Refused, changing, matches, moves, seats
 from games.table.clock import outages
 from games.table.clock.jobs import due_jobs
 from games.table.store import loading
-from games.web.socket import actions
-from games.web.socket.requests import Request
+from games.web import protocol
+from games.web.refusal_wording import words_for
 
 
 def register(nickname, password=None):
@@ -101,9 +102,19 @@ def client_of(user):
 
 def ask(room, user, action, **fields):
     """As the person's page would. Returns the reply."""
-    request = Request(json.dumps({"action": action, "version": table_of(room).turn, **fields}), user.pk)
+    table = table_of(room)
+    message = protocol.read(json.dumps({"action": action, "version": table.turn, **fields}))
     with translation.override("en"):
-        return actions.command(room.pk, request)
+        return protocol.respond(message, table, user.pk)
+
+
+@contextmanager
+def refused(words):
+    """The block must be refused, with these words among the English ones."""
+    with pytest.raises(Refused) as caught:
+        yield
+    with translation.override("en"):
+        assert words in words_for(caught.value.refusal)
 
 
 def make_absent(room, index, seconds):

@@ -1,13 +1,15 @@
-import json
+import math
 from unittest import mock
 
 import pytest
 from django.db import IntegrityError, OperationalError
 
+from games.actions import Done, Play
+from games.engine import parse_cards
 from games.models import Move, Room
+from games.table import Code
 from games.table.store import loading, notify, writing
-from games.web.socket.move_queue import Queued, store_moves
-from games.web.socket.requests import Request
+from games.web.socket.commands import Queued, store_moves
 from tests.support.scenes import start_match, table_of
 
 HANDS = ["5S 6S 6H 6D 6C", "7D 8D"]
@@ -18,10 +20,9 @@ def rooms(people):
     return [start_match(people[:2], HANDS) for _room in range(3)]
 
 
-def queued(room, cards, language="en", **fields):
+def queued(room, cards, **fields):
     table = table_of(room)
-    text = json.dumps({"action": "play", "cards": cards, "version": table.turn, **fields})
-    return Queued(room.pk, Request(text, table.seats[0].user_id), language)
+    return Queued(room.pk, table.seats[0].user_id, Play(table.turn, parse_cards(cards), **fields), math.inf)
 
 
 def stored_in():
@@ -34,14 +35,11 @@ def revisions(rooms):
     return stored
 
 
-def test_a_refusal_undoes_only_its_own_move_and_speaks_its_own_language(rooms):
+def test_a_refusal_undoes_only_its_own_move(rooms):
     first, second, third = rooms
     before = revisions(rooms)
-    outcomes = store_moves(
-        [queued(third, "5S"), queued(first, "6S", careful=True), queued(second, "5S 6S", "zh-hans")]
-    )
-    assert [kind for kind, _detail in outcomes] == ["done", "confirm", "error"]
-    assert (outcomes[1][1].isascii(), outcomes[2][1].isascii()) == (True, False)
+    outcomes = store_moves([queued(third, "5S"), queued(first, "6S", careful=True), queued(second, "5S 6S")])
+    assert [outcomes[0], outcomes[1].code, outcomes[2].code] == [Done(), Code.BREAKS_SHAPE, Code.NOT_A_SHAPE]
     assert stored_in() == {third.pk}
     assert revisions(rooms) == [before[0], before[1], before[2] + 1]
 
@@ -60,7 +58,7 @@ def failing_last(fault):
 @pytest.mark.parametrize("fault", [ZeroDivisionError(), IntegrityError()])
 def test_a_fault_in_one_move_costs_the_others_nothing(rooms, fault):
     with failing_last(fault):
-        assert store_moves([queued(room, "5S") for room in rooms]) == [("done", True), ("done", True), fault]
+        assert store_moves([queued(room, "5S") for room in rooms]) == [Done(), Done(), fault]
     assert stored_in() == {rooms[0].pk, rooms[1].pk}
 
 

@@ -1,8 +1,8 @@
 import pytest
 
+from games.actions import ChangeOptions
 from games.models import Match, Room
-from games.rooms import hosting
-from games.table import Refused, changing
+from games.table import Code, Refused, changing
 from games.table.store import loading
 from games.web.pages.rooms.room_form import STANDARD
 from tests.support.scenes import ask, client_of, start_match, table_of, waiting_room
@@ -25,7 +25,7 @@ def test_a_change_made_inside_a_json_field_is_stored_or_undone_like_any_other(pe
     def change_and_refuse():
         with changing(room.pk) as table:
             change_in_place(table)
-            raise Refused
+            raise Refused(Code.STALE)
 
     with pytest.raises(Refused):
         change_and_refuse()
@@ -45,5 +45,5 @@ def test_a_room_and_a_match_from_before_an_option_existed(people):
     for path in (waiting.get_absolute_url(), playing.get_absolute_url(), "/history/"):
         assert client_of(people[0]).get(path).status_code == 200
     with changing(waiting.pk) as table:
-        hosting.change_options(table, people[0].pk, {**STANDARD, **table.room.options, "must_beat": True})
+        ChangeOptions({**STANDARD, **table.room.options, "must_beat": True}).apply(table, people[0].pk)
     assert table_of(waiting).room.changed_options == ["must_beat"]

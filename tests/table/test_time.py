@@ -46,7 +46,7 @@ def stamp_at(second, *roles):
             outages.stamp(role)
 
 
-@pytest.mark.parametrize("roles", permutations(ROLES))
+@pytest.mark.parametrize("roles", list(permutations(ROLES)))
 @pytest.mark.parametrize("step", [20, 3600, -20, -3600])
 def test_a_freeze_or_a_step_of_the_clock_is_made_good_once(seconds_gained, roles, step):
     stamp_at(step, *roles)

@@ -5,7 +5,17 @@ from games.models import Match, Player, Result
 from games.table import Refused, changing, seats, votes
 from games.web.screen.screens import screen_for
 from games.web.screen.viewing import Viewer
-from tests.support.scenes import ask, client_of, make_absent, pass_time, play, run_due, start_match, table_of
+from tests.support.scenes import (
+    ask,
+    client_of,
+    make_absent,
+    pass_time,
+    play,
+    refused,
+    run_due,
+    start_match,
+    table_of,
+)
 
 HANDS = ["KS 5S 6S", "7D 10D 9C", "8C 8H 9H"]
 
@@ -86,10 +96,10 @@ def test_without_a_clock_the_others_can_start_autoplay_for_someone_away(people):
 
 def test_a_seat_can_be_asked_for_only_after_a_minute_away(room):
     newcomer = create_guest("二姨")
-    with pytest.raises(Refused, match="can't be asked for"):
+    with refused("can't be asked for"):
         claim(room, newcomer, 0)
     make_absent(room, 0, 50)
-    with pytest.raises(Refused, match="away for a minute"):
+    with refused("away for a minute"):
         claim(room, newcomer, 0)
 
 

@@ -10,12 +10,9 @@ from hypothesis import strategies as st
 
 from games import engine
 from games.history import uploads
-from games.table import Refused
+from games.web import protocol
 from games.web.screen.frames import Feed
 from games.web.screen.viewing import Viewer
-from games.web.socket import actions
-from games.web.socket.questions import QUESTIONS
-from games.web.socket.requests import Request
 from tests.support.scenes import start_match, table_of, waiting_room
 
 seeded = settings(
@@ -105,7 +102,7 @@ plausible = st.sampled_from(
     ["pause", "dissolve", "autoplay", "claim", "hard", "nice", "5S", "1", 0, 1, 3, True]
 )
 frames = st.fixed_dictionaries(
-    {"action": st.sampled_from([*actions.COMMANDS, *QUESTIONS, "other"])},
+    {"action": st.sampled_from([*protocol.REQUESTS, "other"])},
     optional={},
 ).flatmap(
     lambda frame: st.dictionaries(st.sampled_from(FIELDS), plausible | anything, max_size=3).map(
@@ -136,16 +133,8 @@ def test_frames(room, people, frame):
         if isinstance(frame, str)
         else json.dumps({"version": before.turn, **frame} if isinstance(frame, dict) else frame)
     )
-    try:
-        request = Request(text, people[0].pk)
-    except Refused:
-        return
     with transaction.atomic():
-        reply = (
-            actions.answer(before, request)
-            if request.action in QUESTIONS
-            else actions.command(room.pk, request)
-        )
+        reply = protocol.respond(protocol.read(text), before, people[0].pk)
         after = table_of(room)
         assert after.room.revision == before.room.revision + ("done" in reply)
         assert Feed(Viewer(people[1].pk, "en")).next_frame(after, reply=reply).encode()

@@ -12,12 +12,11 @@ from django.urls import URLResolver, get_resolver, reverse
 from accounts.guests import create_guest
 from accounts.models import User
 from dtz_site.monitoring import MONITORS
+from games.actions import Watch
 from games.models import Competition, Message
-from games.rooms import joining
 from games.table import changing, matches, seats
 from games.web.pages.rooms.room_form import STANDARD
-from games.web.socket.actions import COMMANDS
-from games.web.socket.questions import QUESTIONS
+from games.web.protocol import REQUESTS
 from tests.support.scenes import (
     ask,
     client_of,
@@ -96,7 +95,7 @@ def route_names(patterns):
 
 def test_every_route_and_action_has_an_entry():
     assert ROUTES.keys() == {*route_names(get_resolver().url_patterns), *MONITORS}
-    assert ACTIONS.keys() == COMMANDS.keys() | QUESTIONS.keys()
+    assert ACTIONS.keys() == REQUESTS.keys()
 
 
 def set_scene(scene):
@@ -110,7 +109,7 @@ def set_scene(scene):
         card_counter=True,
     )
     with changing(room.pk) as table:
-        joining.watch(table, users["spectator"])
+        Watch().apply(table, users["spectator"].pk)
         seats.add_visitor(table, users["removed"].pk, "removed", removed=True)
         for seat in table.seats:
             seat.ready = True

@@ -7,8 +7,8 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from accounts import limits as account_limits
 from accounts.models import User
 from dtz_site.server.proxies import as_seen_from_outside
+from games import limits
 from games.models import Room
-from games.web import limits
 from tests.support.scenes import ask, client_of, quick_match, start_match, waiting_room
 
 

@@ -19,7 +19,7 @@ _thinker = ChildProcess(niceness=10, patience_seconds=5)
 def play_bot(room_id: int, turn: str) -> None:
     seen = loading.current(room_id).copy()
     check_due(seen, turn, Match.Due.BOT, Match.Due.SLOW_BOT)
-    match, game = seen.live()
+    match, game = seen.live
     seat = seen.seat_at(game.to_move)
     assert seat is not None
     view = game.view(seat.index)

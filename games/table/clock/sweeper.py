@@ -16,6 +16,7 @@ from django.db import close_old_connections
 from django.utils import timezone
 
 from games.models import Pulse
+from games.table.store.notify import work_is_due
 
 from . import outages
 from .jobs import TABLES, TIMEOUTS, Job, due_jobs
@@ -30,13 +31,6 @@ _FIRST_REPEAT_SECONDS = {TIMEOUTS: 0.2, TABLES: 0.2}
 _SURELY_LOST_AFTER_SECONDS = 60
 # The pulse is stamped between sweeps, so a long one would be taken for an outage.
 _MOST_A_SWEEP = 50
-
-_woken = threading.Event()
-
-
-def wake() -> None:
-    """Spares the wait if a sweeper runs in this process."""
-    _woken.set()
 
 
 class _Handed(NamedTuple):
@@ -69,7 +63,7 @@ class Sweeper:
             else:
                 self._handed[job] = _Handed(clock, _FIRST_REPEAT_SECONDS[job.queue])
         if len(wanting) > _MOST_A_SWEEP:
-            wake()
+            work_is_due.set()
 
     def _not_queued(self, due: list[Job], clock: float) -> Iterator[Job]:
         is_empty = cache(_is_empty)
@@ -90,7 +84,7 @@ def _is_empty(queue: str) -> bool:
 def run(stop: threading.Event) -> None:
     sweeper, failing, was_woken = Sweeper(), False, False
     while not stop.is_set():
-        _woken.clear()
+        work_is_due.clear()
         try:
             sweeper.sweep(time.monotonic(), was_woken)
             failing = False
@@ -100,4 +94,4 @@ def run(stop: threading.Event) -> None:
             failing = True
         finally:
             close_old_connections()
-        was_woken = _woken.wait(_MATCHES_EVERY_SECONDS)
+        was_woken = work_is_due.wait(_MATCHES_EVERY_SECONDS)

@@ -39,7 +39,7 @@ def hear(room_id: int, revision: int, echo: Sequence[Any]) -> None:
 def _after(before: Table, revision: int, echo: Sequence[Any]) -> Table:
     seat, cards, since, due, due_at = echo
     table = before.copy()
-    match, game = table.live()
+    match, game = table.live
     table.game = game.play(seat, engine.parse_cards(cards))
     table.room.revision = revision
     match.version += 1

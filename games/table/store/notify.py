@@ -1,4 +1,4 @@
-"""Telling web processes that something changed. The heartbeat heals a lost message."""
+"""Telling web processes, and the sweeper, that something changed. Each also looks for itself now and then."""
 
 import asyncio
 import logging
@@ -14,6 +14,9 @@ logger = logging.getLogger(__name__)
 ACCESS_GROUP = "access"
 # The Redis layer has no timeout of its own.
 LAYER_SECONDS = 2
+
+# Set to make this process's sweeper look at once.
+work_is_due = threading.Event()
 
 _web_loop: asyncio.AbstractEventLoop | None = None
 _outbox: list[tuple[str, dict[str, Any]]] = []

@@ -1,12 +1,14 @@
 """Tables from the database. Live ones share a few queries, since after an outage all are wanted."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from typing import Any
 
 from django.db.models import F, OuterRef, Q, QuerySet, Subquery
 
 from games import engine
+from games.engine.record import RecordedDeal
+from games.engine.replaying import play_through
 from games.models import Deal, Match, Message, Move, Player, Result, Room, Seat, Visitor, Vote
 from games.table.state import Line, Standing, Table
 
@@ -48,7 +50,7 @@ def _sound_games(
         return read_games(matches, known), {}
     except DAMAGE as fault:
         if len(matches) == 1:
-            return {}, {match.room_id: repr(fault) for match in matches}
+            return {}, {match.room_id: f"{type(fault).__name__}: {fault}" for match in matches}
     games: dict[int, engine.Match] = {}
     faults: dict[int, str] = {}
     for match in matches:
@@ -90,13 +92,12 @@ def read_games(matches: Collection[Match], known: Mapping[int, Table]) -> dict[i
     for match in matches:
         game, made = starts[match.pk]
         unplayed = [move for move in moves[match.pk] if made < move.number <= match.version]
-        for number, move in enumerate(unplayed, match.version - len(unplayed) + 1):
-            if move.number != number:
-                raise ValueError(f"the log has a gap near move {number}")
-            try:
-                game = game.play(move.seat, engine.parse_cards(move.cards))
-            except DAMAGE as fault:
-                raise ValueError(f"move {number} of match {match.pk} can't be played: {fault}") from None
+        first = match.version - len(unplayed) + 1
+        if [move.number for move in unplayed] != list(range(first, match.version + 1)):
+            raise ValueError(f"the log of match {match.pk} has a gap after move {first - 1}")
+        game = play_through(
+            game, [engine.parse_cards(move.cards) for move in unplayed], [move.seat for move in unplayed]
+        )
         games[match.pk] = game.dissolve() if match.status == Match.Status.DISSOLVED else game
     return games
 
@@ -142,14 +143,16 @@ def read_tally(room_id: int) -> tuple[Standing, ...]:
     return tuple(sorted(standings.values(), key=lambda standing: -standing.total))
 
 
-def replay_deals(match: Match) -> Iterator[engine.Match]:
+def replay_deals(match: Match) -> list[engine.Match]:
     """The match at the end of each deal, from nothing but the rules, the dealt cards and the log."""
-    game = engine.Match.new(engine.Rules(**match.rules), match.first_leader)
-    log = list(match.moves.filter(number__lte=match.version).values_list("deal_number", "seat", "cards"))
-    for deal in match.deals.filter(number__lte=match.deal_number):
-        game = game.deal(map(engine.parse_cards, deal.hands))
-        for number, seat, cards in log:
-            if number == deal.number:
-                game = game.play(seat, engine.parse_cards(cards))
-        is_last = deal.number == match.deal_number
-        yield game.dissolve() if is_last and match.status == Match.Status.DISSOLVED else game
+    log = defaultdict(list)
+    for number, cards in match.moves.filter(number__lte=match.version).values_list("deal_number", "cards"):
+        log[number].append(engine.parse_cards(cards))
+    deals = tuple(
+        RecordedDeal(tuple(map(engine.parse_cards, deal.hands)), tuple(log[deal.number]))
+        for deal in match.deals.filter(number__lte=match.deal_number)
+    )
+    is_dissolved = match.status == Match.Status.DISSOLVED
+    record = engine.Record(engine.Rules(**match.rules), (), match.first_leader, deals, is_dissolved)
+    *earlier, last = record.ends()
+    return [*earlier, record.outcome(last)]

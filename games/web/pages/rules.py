@@ -1,8 +1,9 @@
 """The page that teaches the game."""
 
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpResponse
 from django.shortcuts import render
 
+from accounts.http import HtmxRequest
 from games.engine import Rules
 from games.table import Table
 from games.web.rule_wording import meaning_of, option_chips
@@ -12,7 +13,7 @@ from .rooms.room_access import table_by_number
 from .rooms.room_form import RulesForm
 
 
-def rules(request: HttpRequest) -> HttpResponse:
+def rules(request: HtmxRequest) -> HttpResponse:
     """With `?room=`, it starts with that room's own rules."""
     context: dict[str, object] = {
         "modes": [
@@ -27,6 +28,4 @@ def rules(request: HttpRequest) -> HttpResponse:
             return table
         room = table.room
         context.update(room=room, chips=option_chips(room.options), meaning=meaning_of(Rules(**room.rules)))
-    return render(
-        request, "rules/lesson.html" if request.headers.get("HX-Request") else "rules/page.html", context
-    )
+    return render(request, "rules/lesson.html" if request.htmx else "rules/page.html", context)

@@ -33,8 +33,8 @@ class Menu(NamedTuple):
         return cls(
             table.room.number,
             table.playing,
-            table.live()[0].rated,
-            len(table.people) == 1 and not table.room.arranged,
+            table.live.match.rated,
+            len(table.people) == 1 and table.policy.waits_for_people,
             watchers_of(table),
             [seat.index for seat in absent if votes.can_vote_autoplay(table, seat)],
             [seat.index for seat in votes.claimable_seats(table)] if absent else [],
@@ -80,7 +80,7 @@ def sheet(table: Table, view: View, names: tuple[str, ...], language: str, piece
     if view.to_move is not None:
         pieces.forget(_sheet)
         return ""
-    match, game = table.live()
+    match, game = table.live
     side = None if view.seat is None else view.rules.side_of(view.seat)
     result = None if table.playing else (match, tuple(tally_of(table)))
     return pieces.drawn(_sheet, game, names, side, result, language)

@@ -18,7 +18,7 @@ from . import felt, fragments
 from .card_markup import Parts
 from .fragments import Pieces
 from .overlays import Menu, banner, menu_actions, sheet, sheet_footer
-from .viewing import Viewer, milliseconds, sitters_of, view_for
+from .viewing import Viewer, milliseconds, sitters_of
 from .waiting import waiting_room
 
 SLOTS = (
@@ -53,7 +53,7 @@ class _Scene:
     """What all viewers of one revision share, in one language."""
 
     def __init__(self, table: Table, view: View, language: str) -> None:
-        match, room = table.live()[0], table.room
+        match, room = table.live.match, table.room
         self.felt = felt.Felt(view, sitters_of(table), language, room.show_counts)
         self.stopped = table.playing and deadlines.clocks_stopped(table)
         self.menu = Menu.of(table)
@@ -88,13 +88,13 @@ def screen_for(table: Table, viewer: Viewer, pieces: Pieces | None = None) -> Sc
 
 
 def _looks_at_result(table: Table, seat: Seat | None) -> bool:
-    if table.match is None or table.room.arranged:
+    if table.match is None or not table.policy.plays_again:
         return table.match is not None
     return seat.at_result if seat else all(other.at_result for other in table.people)
 
 
 def _draw_table(screen: Screen, table: Table, viewer: Viewer, seat: Seat | None, pieces: Pieces) -> None:
-    (parts, state), language, view = screen, viewer.language, view_for(table, viewer.user_id)
+    (parts, state), language, view = screen, viewer.language, table.view_for(viewer.user_id)
     scene = table.memo.get(language) or table.memo.setdefault(language, _Scene(table, view, language))
     names = scene.felt.names
     mine = seat is not None and view.to_move == seat.index and not seat.autoplay and not scene.stopped
@@ -108,7 +108,7 @@ def _draw_table(screen: Screen, table: Table, viewer: Viewer, seat: Seat | None,
     parts["menu-actions"] = pieces.drawn(
         menu_actions, scene.menu, seat and seat.index, bool(autoplay), names, language
     )
-    if table.vote or table.live()[0].paused:
+    if table.vote or table.live.match.paused:
         parts["banner"] = banner(table, seat, names, language)
     parts["sheet"] = sheet(table, view, names, language, pieces)
     if view.to_move is None:

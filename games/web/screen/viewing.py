@@ -3,7 +3,6 @@
 from datetime import datetime
 from typing import Any, NamedTuple
 
-from games.engine import View
 from games.models.occupant import shown_name
 from games.table import Table
 
@@ -13,15 +12,6 @@ from . import felt
 class Viewer(NamedTuple):
     user_id: int
     language: str
-
-
-def view_for(table: Table, user_id: int) -> View:
-    """A hand goes only to someone who both holds a seat and plays that seat in this match."""
-    if table.seat_of(user_id):
-        for player in table.players:
-            if player.user_id == user_id:
-                return table.live()[1].view(player.index)
-    return table.live()[1].view(None)
 
 
 def sitters_of(table: Table) -> tuple[felt.Sitter, ...]:

@@ -1,9 +1,10 @@
 from django.utils import translation
 
+from games.actions.hosting import obstacle_to_starting
 from games.models import Seat
 from games.models.occupant import BOT_LEVELS
-from games.rooms import hosting
 from games.table import Table
+from games.web.refusal_wording import words_for
 from games.web.rule_wording import option_chips, option_setting
 
 from . import fragments
@@ -19,11 +20,11 @@ def waiting_room(table: Table, viewer: Viewer, me: Seat | None) -> str:
             room=room,
             table=table,
             me=me,
-            is_host=me is not None and room.host_id == viewer.user_id,
+            is_host=me is not None and table.policy.may_host(viewer.user_id),
             places=[(index, table.seat_at(index)) for index in range(table.size)],
             chips=option_chips(room.options),
             changes=[option_setting(name, room.options[name]) for name in room.changed_options],
-            obstacle=hosting.cannot_start_because(table),
+            obstacle=words_for(obstacle_to_starting(table)),
             levels=BOT_LEVELS,
             watchers=watchers_of(table),
             tally=tally_of(table),

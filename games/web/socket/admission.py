@@ -11,7 +11,7 @@ from games.table import Table
 from games.table.clock import presence
 from games.table.store import loading
 
-from . import socket_slots
+from . import slots
 from .batches import Batches, each
 
 # A page gives a socket five seconds to open. Work for one that is about to give up only delays the rest.
@@ -50,7 +50,7 @@ def admit_sockets(callers: list[Caller]) -> list[Ticket | Exception | None]:
     def admit(caller: Caller) -> Ticket | None:
         if caller.asked_at <= oldest:
             raise Overloaded
-        if (member := membership(caller)) and (slot := socket_slots.take(member[1])):
+        if (member := membership(caller)) and (slot := slots.take(member[1])):
             return Ticket(member[0].room.pk, member[1], slot)
         return None
 

@@ -1,4 +1,4 @@
-"""A page's socket to its room."""
+"""A page's socket to its room: let it in, hear its requests, and reply."""
 
 import logging
 import time
@@ -6,37 +6,25 @@ from typing import Any
 from urllib.parse import parse_qsl
 
 from channels.consumer import get_handler_name
-from channels.db import database_sync_to_async
 from channels.exceptions import StopConsumer
-from channels.generic.websocket import AsyncWebsocketConsumer
 from django.conf import settings
 from django.db import Error as DatabaseFault
 from django.utils import translation
 from redis import RedisError
 
-from accounts.sessions import logged_in_ids
-from games.table import Refused, Table
-from games.web import limits
+from games import actions, limits
+from games.web import protocol
 from games.web.screen.frames import Feed, frame
 from games.web.screen.viewing import Viewer
 from games.web.wording import offered_language
 
-from . import actions, admission, audience, move_queue, socket_slots
-from .questions import QUESTIONS
-from .requests import Request
+from . import admission, audience, commands, slots, tables
+from .connection import NOT_ADMITTED, TOO_FAST, TOO_LARGE, TRY_AGAIN, Connection
 
 logger = logging.getLogger(__name__)
 
-NOT_ADMITTED, TOO_FAST, TOO_LARGE, TRY_AGAIN = 4403, 4429, 4413, 4503
 
-
-class RoomConsumer(AsyncWebsocketConsumer):
-    """It only closes on someone who may not stay; the page then learns why over HTTP."""
-
-    is_open = is_busy = False
-    slot = ""
-    notice: str | None = None
-
+class RoomConsumer(Connection):
     async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
         """Without the stock channel for each socket, which `audience` replaces, or its thread hop a frame."""
         self.scope, self.base_send = scope, send
@@ -54,11 +42,11 @@ class RoomConsumer(AsyncWebsocketConsumer):
         finally:
             self.is_open = False
             if self.slot:
-                socket_slots.release_soon(self.slot)
+                slots.release_soon(self.slot)
                 await audience.leave(self)
 
     async def connect(self) -> None:
-        self.session_key: str = self.scope["cookies"].get(settings.SESSION_COOKIE_NAME, "")
+        self.session_key = self.scope["cookies"].get(settings.SESSION_COOKIE_NAME, "")
         number = self.scope["url_route"]["kwargs"]["number"]
         ticket = await admission.admissions.submit(
             admission.Caller(self.session_key, number, time.monotonic())
@@ -76,13 +64,12 @@ class RoomConsumer(AsyncWebsocketConsumer):
         await audience.join(self)
         await self.accept()
         self.is_open = True
-        if "build" not in asked and dict(self.scope["headers"]).get(b"user-agent", b"").startswith(
-            b"Mozilla"
-        ):
+        is_browser = dict(self.scope["headers"]).get(b"user-agent", b"").startswith(b"Mozilla")
+        if is_browser and "build" not in asked:
             # A page too old to compare builds. This makes it load its address again.
             await self.send(frame({"gone": True}))
         # Read after joining, so that no change can fall between the two.
-        await self.push(await audience.current_table(self.room_id), build=settings.BUILD)
+        await self.push(await tables.current(self.room_id), build=settings.BUILD)
 
     async def websocket_disconnect(self, message: Any) -> None:
         raise StopConsumer
@@ -90,27 +77,20 @@ class RoomConsumer(AsyncWebsocketConsumer):
     async def receive(self, text_data: str | None = None, bytes_data: bytes | None = None) -> None:
         if not self.is_open or not await self._within_limits(text_data or bytes_data or ""):
             return
-        try:
-            request = Request(text_data, self.user_id)
-        except Refused as refusal:
-            await self.send(frame({"reply": {"error": str(refusal)}}))
+        message = protocol.read(text_data)
+        if message.action == "beat":
             return
-        if request.action == "beat":
-            return
-        if request.action == "sync":
+        if message.action == "sync":
             self.feed.start_over()
-            await self.push(await audience.table_at_least(self.room_id))
-        elif request.action in QUESTIONS:
-            table = await audience.table_at_least(self.room_id)
-            await self.push(table, reply=actions.answer(table, request))
+            await self.push(await tables.at_least(self.room_id))
+        elif isinstance(message.request, actions.Command):
+            self.awaits_reply = True
+            outcome = await commands.perform(self.room_id, self.user_id, message.request, message.until)
+            self.awaits_reply = False
+            await self.push(await tables.at_least(self.room_id), reply=protocol.reply_to(message, outcome))
         else:
-            await self._obey(request)
-
-    async def _obey(self, request: Request) -> None:
-        self.is_busy = True
-        reply = await move_queue.command(self.room_id, request)
-        self.is_busy = False
-        await self.push(await audience.table_at_least(self.room_id), reply=reply)
+            table = await tables.at_least(self.room_id)
+            await self.push(table, reply=protocol.answer(message, table, self.user_id))
 
     async def _within_limits(self, data: str | bytes) -> bool:
         now = time.monotonic()
@@ -121,36 +101,3 @@ class RoomConsumer(AsyncWebsocketConsumer):
         elif self.allowance < 0:
             await self.end(TOO_FAST)
         return self.is_open
-
-    async def recheck_access(self) -> None:
-        try:
-            await self.end_unless_logged_in(await database_sync_to_async(logged_in_ids)([self.session_key]))
-        except DatabaseFault:
-            await self.end(TRY_AGAIN)
-
-    async def end_unless_logged_in(self, user_ids: dict[str, int]) -> None:
-        if user_ids.get(self.session_key) != self.user_id:
-            await self.end(NOT_ADMITTED)
-
-    async def push(self, table: Table, **header: Any) -> None:
-        if table.member(self.user_id) is None:
-            await self.end(NOT_ADMITTED)
-        elif self.is_open:
-            self.sent_at = time.monotonic()
-            try:
-                text = self.feed.next_frame(table, **header)
-            except Exception:
-                # Whoever pushes has other rooms' sockets to go on to.
-                logger.exception("Could not draw room %s", self.room_id)
-                await self.end(TRY_AGAIN)
-            else:
-                await self.send(text)
-
-    async def keep_alive(self) -> None:
-        self.sent_at = time.monotonic()
-        await self.send(frame({"revision": self.feed.revision}))
-
-    async def end(self, code: int) -> None:
-        if self.is_open:
-            self.is_open = False
-            await self.close(code)

@@ -8,32 +8,28 @@ from concurrent.futures import ThreadPoolExecutor
 from contextvars import Context
 from functools import partial
 from itertools import count
-from typing import TYPE_CHECKING
 
 from channels.db import DatabaseSyncToAsync
 
 from accounts.models import SiteSettings
 from accounts.sessions import logged_in_ids
 from games.models import Pulse
-from games.table import Table
+from games.table import Table, capacity
 from games.table.clock import outages, presence
 from games.table.store import loading, notify
 from games.web.screen.notices import notice_for
 
-from . import audience, socket_slots
-
-if TYPE_CHECKING:
-    from .consumer import RoomConsumer
+from . import audience, slots
+from .connection import SILENT, Connection
 
 logger = logging.getLogger(__name__)
 
 BEAT_SECONDS = 3
 _NOTE_EVERY_SECONDS = 5
 _SILENCE_SECONDS = 60
-_SILENT = 4408
 # Sockets take turns, so that a full server does a little work often and never a lot at once.
 _SHIFTS = 12
-_THOROUGH_EVERY = socket_slots.LEASE_SECONDS // BEAT_SECONDS // 3
+_THOROUGH_EVERY = slots.LEASE_SECONDS // BEAT_SECONDS // 3
 
 _tasks: list[asyncio.Task[None]] = []
 _off_the_loop = partial(
@@ -76,47 +72,48 @@ async def _pulse() -> None:
 
 async def _beat() -> None:
     global _is_database_up
+    capacity.note(audience.match_count())
     rounds, shift = divmod(next(_shifts), _SHIFTS)
-    if due := [consumer for consumer in audience.consumers() if consumer.room_id % _SHIFTS == shift]:
+    if due := [connection for connection in audience.connections() if connection.room_id % _SHIFTS == shift]:
         _is_database_up = False
         await _look_after(due, is_thorough=(rounds + shift) % _THOROUGH_EVERY == 0)
         _is_database_up = True
     # Without the database, silence is what tells the pages that the site is down.
     if _is_database_up:
         lately = time.monotonic() - BEAT_SECONDS
-        for consumer in audience.consumers():
-            if consumer.sent_at < lately and consumer.feed.revision is not None:
-                await consumer.keep_alive()
+        for connection in audience.connections():
+            if connection.sent_at < lately and connection.feed.revision is not None:
+                await connection.keep_alive()
 
 
-async def _look_after(due: list["RoomConsumer"], is_thorough: bool) -> None:
+async def _look_after(due: list[Connection], is_thorough: bool) -> None:
     now = time.monotonic()
     heard = [each for each in due if each.noted_at < min(each.heard_at, now - _NOTE_EVERY_SECONDS)]
     tables, site_notice = await _off_the_loop(_check_in)(due, heard, is_thorough)
-    for consumer in heard:
-        consumer.noted_at = now
-    for consumer in due:
-        table = tables[consumer.room_id]
-        notice = notice_for(table, consumer.feed.viewer.language, site_notice)
-        if now - consumer.heard_at > _SILENCE_SECONDS:
-            await consumer.end(_SILENT)
-        elif notice != consumer.notice:
-            consumer.notice = notice
-            await consumer.push(table, notice=notice)
-        elif consumer.feed.is_behind(table.room.revision) or table.is_aside:
-            await consumer.push(table)
+    for connection in heard:
+        connection.noted_at = now
+    for connection in due:
+        table = tables[connection.room_id]
+        notice = notice_for(table, connection.feed.viewer.language, site_notice)
+        if now - connection.heard_at > _SILENCE_SECONDS:
+            await connection.end(SILENT)
+        elif notice != connection.notice:
+            connection.notice = notice
+            await connection.push(table, notice=notice)
+        elif connection.feed.is_behind(table.room.revision) or table.is_aside:
+            await connection.push(table)
     # The word of a log-out, a ban or a new password can be lost like any other push.
     if is_thorough:
-        user_ids = await _off_the_loop(logged_in_ids)([consumer.session_key for consumer in due])
-        for consumer in due:
-            await consumer.end_unless_logged_in(user_ids)
+        user_ids = await _off_the_loop(logged_in_ids)([connection.session_key for connection in due])
+        for connection in due:
+            await connection.end_unless_logged_in(user_ids)
 
 
 def _check_in(
-    due: list["RoomConsumer"], heard: list["RoomConsumer"], renews_slots: bool
+    due: list[Connection], heard: list[Connection], renews_slots: bool
 ) -> tuple[dict[int, Table], str]:
-    tables = loading.current_of(consumer.room_id for consumer in due)
-    presence.note_present((tables[consumer.room_id], consumer.user_id) for consumer in heard)
+    tables = loading.current_of(connection.room_id for connection in due)
+    presence.note_present((tables[connection.room_id], connection.user_id) for connection in heard)
     if renews_slots:
-        socket_slots.renew(consumer.slot for consumer in due if consumer.is_open)
+        slots.renew(connection.slot for connection in due if connection.is_open)
     return tables, SiteSettings.current().notice

@@ -13,12 +13,14 @@ from django.views.decorators.cache import never_cache
 from django_htmx.http import HttpResponseClientRedirect
 
 from accounts.forms import NewcomerForm
+from accounts.http import HtmxRequest
 from accounts.links import shareable
 from games.competitions import entries, rounds, seating
 from games.models import Competition, Room
 from games.table import Refused, Table
 from games.web.pages.rooms.room import qr_code
 from games.web.pages.rooms.room_access import room_view
+from games.web.refusal_wording import words_for
 from games.web.rule_wording import option_chips
 
 from .competition_lists import lists_of
@@ -28,8 +30,8 @@ _POLLS_A_SECOND = 20
 
 
 @never_cache
-def competition_page(request: HttpRequest, key: str) -> HttpResponse:
-    if request.method == "GET" and request.headers.get("HX-Request"):
+def competition_page(request: HtmxRequest, key: str) -> HttpResponse:
+    if request.method == "GET" and request.htmx:
         return _poll(request, key)
     competition = get_object_or_404(Competition, key=key)
     is_entering = request.POST.get("intent") == "enter"
@@ -40,8 +42,8 @@ def competition_page(request: HttpRequest, key: str) -> HttpResponse:
                 entries.enter(competition.pk, form.player(), request.GET.get("partner", ""))
             else:
                 _act(request, competition)
-        except Refused as refusal:
-            messages.error(request, str(refusal))
+        except Refused as refused:
+            messages.error(request, words_for(refused.refusal))
         return _lead_on(request, competition) if "start" in request.POST else redirect(competition)
     context = {"form": form, **_state(request, competition, _my_table(request, competition))}
     inviter = competition.entrants.filter(

@@ -6,9 +6,9 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
 
 from accounts.views import posted
+from games import limits
 from games.competitions.standings import standings
 from games.models import Competition, Entrant
-from games.web import limits
 from games.web.pages.rooms.room_setup import rules_form_context
 from games.web.pages.spreadsheets import csv_response
 

@@ -13,10 +13,10 @@ from django.utils.translation import gettext_lazy
 
 from accounts.links import shareable
 from accounts.views import logged_in_user
+from games import limits
 from games.engine import Rules
 from games.history import listing
 from games.models import Pairing
-from games.web import limits
 from games.web.pages.rooms.room_access import notice
 from games.web.pages.spreadsheets import csv_response
 from games.web.rule_wording import option_chips

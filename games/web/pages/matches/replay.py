@@ -10,12 +10,11 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from accounts.links import shareable
+from games import actions
 from games.history.replays import Replay
 from games.models import Preferences
 from games.models.occupant import BOT_LEVELS
-from games.rooms.opening import open_continuation
-from games.table import Refused
-from games.web.pages.rooms.room_access import one_tap_player
+from games.web.pages.rooms.room_access import play_bots
 from games.web.screen import felt, fragments
 from games.web.screen.fragments import Pieces
 from games.web.screen.frames import frame, slots
@@ -133,16 +132,19 @@ def play_on(request: HttpRequest, source: Source) -> HttpResponse:
     if not source.replay.deal_count:
         return redirect("match", source.key)
     place, level = _place(request.GET, source), request.POST.get("level", "")
-    try:
-        if source.match and source.match.sealed:
-            raise Refused(_("Other tables are still playing these cards. It opens when the round has ended."))
-        if source.replay.position(place.deal, place.move).status != "in_progress":
-            raise Refused(_("The match is over at this point. Step back to play on from earlier."))
-        if place.deal > _MOST_DEALS_COPIED:
-            raise Refused(_("You can play on from the first %d deals only.") % _MOST_DEALS_COPIED)
-        user = one_tap_player(request)
-    except Refused as refusal:
-        messages.error(request, str(refusal))
+    if obstacle := _obstacle_to_playing_on(source, place):
+        messages.error(request, obstacle)
         return redirect("match", source.key)
-    record = source.replay.up_to(place.deal, place.move)
-    return redirect(open_continuation(user, record, place.seat, level if level in BOT_LEVELS else "normal"))
+    record, level = source.replay.up_to(place.deal, place.move), level if level in BOT_LEVELS else "normal"
+    room = play_bots(request, lambda user: actions.play_on(user, record, place.seat, level))
+    return redirect(room) if room else redirect("match", source.key)
+
+
+def _obstacle_to_playing_on(source: Source, place: Place) -> str:
+    if source.match and source.match.sealed:
+        return _("Other tables are still playing these cards. It opens when the round has ended.")
+    if source.replay.position(place.deal, place.move).status != "in_progress":
+        return _("The match is over at this point. Step back to play on from earlier.")
+    if place.deal > _MOST_DEALS_COPIED:
+        return _("You can play on from the first %d deals only.") % _MOST_DEALS_COPIED
+    return ""

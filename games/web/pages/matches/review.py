@@ -8,10 +8,10 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 
+from games import limits
 from games.engine import Cards, Play, View, parse_cards, read_play
 from games.history import reviews
 from games.models import Match, Review
-from games.web import limits
 
 from .match_access import Source, match_view
 

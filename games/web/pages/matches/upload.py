@@ -1,13 +1,13 @@
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.utils import translation
 from django.utils.translation import gettext as _
 
 from accounts.limits import address_of
+from games import limits
 from games.engine import MAX_RECORD_BYTES
 from games.history import uploads
-from games.referee_words import CHINESE, ENGLISH
-from games.web import limits
-from games.web.wording import page_language
+from games.referee_words import referee_words
 
 
 def upload(request: HttpRequest) -> HttpResponse:
@@ -21,7 +21,7 @@ def upload(request: HttpRequest) -> HttpResponse:
             try:
                 return redirect("match", uploads.keep(file.read(MAX_RECORD_BYTES + 1), request.user.pk).key)
             except uploads.BadRecord as bad:
-                error = (ENGLISH if page_language() == "en" else CHINESE).error(bad.error)
+                error = referee_words(translation).error(bad.error)
     return render(
         request,
         "history/upload.html",

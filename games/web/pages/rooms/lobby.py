@@ -11,16 +11,15 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
 from accounts.forms import NewcomerForm
+from games import actions
 from games.engine import MODES
 from games.rooms import lobby as queries
-from games.rooms import opening
 from games.rooms.lobby import Wanted
-from games.table import Refused
 from games.web.rule_wording import option_chips
 from games.web.screen import fragments
 from games.web.wording import MODE_NAMES, offered_language, page_language
 
-from .room_access import one_tap_player
+from .room_access import play_bots
 from .room_form import STANDARD, typed_digits
 
 _LIST_SECONDS = 2
@@ -72,7 +71,7 @@ def _wanted(query: QueryDict) -> Wanted:
 def quick_join(request: HttpRequest) -> HttpResponse:
     wanted, form = _wanted(request.POST), NewcomerForm(request, {})
     if form.is_valid():
-        room = queries.quick_join(form.player(), wanted)
+        room = actions.quick_join(form.player(), wanted)
     else:
         # The invitation asks a newcomer for a nickname.
         room = next(iter(queries.public_rooms(wanted._replace(free_only=True))), None)
@@ -85,8 +84,5 @@ def quick_join(request: HttpRequest) -> HttpResponse:
 
 @require_POST
 def practice(request: HttpRequest) -> HttpResponse:
-    try:
-        return redirect(opening.open_practice(one_tap_player(request), STANDARD, _PRACTICE_LEVEL))
-    except Refused as refusal:
-        messages.error(request, str(refusal))
-        return redirect("lobby")
+    room = play_bots(request, lambda user: actions.practise(user, STANDARD, _PRACTICE_LEVEL))
+    return redirect(room or "lobby")

@@ -10,7 +10,7 @@ from games.engine import View
 from games.engine.cards import SUIT_LETTERS, by_rank
 from games.table import Table
 from games.web.screen.felt import names_of
-from games.web.screen.viewing import sitters_of, view_for
+from games.web.screen.viewing import sitters_of
 from games.web.wording import SUIT_NAMES, page_language, rank_name
 
 from .room_access import room_view
@@ -19,7 +19,7 @@ from .room_access import room_view
 def _members_view(request: HttpRequest, table: Table) -> View:
     if not (request.user.pk and table.match and table.member(request.user.pk)):
         raise PermissionDenied
-    return view_for(table, request.user.pk)
+    return table.view_for(request.user.pk)
 
 
 @room_view

@@ -1,20 +1,17 @@
 """The live table over plain HTTP, for networks that block WebSockets and for the moments between sockets."""
 
 from django.http import HttpRequest, HttpResponse
-from django.utils.translation import gettext as _
 from django.views.decorators.http import require_GET, require_POST
 
 from accounts.models import SiteSettings
-from games.table import Refused, Table
+from games import limits
+from games.table import Code, Refusal, Table
 from games.table.clock import presence
 from games.table.store import loading
-from games.web import limits
+from games.web import protocol
 from games.web.screen.frames import Feed, frame
 from games.web.screen.notices import notice_for
 from games.web.screen.viewing import Viewer
-from games.web.socket import actions
-from games.web.socket.questions import QUESTIONS
-from games.web.socket.requests import Request
 from games.web.wording import page_language
 
 from .room_access import room_view
@@ -34,15 +31,10 @@ def act(request: HttpRequest, table: Table) -> HttpResponse:
     user_id = request.user.pk
     if user_id is None or table.member(user_id) is None:
         return _respond(request, table)
-    try:
-        asked = Request(request.body.decode(errors="replace"), user_id)
-    except Refused as refusal:
-        return _respond(request, table, reply={"error": str(refusal)})
+    message = protocol.read(request.body.decode(errors="replace"))
     if not limits.POSTED_ACTIONS.allows(user_id):
-        return _respond(request, table, reply={"id": asked.id, "error": _("Too many taps. Wait a moment.")})
-    if asked.action in QUESTIONS:
-        return _respond(request, table, reply=actions.answer(table, asked))
-    reply = actions.command(table.room.pk, asked)
+        message = message._replace(request=Refusal(Code.TOO_FAST))
+    reply = protocol.respond(message, table, user_id)
     return _respond(request, loading.current(table.room.pk), reply=reply)
 
 

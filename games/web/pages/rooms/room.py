@@ -14,16 +14,18 @@ from django_htmx.http import HttpResponseClientRefresh
 
 from accounts.forms import NewcomerForm
 from accounts.guests import recovery_path
+from accounts.http import HtmxRequest
 from accounts.links import shareable
-from accounts.models import User
 from accounts.views import logged_in_user, posted
+from games import actions
+from games.actions.seating import obstacle_to_entering, obstacle_to_sitting
 from games.models import Preferences, Room, Vote
 from games.models.chat import EMOJI, PHRASES
-from games.rooms import joining
-from games.table import Refused, Table, changing, seats, votes
+from games.table import Code, Refusal, Table, seats, votes
 from games.table.clock import presence
 from games.table.clock.isolation import record_damage
 from games.web.pages.preferences import PreferencesForm
+from games.web.refusal_wording import words_for
 from games.web.rule_wording import option_chips
 from games.web.screen.screens import screen_for
 from games.web.screen.viewing import Viewer, milliseconds
@@ -37,27 +39,30 @@ _MODULES = [
     for path in sorted(settings.STATICFILES_DIRS[0].glob("js/table/*.js"))
     if path.stem != "replay"
 ]
+_INTENTS: dict[str, actions.Command] = {
+    "watch": actions.Watch(),
+    "return": actions.TakeBack(),
+    **{str(seat): actions.Claim(seat) for seat in range(4)},
+}
 
 
 @room_view
-def room(request: HttpRequest, table: Table) -> HttpResponse:
+def room(request: HtmxRequest, table: Table) -> HttpResponse:
     if table.is_aside:
         return _set_aside(request, table)
-    if table.room.arranged and _has_no_more_part(table, request.user.pk):
-        is_polled = request.headers.get("HX-Request")
-        return (
-            HttpResponseClientRefresh() if is_polled else redirect("after_arranged_match", table.room.number)
-        )
+    if table.policy.leads_back and _has_no_more_part(table, request.user.pk):
+        onward = redirect("after_arranged_match", table.room.number)
+        return HttpResponseClientRefresh() if request.htmx else onward
     if table.member(request.user.pk) is None:
         return _invitation(request, table)
-    if request.headers.get("HX-Request"):
+    if request.htmx:
         return HttpResponseClientRefresh()
     return redirect(table.room) if request.method == "POST" else _live_page(request, table.room)
 
 
-def _set_aside(request: HttpRequest, table: Table) -> HttpResponse:
+def _set_aside(request: HtmxRequest, table: Table) -> HttpResponse:
     record_damage(table)
-    if request.headers.get("HX-Request"):
+    if request.htmx:
         return HttpResponseClientRefresh()
     advice = _(
         "The server can't read this room's match, so nobody can play in it for now. Nothing was deleted, "
@@ -103,19 +108,18 @@ def qr_code(link: str) -> SafeString:
     )
 
 
-def _invitation(request: HttpRequest, table: Table) -> HttpResponse:
+def _invitation(request: HtmxRequest, table: Table) -> HttpResponse:
     """Opening the link never takes a seat: that needs a POST."""
     form = NewcomerForm(request, posted(request))
     if form.is_valid():
-        user = form.player()
-        try:
-            with changing(table.room.pk) as changed:
-                _enter(changed, user, request.POST.get("intent", "sit"))
-        except Refused as refusal:
-            messages.error(request, str(refusal))
+        command = _INTENTS.get(request.POST.get("intent", ""), actions.Sit())
+        outcome = actions.perform(table.room.pk, form.player().pk, command)
+        # A stale one is a second tap, and the first has had its effect.
+        if isinstance(outcome, Refusal) and outcome.code != Code.STALE:
+            messages.error(request, words_for(outcome))
         return redirect(table.room)
     context = {"form": form, **_prospects(table, request.user.pk)}
-    if request.headers.get("HX-Request"):
+    if request.htmx:
         return render(request, "room/prospects.html", context)
     return render(
         request,
@@ -123,17 +127,6 @@ def _invitation(request: HttpRequest, table: Table) -> HttpResponse:
         context,
         status=410 if table.room.status == Room.Status.CLOSED else 200,
     )
-
-
-def _enter(table: Table, user: User, intent: str) -> None:
-    if intent == "watch":
-        joining.watch(table, user)
-    elif intent == "return":
-        seats.take_back(table, user)
-    elif intent in ("0", "1", "2", "3"):
-        votes.claim(table, user, int(intent))
-    else:
-        joining.sit(table, user)
 
 
 def _prospects(table: Table, user_id: int | None) -> dict[str, Any]:
@@ -144,8 +137,8 @@ def _prospects(table: Table, user_id: int | None) -> dict[str, Any]:
         "places": [table.seat_at(index) for index in range(table.size)],
         "chips": option_chips(table.room.options),
         "own_seat": own_seat,
-        "closed": "" if own_seat else joining.closed_to(table, user_id),
-        "no_seat": joining.no_seat_because(table),
+        "closed": "" if own_seat else words_for(obstacle_to_entering(table, user_id)),
+        "no_seat": words_for(obstacle_to_sitting(table, user_id)),
         "playing": table.playing,
         "claimable": [] if visitor and visitor.removed else votes.claimable_seats(table),
         "is_asking": bool(user_id and vote and vote.kind == Vote.Kind.CLAIM and vote.proposer_id == user_id),

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from functools import wraps
 from typing import Any
 
+from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.utils.cache import add_never_cache_headers
@@ -13,11 +14,12 @@ from django.utils.translation import gettext as _
 from accounts.forms import NewcomerForm
 from accounts.limits import address_of
 from accounts.models import User
+from games import limits
 from games.models import Room
 from games.rooms.opening import find_room
-from games.table import Refused, Table
+from games.table import Refusal, Table
 from games.table.store import loading
-from games.web import limits
+from games.web.refusal_wording import words_for
 
 
 def notice(request: HttpRequest, title: str, advice: str, status: int) -> HttpResponse:
@@ -54,22 +56,14 @@ def room_view(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
     return wrapper
 
 
-def too_many_rooms(user: User) -> str:
-    """Why this user may not open another room just now; empty if they may."""
-    if (
-        Room.objects.filter(seats__user=user, seats__left=False, arranged=False, fault="").count()
-        >= limits.OPEN_ROOMS_A_USER
-    ):
-        return _("You already sit in %d rooms. Leave one first.") % limits.OPEN_ROOMS_A_USER
-    return "" if limits.NEW_ROOMS.allows(user.pk) else _("Too many tries. Wait a few minutes.")
-
-
-def one_tap_player(request: HttpRequest) -> User:
-    """For a match against bots, where a newcomer need not choose a nickname. Raises Refused."""
+def play_bots(request: HttpRequest, open_for: Callable[[User], Room | Refusal]) -> Room | None:
+    """A match for which a newcomer need not choose a nickname. If there is none, a message says why."""
     form = NewcomerForm(request, {"nickname": _("Guest %d") % (100 + secrets.randbelow(900))})
     if not form.is_valid():
-        raise Refused(form.non_field_errors()[0])
-    user = form.player()
-    if reason := too_many_rooms(user):
-        raise Refused(reason)
-    return user
+        messages.error(request, str(form.non_field_errors()[0]))
+        return None
+    room = open_for(form.player())
+    if isinstance(room, Refusal):
+        messages.error(request, words_for(room))
+        return None
+    return room

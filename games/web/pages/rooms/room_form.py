@@ -1,10 +1,12 @@
 """The form in which a host sets a room's rules."""
 
+import operator
 import unicodedata
 from dataclasses import MISSING, fields
 from typing import Any
 
 from django import forms
+from django.utils.functional import lazy
 from django.utils.translation import gettext_lazy as _
 
 from accounts.forms import NewcomerForm
@@ -43,36 +45,30 @@ _CLOCK_RANGE = (5, 300)
 class NumberField(forms.IntegerField):
     """Takes what a Chinese keyboard types. Left empty, it is `blank`."""
 
-    def __init__(
-        self,
-        low: int,
-        high: int,
-        blank: int | None,
-        help_text: Any = "",
-        zero: bool = False,
-        label: Any = None,
-    ) -> None:
-        self.low, self.high, self.blank, self.zero = low, high, blank, zero
+    widget = forms.TextInput({"inputmode": "numeric", "autocomplete": "off"})
+
+    def __init__(self, low: int, high: int, blank: int | None, help_text: Any = "", **options: Any) -> None:
+        # Lazy, since a form's fields are made before any language is active.
+        wrong = _("Type a whole number from %(low)d to %(high)d.")
+        message = lazy(operator.mod, str)(wrong, {"low": low, "high": high})
         super().__init__(
+            min_value=low,
+            max_value=high,
             required=False,
-            help_text=help_text,
-            label=label,
             initial=blank,
-            widget=forms.TextInput({"inputmode": "numeric", "autocomplete": "off"}),
+            help_text=help_text,
+            error_messages=dict.fromkeys(("invalid", "min_value", "max_value"), message),
+            **options,
         )
 
     def to_python(self, value: Any) -> int | None:
-        text = typed_digits("" if value is None else str(value))
-        if not text:
-            return self.blank
-        if (
-            text.isdecimal()
-            and len(text) < 10
-            and (self.low <= int(text) <= self.high or (self.zero and not int(text)))
-        ):
-            return int(text)
-        message = _("Type a whole number from %(low)d to %(high)d.")
-        raise forms.ValidationError(message, params={"low": self.low, "high": self.high})
+        number = super().to_python(typed_digits("" if value is None else str(value)))
+        return self.initial if number is None else number
+
+
+class NumberOrZeroField(NumberField):
+    def run_validators(self, value: int | None) -> None:
+        super().run_validators(value or None)
 
 
 def typed_digits(text: str) -> str:
@@ -99,8 +95,8 @@ class RulesForm(forms.Form):
         coerce=int, choices={2: _("Two"), 3: _("Three"), 4: _("Four, in pairs")}, widget=forms.RadioSelect
     )
     cap = NumberField(*LIMITS["cap"], STANDARD["cap"], _("Usually 600 or 1000."))
-    turn_seconds = NumberField(
-        *_CLOCK_RANGE, STANDARD["turn_seconds"], _("5 to 300, or 0 for no clock."), zero=True
+    turn_seconds = NumberOrZeroField(
+        *_CLOCK_RANGE, STANDARD["turn_seconds"], _("5 to 300, or 0 for no clock.")
     )
     max_deals = NumberField(*LIMITS["max_deals"], None, _("Empty for no limit."))
     end_reward = NumberField(*LIMITS["end_reward"], 0, _("For the highest score. Often 100 to 500."))

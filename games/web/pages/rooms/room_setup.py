@@ -6,15 +6,18 @@ from typing import Any
 from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django_htmx.http import trigger_client_event
 
 from accounts.views import posted
+from games import actions
 from games.engine import Rules
-from games.models import Preferences
-from games.rooms import hosting, opening
-from games.table import Refused, Table, changing
+from games.models import Preferences, Room
+from games.rooms import opening
+from games.table import Refusal, Table
+from games.web.refusal_wording import words_for
 from games.web.rule_wording import meaning_of
 
-from .room_access import room_view, too_many_rooms
+from .room_access import room_view
 from .room_form import PRESETS, NewRoomForm, RoomOptionsForm, RulesForm, options_without_effect
 
 
@@ -22,29 +25,27 @@ def new_room(request: HttpRequest) -> HttpResponse:
     form = NewRoomForm(request, posted(request), initial=Preferences.of(request.user.pk).last_room)
     if form.is_valid():
         host = form.player()
-        if reason := too_many_rooms(host):
-            form.add_error(None, reason)
-        else:
+        room = actions.open_room(host, form.options())
+        if isinstance(room, Room):
             Preferences.objects.update_or_create(user=host, defaults={"last_room": form.options()})
-            return redirect(opening.open_room(host, form.options()))
+            return redirect(room)
+        form.add_error(None, words_for(room))
     return render(request, "room/new.html", rules_form_context(form))
 
 
 @room_view
 def room_options(request: HttpRequest, table: Table) -> HttpResponse:
     user_id = request.user.pk
-    if user_id is None or table.room.host_id != user_id:
+    if user_id is None or not table.policy.may_host(user_id):
         raise PermissionDenied
     form = RoomOptionsForm(posted(request), initial=table.room.options)
     if form.is_valid():
-        try:
-            with changing(table.room.pk) as changed:
-                hosting.change_options(changed, user_id, form.options())
-        except Refused as refusal:
-            form.add_error(None, str(refusal))
+        outcome = actions.perform(table.room.pk, user_id, actions.ChangeOptions(form.options()))
+        if isinstance(outcome, Refusal):
+            form.add_error(None, words_for(outcome))
         else:
             Preferences.objects.update_or_create(user_id=user_id, defaults={"last_room": form.options()})
-            return HttpResponse(status=204, headers={"HX-Trigger": "panel-done"})
+            return trigger_client_event(HttpResponse(status=204), "panel-done")
     return render(request, "room/options.html", {"room": table.room, **rules_form_context(form)})
 
 

@@ -6,7 +6,7 @@ from contextlib import suppress
 from django.core.cache import cache
 from redis import RedisError
 
-from games.web.limits import SOCKETS_A_USER
+from games.limits import SOCKETS_A_USER
 
 from .batches import Batches
 

@@ -1,0 +1,49 @@
+"""The front door: everything that a player may ask of a room. It knows neither HTML nor wording."""
+
+from .chatting import Report, Say
+from .door import Command, Done, Outcome, attempt, perform, unsaved
+from .hosting import AddBot, ChangeOptions, Lock, Remove, SetBotLevel, Start
+from .opening import open_room, play_on, practise, quick_join
+from .playing import Continue, Pass, Play, Resume, SetAutoplay
+from .questions import Hint, Hints, Preview, Question
+from .seating import Leave, MoveTo, SetReady, Sit, TakeBack, Watch
+from .voting import Answer, Claim, Propose
+
+__all__ = [
+    "AddBot",
+    "Answer",
+    "ChangeOptions",
+    "Claim",
+    "Command",
+    "Continue",
+    "Done",
+    "Hint",
+    "Hints",
+    "Leave",
+    "Lock",
+    "MoveTo",
+    "Outcome",
+    "Pass",
+    "Play",
+    "Preview",
+    "Propose",
+    "Question",
+    "Remove",
+    "Report",
+    "Resume",
+    "Say",
+    "SetAutoplay",
+    "SetBotLevel",
+    "SetReady",
+    "Sit",
+    "Start",
+    "TakeBack",
+    "Watch",
+    "attempt",
+    "open_room",
+    "perform",
+    "play_on",
+    "practise",
+    "quick_join",
+    "unsaved",
+]

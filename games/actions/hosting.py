@@ -1,0 +1,129 @@
+"""The host's powers. All of them end when a match starts."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from games.models import Seat
+from games.models.occupant import BOT_LEVELS
+from games.rooms.opening import room_fields
+from games.table import Code, Refusal, Refused, Table, capacity, matches, seats
+from games.table.refusal import Stale, refuse_if
+
+from .door import Command
+
+
+@dataclass(frozen=True)
+class AddBot(Command):
+    level: str
+
+    def apply(self, table: Table, user_id: int) -> None:
+        host = _host_seat(table, user_id)
+        if not table.free_indexes or self.level not in BOT_LEVELS:
+            raise Stale
+        seats.occupy(table, table.free_indexes[0], bot=self.level)
+        # Or a rematch would start before the bot's level could be chosen.
+        host.ready = False
+
+
+@dataclass(frozen=True)
+class SetBotLevel(Command):
+    occupant_id: int
+    new_level: str
+
+    def apply(self, table: Table, user_id: int) -> None:
+        _host_seat(table, user_id)
+        seat = _occupant(table, self.occupant_id)
+        if not seat.bot or self.new_level not in BOT_LEVELS:
+            raise Stale
+        seat.bot = self.new_level
+
+
+@dataclass(frozen=True)
+class Remove(Command):
+    occupant_id: int
+
+    def apply(self, table: Table, user_id: int) -> None:
+        host, seat = _host_seat(table, user_id), _occupant(table, self.occupant_id)
+        if seat is host:
+            raise Stale
+        seats.vacate(table, seat)
+        # Someone who is merely away may come back.
+        if seat.user_id and not seat.away_since:
+            seats.add_visitor(table, seat.user_id, seat.name, removed=True)
+
+
+@dataclass(frozen=True)
+class Lock(Command):
+    on: bool
+
+    def apply(self, table: Table, user_id: int) -> None:
+        _host_seat(table, user_id)
+        table.room.locked = self.on
+
+
+@dataclass(frozen=True)
+class ChangeOptions(Command):
+    options: Mapping[str, Any]
+
+    def apply(self, table: Table, user_id: int) -> None:
+        _host_seat(table, user_id)
+        room, before = table.room, table.room.options
+        if self.options["players"] < len(table.people):
+            raise Refused(Code.TOO_FEW_SEATS, seated=len(table.people))
+        for name, value in room_fields(self.options).items():
+            setattr(room, name, value)
+        if changed := [name for name, value in room.options.items() if value != before[name]]:
+            room.changed_options = changed
+            for seat in table.seats:
+                # Off the result too: its "play again" must not accept rules that were never seen.
+                seat.ready = seat.at_result = False
+            _fit_seats(table)
+
+
+@dataclass(frozen=True)
+class Start(Command):
+    def apply(self, table: Table, user_id: int) -> None:
+        if table.playing and table.room.host_id == user_id:
+            raise Stale
+        _host_seat(table, user_id)
+        refuse_if(obstacle_to_starting(table))
+        # A room that has played keeps its place for the evening.
+        if table.match is None:
+            capacity.check()
+        matches.start(table)
+
+
+def obstacle_to_starting(table: Table) -> Refusal | None:
+    if table.free_indexes:
+        return Refusal(Code.SEATS_FREE)
+    # After a first match, someone who has dozed off does not hold up the next.
+    awaited = table.present if table.match else table.people
+    unready = [seat.name for seat in awaited if not seat.ready and seat.user_id != table.room.host_id]
+    return Refusal(Code.NOT_READY, {"names": unready}) if unready else None
+
+
+def _host_seat(table: Table, user_id: int) -> Seat:
+    seat = table.seat_of(user_id)
+    if seat is None or not table.policy.may_host(user_id):
+        raise Refused(Code.NOT_HOST)
+    if table.playing:
+        raise Refused(Code.ALREADY_STARTED)
+    return seat
+
+
+def _occupant(table: Table, occupant_id: int) -> Seat:
+    """By the row's id and not its place, so that a late tap can't hit whoever sat down there since."""
+    for seat in table.seats:
+        if seat.pk == occupant_id:
+            return seat
+    raise Stale
+
+
+def _fit_seats(table: Table) -> None:
+    while len(table.seats) > table.size:
+        seats.vacate(table, next(seat for seat in reversed(table.seats) if seat.bot))
+    for seat in table.seats:
+        if seat.index >= table.size:
+            seat.index = table.free_indexes[0]
+    table.seats.sort(key=lambda seat: seat.index)

@@ -1,0 +1,49 @@
+"""What a player may ask before there is a room to ask it of."""
+
+import math
+from collections.abc import Mapping
+from typing import Any
+
+from accounts.models import User
+from games import engine, limits
+from games.models import Room
+from games.rooms import lobby, opening
+from games.table import Code, Refusal, capacity
+from games.table.policy import Policy
+from games.table.refusal import Busy
+
+from .door import Done, attempt
+from .seating import Sit
+
+
+def open_room(host: User, options: Mapping[str, Any]) -> Room | Refusal:
+    return _obstacle_to_opening(host) or opening.open_room(host, options)
+
+
+def practise(user: User, options: Mapping[str, Any], level: str) -> Room | Refusal:
+    return _obstacle_to_a_match(user) or opening.open_practice(user, options, level)
+
+
+def play_on(user: User, record: engine.Record, seat: int, level: str) -> Room | Refusal:
+    return _obstacle_to_a_match(user) or opening.open_continuation(user, record, seat, level)
+
+
+def quick_join(user: User, wanted: lobby.Wanted) -> Room | None:
+    for room in lobby.public_rooms(wanted._replace(free_only=True)):
+        try:
+            if attempt(room.pk, user.pk, Sit(), math.inf, wait=False) == Done():
+                return room
+        except Busy:
+            continue
+    return None
+
+
+def _obstacle_to_a_match(user: User) -> Refusal | None:
+    return Refusal(Code.SERVER_FULL) if capacity.is_full() else _obstacle_to_opening(user)
+
+
+def _obstacle_to_opening(user: User) -> Refusal | None:
+    seated_in = Room.objects.filter(Policy.ROOMS, seats__user=user, seats__left=False, fault="")
+    if seated_in.count() >= limits.OPEN_ROOMS_A_USER:
+        return Refusal(Code.TOO_MANY_ROOMS, {"most": limits.OPEN_ROOMS_A_USER})
+    return None if limits.NEW_ROOMS.allows(user.pk) else Refusal(Code.TOO_MANY_TRIES)

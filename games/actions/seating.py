@@ -1,0 +1,114 @@
+"""Coming and going: sit, watch, move, get ready, leave."""
+
+from dataclasses import dataclass
+
+from accounts.models import User
+from games.models import Room, Seat
+from games.table import Code, Refusal, Refused, Table, absence, seats
+from games.table.refusal import Stale, refuse_if
+
+from .door import Command
+
+MOST_SPECTATORS = 50
+
+
+@dataclass(frozen=True)
+class Sit(Command):
+    is_for_outsiders = True
+
+    def apply(self, table: Table, user_id: int) -> None:
+        if not table.seat_of(user_id):
+            refuse_if(obstacle_to_entering(table, user_id) or obstacle_to_sitting(table, user_id))
+            seats.occupy(table, table.free_indexes[0], User.objects.get(pk=user_id))
+
+
+@dataclass(frozen=True)
+class Watch(Command):
+    is_for_outsiders = True
+
+    def apply(self, table: Table, user_id: int) -> None:
+        if table.member(user_id):
+            return
+        refuse_if(obstacle_to_entering(table, user_id))
+        if not table.room.spectators or seats.seat_to_take_back(table, user_id):
+            raise Refused(Code.NO_SPECTATORS)
+        watching = sum(not visitor.removed for visitor in table.visitors)
+        if watching >= MOST_SPECTATORS and not absence.drop_spectators(table, absence.AWAY_AFTER):
+            raise Refused(Code.SPECTATORS_FULL)
+        seats.add_visitor(table, user_id, seats.name_for(table, User.objects.get(pk=user_id)))
+
+
+@dataclass(frozen=True)
+class TakeBack(Command):
+    """The seat that the player left, or that the table gave away, in a match that is still going on."""
+
+    is_for_outsiders = True
+
+    def apply(self, table: Table, user_id: int) -> None:
+        seats.take_back(table, User.objects.get(pk=user_id))
+
+
+@dataclass(frozen=True)
+class Leave(Command):
+    def apply(self, table: Table, user_id: int) -> None:
+        if seat := table.seat_of(user_id):
+            seats.leave(table, seat)
+        else:
+            seats.end_visit(table, user_id)
+
+
+@dataclass(frozen=True)
+class SetReady(Command):
+    """Also 再来一局: it leaves the result for the waiting room."""
+
+    on: bool
+
+    def apply(self, table: Table, user_id: int) -> None:
+        seat = _waiting_seat(table, user_id)
+        seat.ready, seat.at_result = self.on, False
+
+
+@dataclass(frozen=True)
+class MoveTo(Command):
+    """Takes a free seat or a bot's at once. A person's is a swap, made when both have asked for it."""
+
+    seat: int
+
+    def apply(self, table: Table, user_id: int) -> None:
+        mine, other = _waiting_seat(table, user_id), table.seat_at(self.seat)
+        if not table.room.pick_seats or self.seat not in range(table.size):
+            raise Refused(Code.SEATS_NOT_PICKED)
+        if other and other.user_id and other.wants_index != mine.index:
+            mine.wants_index = None if self.seat in (mine.index, mine.wants_index) else self.seat
+            return
+        if other:
+            other.index = mine.index
+        mine.index = self.seat
+        table.seats.sort(key=lambda each: each.index)
+        for each in table.seats:
+            each.wants_index = None
+
+
+def obstacle_to_entering(table: Table, user_id: int | None) -> Refusal | None:
+    """Why someone may neither sit nor watch."""
+    visitor = table.visitor(user_id)
+    if table.room.status == Room.Status.CLOSED:
+        return Refusal(Code.ROOM_CLOSED)
+    if table.is_aside:
+        return Refusal(Code.ROOM_SET_ASIDE)
+    if visitor and visitor.removed:
+        return Refusal(Code.REMOVED)
+    return Refusal(Code.ROOM_LOCKED) if table.room.locked and visitor is None else None
+
+
+def obstacle_to_sitting(table: Table, user_id: int | None) -> Refusal | None:
+    if table.playing or not table.policy.may_sit(user_id):
+        return Refusal(Code.ALREADY_STARTED)
+    return None if table.free_indexes else Refusal(Code.ROOM_FULL)
+
+
+def _waiting_seat(table: Table, user_id: int) -> Seat:
+    seat = seats.seat_held_by(table, user_id)
+    if table.playing or (table.match and not table.policy.plays_again):
+        raise Stale
+    return seat

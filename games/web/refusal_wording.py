@@ -1,0 +1,86 @@
+"""A refusal, put into the words of the active language."""
+
+from django.utils.functional import Promise
+from django.utils.translation import gettext
+from django.utils.translation import gettext_lazy as _
+
+from games.engine import Play
+from games.table import Code, Refusal
+
+from .wording import SHAPE_NAMES, play_name
+
+_WORDS: dict[Code, Promise] = {
+    Code.STALE: _("The table has moved on. Please try again."),
+    Code.MALFORMED: _("The server did not understand that. Reload the page."),
+    Code.TOO_FAST: _("Too many taps. Wait a moment."),
+    Code.NOT_SAVED: _("The server could not save that. Please try again."),
+    Code.NOT_CONFIRMED: _("The server could not confirm that. If the table does not show it, try again."),
+    Code.SERVER_FULL: _("The server has all the matches that it can carry. Try again in a few minutes."),
+    Code.TOO_MANY_ROOMS: _("You already sit in %(most)d rooms. Leave one first."),
+    Code.TOO_MANY_TRIES: _("Too many tries. Wait a few minutes."),
+    Code.ROOM_CLOSED: _("This room has closed. Ask your friends for a new link, or make a room yourself."),
+    Code.ROOM_SET_ASIDE: _("This room has been set aside"),
+    Code.ROOM_LOCKED: _("The host has locked this room. Ask them to unlock it."),
+    Code.ROOM_FULL: _("This room is full."),
+    Code.REMOVED: _("The host has removed you from this room."),
+    Code.NO_SPECTATORS: _("This room does not allow spectators."),
+    Code.SPECTATORS_FULL: _("This room has all the spectators that it can take."),
+    Code.NO_SEAT: _("You have no seat at this table."),
+    Code.SEATS_NOT_PICKED: _("In this room, people sit in the order in which they joined."),
+    Code.NOT_HOST: _("Only the host can do that."),
+    Code.ALREADY_STARTED: _("This match has already started."),
+    Code.TOO_FEW_SEATS: _("%(seated)d people are seated. Remove someone before you choose fewer players."),
+    Code.SEATS_FREE: _("Fill every seat first, with a friend or a bot."),
+    Code.NO_CARDS: _("Choose some cards first"),
+    Code.STOPPED: _("Play is stopped for now."),
+    # The engine's are short enough for the play button.
+    Code.NO_DEAL_IN_PLAY: _("This deal is over"),
+    Code.NOT_YOUR_TURN: _("It is not your turn"),
+    Code.NOT_IN_HAND: _("Those cards are not in the hand"),
+    Code.NOT_A_SHAPE: _("Not a shape"),
+    Code.DOES_NOT_BEAT: _("That does not beat the table"),
+    Code.MUST_LEAD: _("The leader has to play"),
+    Code.MUST_BEAT: _("In this room, whoever can beat has to"),
+    Code.VOTE_UNDER_WAY: _("Another vote is under way."),
+    Code.ASKED_THIS_DEAL: _("You have already asked for that in this deal."),
+    Code.ASKED_JUST_NOW: _("You have only just asked. Try again in a few minutes."),
+    Code.NOT_HOLDING_UP: _("That player is not holding up the game."),
+    Code.NOT_CLAIMABLE: _("That seat can't be asked for."),
+    Code.CLAIM_TOO_SOON: _(
+        "A seat can be asked for once it has been away for a minute. Try again in %(seconds)d seconds."
+    ),
+    Code.NOBODY_TO_APPROVE: _("Nobody is at the table to approve it. Log in, or use your recovery link."),
+    Code.CHAT_OFF: _("Chat is switched off in this room."),
+    Code.CHAT_TOO_FAST: _("You are sending messages too quickly."),
+    Code.MESSAGE_TOO_LONG: _("A message can have up to %(most)d characters."),
+    Code.MUTED: _("An admin has muted you."),
+    Code.ENTRIES_CLOSED: _("Entries have closed."),
+    Code.COMPETITION_FULL: _("This competition is full."),
+    Code.NO_ENTRANTS: _("Nobody has entered yet."),
+    Code.PARTNER_GONE: _("That invitation to be partners no longer holds."),
+    Code.PICKING_CLOSED: _("Seats can't be picked now."),
+    Code.PLACE_TAKEN: _("That seat, or the one for your partner, is taken."),
+}
+
+
+def words_for(refusal: Refusal | None) -> str:
+    """Empty for no refusal."""
+    match refusal:
+        case None:
+            return ""
+        case Refusal(Code.NOT_READY, {"names": names}):
+            return gettext("Waiting for %s to get ready.") % gettext(", ").join(names)
+        case Refusal(Code.BREAKS_SHAPE, {"shape": shape}):
+            return gettext("That breaks up your %s. Tap again to play it.") % SHAPE_NAMES[shape]
+        case Refusal(Code.DOES_NOT_BEAT, {"play": play, "to_beat": to_beat}):
+            return _does_not_beat(play, to_beat)
+    return str(_WORDS[refusal.code]) % refusal.facts
+
+
+def _does_not_beat(play: Play, to_beat: Play) -> str:
+    if play.strength or to_beat.strength or (play.shape, play.length) == (to_beat.shape, to_beat.length):
+        return gettext("Does not beat %s") % play_name(to_beat)
+    shape = SHAPE_NAMES[to_beat.shape]
+    if to_beat.length > 1:
+        return gettext("Needs: %(shape)s of %(length)d") % {"shape": shape, "length": to_beat.length}
+    return gettext("Needs: %s") % shape
