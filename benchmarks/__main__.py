@@ -1,12 +1,13 @@
 import argparse
 import resource
 
-from . import engine_speed, history_pages, leaks, neighbours, recovery, soak, strain, tables
+from . import capacity, engine_speed, history_pages, leaks, neighbours, recovery, soak, strain, tables
 
 PARTS = {
     "engine": (engine_speed.run, "the rules engine against collections.Counter (seconds)"),
     "saturated": (tables.saturated, "dtz, a bare consumer and boardgame.io, flat out (4 min)"),
     "paced": (tables.paced, "the same, with a move every 2 s at up to 1,000 tables (7 min)"),
+    "capacity": (capacity.run, "three times the rooms that a process can carry (3 min)"),
     "strain": (strain.run, "500 tables beside bots, timeouts, a lobby and a restart (7 min)"),
     "soak": (soak.run, "memory at 500 tables over 20 min"),
     "leaks": (leaks.run, "50,000 mixed requests on each database (12 min)"),

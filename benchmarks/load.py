@@ -6,7 +6,7 @@ import time
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from .players import Table
+from .players import PeopleTable, Table
 from .report import percentile
 from .servers import Server
 from .wire import Wire
@@ -50,6 +50,9 @@ async def play(server: Server, seconds: float, pace: float) -> Figures:
     async def play_table(table: Table) -> None:
         due = started + random.random() * pace
         while table.has_moves and max(due, time.monotonic()) < started + seconds:
+            if isinstance(table, PeopleTable):
+                await asyncio.sleep(due - pace / 2 - time.monotonic())
+                table.think()
             await asyncio.sleep(due - time.monotonic())
             # Counted from when the move was due, so that a server that falls behind can't hide it.
             behind = max(0, time.monotonic() - due) if pace else 0

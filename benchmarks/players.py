@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import random
 import re
 import time
 from functools import partial
@@ -117,6 +118,19 @@ class DtzTable(Table):
         if time.monotonic() - self._sent_at[seat] > _ANSWER_BEAT_SECONDS and seat in self.wires:
             self._sent_at[seat] = time.monotonic()
             self.wires[seat].send('{"action":"beat"}')
+
+
+class PeopleTable(DtzTable):
+    """Half of the turns ask for a hint, every play is previewed twice, and one turn in twenty chats."""
+
+    def think(self) -> None:
+        step = self.script.steps[self.made]
+        if random.random() < 0.5:
+            self._send(step.seat, "hint")
+        for chosen in (step.cards.split()[0], step.cards) if step.cards else ():
+            self._send(step.seat, "preview", chosen)
+        if random.random() < 0.05:
+            self.wires[random.randrange(4)].send('{"action":"say","text":"hello"}')
 
 
 class Onlooker:

@@ -15,7 +15,7 @@ from tests.support.services import ScaledSite
 from tests.support.site import Backstage, Process, Site, free_port, run_dtz, site_environment
 from tests.support.sockets import fetch
 
-from .players import DtzTable, FloorTable, PeerTable, Table
+from .players import DtzTable, FloorTable, PeerTable, PeopleTable, Table
 from .scripts import Script
 
 _HERE = Path(__file__).parent
@@ -49,23 +49,25 @@ def address(port: int, number: str, session: str) -> tuple[int, str, str]:
     return port, f"/r/{number}/socket/?language=zh-hans", f"sessionid={session}"
 
 
-def _lay_tables(backstage: Backstage, ports: list[int], scripts: list[Script]) -> list[DtzTable]:
+def _lay_tables(
+    backstage: Backstage, ports: list[int], scripts: list[Script], kind: type[DtzTable]
+) -> list[DtzTable]:
     """With several ports, each table's seats are spread over them."""
     rooms = backstage.scripted_matches([script.deals for script in scripts])
     return [
-        DtzTable(script, [address(port, number, session) for port, session in zip(cycle(ports), sessions)])
+        kind(script, [address(port, number, session) for port, session in zip(cycle(ports), sessions)])
         for script, (number, sessions) in zip(scripts, rooms, strict=True)
     ]
 
 
 @contextmanager
-def dtz(scripts: list[Script], public_rooms: int = 0) -> Iterator[Server]:
+def dtz(scripts: list[Script], kind: type[DtzTable] = PeopleTable, public_rooms: int = 0) -> Iterator[Server]:
     with tempfile.TemporaryDirectory() as folder:
         site = Site(folder, DTZ_BOT_DELAY="1")
         site.backstage = Backstage(site.environment, _STAGING)
         run_dtz(site.environment, "migrate").check_returncode()
         site.backstage.public_rooms(public_rooms)
-        tables = _lay_tables(site.backstage, [site.port], scripts)
+        tables = _lay_tables(site.backstage, [site.port], scripts, kind)
         with site:
             yield Server(tables, [site], site)
             if "Traceback" in site.output():
@@ -75,14 +77,14 @@ def dtz(scripts: list[Script], public_rooms: int = 0) -> Iterator[Server]:
 
 
 @contextmanager
-def dtz_scaled(scripts: list[Script]) -> Iterator[Server]:
+def dtz_scaled(scripts: list[Script], kind: type[DtzTable] = PeopleTable) -> Iterator[Server]:
     with (
         tempfile.TemporaryDirectory() as folder,
         ScaledSite(folder) as site,
         closing(Backstage(site.environment, _STAGING)) as backstage,
     ):
         yield Server(
-            _lay_tables(backstage, site.ports, scripts),
+            _lay_tables(backstage, site.ports, scripts, kind),
             [*site.webs, *site.workers, site.postgres, site.redis],
         )
 

@@ -81,3 +81,18 @@ def lobby_watchers(count: int) -> list[str]:
 def moves_stored() -> int:
     """At the scripted tables."""
     return Move.objects.filter(by=Move.By.PERSON, match__turn_seconds=_SCRIPTED_CLOCK).count()
+
+
+@transaction.atomic
+def ready_rooms(count: int) -> Rooms:
+    rooms = []
+    for number in range(count):
+        people = [create_guest(f"{name}{number}") for name in "甲乙丙丁"]
+        with new_room({"mode": "four_decks", "players": 4, "turn_seconds": 120}) as table:
+            scenes.seat_everyone(table, people)
+            for seat in table.seats:
+                seat.ready = True
+        rooms.append((table.room.number, [session_of(person) for person in people]))
+    # They count as present until their turn comes to connect.
+    Seat.objects.update(seen_at=timezone.now() + timedelta(minutes=2))
+    return rooms

@@ -4,7 +4,6 @@ from random import Random
 
 import numpy as np
 import pytest
-from tests.engine.tables import VARIED_RULES, rules_id, shuffled_hands
 
 from games.bots.learned.guessing import guess_hands
 from games.bots.learned.holdings import CODES, STACKS, TOTAL, cards_of
@@ -12,6 +11,7 @@ from games.bots.learned.options import options_of
 from games.bots.learned.positions import chairs_of, position_of
 from games.bots.learned.simulator import Simulator
 from games.engine import Match, playable, read_play
+from tests.engine.tables import VARIED_RULES, rules_id, shuffled_hands
 
 
 @pytest.mark.parametrize("rules", VARIED_RULES, ids=rules_id)

@@ -162,3 +162,8 @@ def last_seen(nickname, days_ago):
 
 def open_room(host):
     return scenes.waiting_room([create_guest(host)]).number
+
+
+def waiting_room(names):
+    sitters = [name and create_guest(name) for name in names]
+    return scenes.waiting_room(sitters).number, [session_of(person) for person in filter(None, sitters)]

@@ -19,8 +19,9 @@ DAMAGE = (ValueError, LookupError, TypeError, AttributeError)
 
 def read_tables(room_ids: Collection[int], known: Mapping[int, Table]) -> dict[int, Table]:
     """`known` holds earlier tables of some of the rooms. Their moves need not be replayed again."""
-    rooms = list(Room.objects.select_related("match").filter(pk__in=room_ids))
-    matches = {room.pk: room.match for room in rooms if room.match}
+    rooms = list(Room.objects.filter(pk__in=room_ids))
+    played = Match.objects.filter(pk__in=[room.match_id for room in rooms if room.match_id])
+    matches = {match.room_id: match for match in played}
     seats = _grouped(Seat.objects.order_by("index"), "room_id", room_ids)
     visitors = _grouped(Visitor.objects.order_by("id"), "room_id", room_ids)
     chats = _read_chats(room_ids)
@@ -29,7 +30,6 @@ def read_tables(room_ids: Collection[int], known: Mapping[int, Table]) -> dict[i
     votes = _grouped(Vote.objects.filter(passed=None).order_by("id"), "match_id", games)
     tables = {}
     for room in rooms:
-        room._state.fields_cache = {}
         table = tables[room.pk] = Table(room, seats[room.pk], visitors[room.pk], tuple(chats[room.pk]))
         table.fault = faults.get(room.pk, "")
         if not table.fault and (match := matches.get(room.pk)):

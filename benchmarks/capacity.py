@@ -1,0 +1,101 @@
+"""Far more rooms ask to start than one process can carry."""
+
+import asyncio
+import json
+import random
+import time
+from functools import partial
+from typing import Any
+
+from . import servers
+from .report import percentile, print_table
+from .tables import PACE_SECONDS
+from .wire import Wire
+
+_ROOMS, _ROOMS_A_SECOND = 1500, 25
+_RETRY_SECONDS, _FULL_SECONDS, _ANSWER_BEAT_SECONDS = 10, 30, 5
+
+
+class _Room:
+    """Four pages. Their cards are the server's own shuffle, so they ask for a hint, and play it."""
+
+    def __init__(self) -> None:
+        self.has_started = False
+        self._wires: dict[int, Wire] = {}
+        self._states: list[dict[str, Any]] = [{} for _seat in range(4)]
+        self._sent_at = [0.0] * 4
+        self._reply: dict[str, Any] | None = None
+        self._heard = asyncio.Event()
+
+    async def run(self, addresses: list[tuple[int, str, str]], latencies: list[float]) -> None:
+        """A room that is declined stays connected, and asks again."""
+        for seat, address in enumerate(addresses):
+            self._wires[seat] = await Wire.open(*address, partial(self._hear, seat))
+        while "done" not in await self._ask(0, action="start"):
+            await asyncio.sleep(_RETRY_SECONDS)
+        self.has_started, due = True, time.monotonic() + random.random() * PACE_SECONDS
+        while True:
+            due += PACE_SECONDS
+            await asyncio.sleep(due - PACE_SECONDS / 2 - time.monotonic())
+            seat = next(seat for seat, state in enumerate(self._states) if state.get("mine"))
+            turn, hints = self._states[seat]["version"], (await self._ask(seat, action="hint"))["hints"]
+            move = {"action": "play", "cards": hints[0]} if hints else {"action": "pass"}
+            for _preview in range(2 * bool(hints)):
+                await self._ask(seat, action="preview", cards=hints[0])
+            await asyncio.sleep(due - time.monotonic())
+            if "done" not in (reply := await self._ask(seat, version=turn, **move)):
+                raise RuntimeError(reply)
+            while any(state["version"] == turn for state in self._states):
+                await self._next_frame()
+            latencies.append(time.monotonic() - due)
+
+    async def _ask(self, seat: int, **request: str) -> dict[str, Any]:
+        self._reply = None
+        self._send(seat, json.dumps(request))
+        while self._reply is None:
+            await self._next_frame()
+        return self._reply
+
+    async def _next_frame(self) -> None:
+        self._heard.clear()
+        await self._heard.wait()
+
+    def _send(self, seat: int, text: str) -> None:
+        self._sent_at[seat] = time.monotonic()
+        self._wires[seat].send(text)
+
+    def _hear(self, seat: int, text: str) -> None:
+        header = json.loads(text[4 : text.index("-->")])
+        self._states[seat].update(header.get("state", {}))
+        self._reply = header.get("reply", self._reply)
+        self._heard.set()
+        if time.monotonic() - self._sent_at[seat] > _ANSWER_BEAT_SECONDS and seat in self._wires:
+            self._send(seat, '{"action":"beat"}')
+
+
+async def _crowd(port: int, waiting: list[tuple[str, list[str]]]) -> list[list[object]]:
+    rooms, rows, tasks = [_Room() for _room in waiting], [], []
+    latencies: list[float] = []
+
+    def note(phase: str) -> None:
+        times = [f"{1000 * percentile(latencies, share):.0f}" for share in (0.5, 0.99)]
+        rows.append([phase, len(rooms), sum(room.has_started for room in rooms), len(latencies), *times])
+        latencies.clear()
+
+    async with asyncio.TaskGroup() as group:
+        for room, (number, sessions) in zip(rooms, waiting, strict=True):
+            addresses = [servers.address(port, number, session) for session in sessions]
+            tasks.append(group.create_task(room.run(addresses, latencies)))
+            await asyncio.sleep(1 / _ROOMS_A_SECOND)
+        note("While they arrive")
+        await asyncio.sleep(_FULL_SECONDS)
+        note(f"The next {_FULL_SECONDS} s")
+        for task in tasks:
+            task.cancel()
+    return rows
+
+
+def run() -> None:
+    with servers.dtz([]) as server:
+        rows = asyncio.run(_crowd(server.site.port, server.site.backstage.ready_rooms(_ROOMS)))
+    print_table("Past capacity", ["When", "Rooms", "Playing", "Moves", "p50, ms", "p99, ms"], rows)

@@ -1,0 +1,33 @@
+"""`dtz`, in which reporting message N is refused with the Nth code: python refusing.py COMMAND ..."""
+
+import os
+import sys
+
+import django
+
+from games.engine import Rules, Shape, parse_cards, read_play
+
+SIX, SEVEN = (read_play(Rules("four_decks", 2), parse_cards(cards)) for cards in ("6S", "7S"))
+FACTS = {
+    "most": 3,
+    "seated": 3,
+    "seconds": 3,
+    "names": ["3"],
+    "shape": Shape.BOMB,
+    "play": SIX,
+    "to_beat": SEVEN,
+}
+
+if __name__ == "__main__":
+    os.environ["DJANGO_SETTINGS_MODULE"] = "dtz_site.settings"
+    django.setup()
+
+    from dtz_site.cli import main
+    from games.actions import Report
+    from games.table import Code, Refused
+
+    def refuse(report, table, user_id):
+        raise Refused(list(Code)[report.message_id], **FACTS)
+
+    Report.apply = refuse
+    sys.exit(main())
