@@ -6,14 +6,12 @@ import signal
 import socket
 import sys
 import time
-import zlib
 from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
 from daphne.server import Server, twisted_loop  # isort: skip  (it installs Twisted's reactor)
 from autobahn.exception import Disconnected
-from autobahn.websocket import protocol as websocket_protocol
 from autobahn.websocket.compress import PerMessageDeflateOffer, PerMessageDeflateOfferAccept
 from daphne.http_protocol import HTTPFactory, WebRequest
 from twisted.internet import reactor
@@ -72,8 +70,6 @@ class WebServer(Server):
 
     def _adopt(self) -> None:
         self.ws_factory.setProtocolOptions(perMessageCompressionAccept=_accept_deflate)
-        # Autobahn lays out each socket's options for an unseen debug line, in a third of a handshake's time.
-        vars(websocket_protocol)["pformat"] = repr
         self.http_factory = _BoundedFactory(self)
         self._listener.setblocking(False)
         running: Any = reactor
@@ -87,10 +83,8 @@ class WebServer(Server):
         # A socket that is closing is no fault of whoever sends to it, who may have others to send to.
         with suppress(Disconnected):
             await super().handle_reply(protocol, message)
-        if message["type"] == "websocket.accept":
-            _compress_quickly(protocol._perMessageCompress)
         # Twisted would buffer without end for a client that never reads.
-        elif message["type"] == "websocket.send" and _unsent_bytes(protocol.transport) > MOST_UNSENT_BYTES:
+        if message["type"] == "websocket.send" and _unsent_bytes(protocol.transport) > MOST_UNSENT_BYTES:
             protocol.dropConnection(abort=True)
 
     def protocol_disconnected(self, protocol: Any) -> None:
@@ -100,9 +94,8 @@ class WebServer(Server):
             deflate._compressor = deflate._decompressor = None
 
     def run(self) -> None:
-        # What is loaded by now lives for good, and the collector would otherwise walk it again and again.
+        # Collections stop every table. With fewer and shorter ones, a full server's p99 is a quarter.
         gc.freeze()
-        # On a full server even the youngest collection stops every table for a tenth of a second.
         gc.set_threshold(50_000, 4, 4)
         # The loop lets go of the interpreter several times a frame, and waits this long if a thread takes it.
         sys.setswitchinterval(0.001)
@@ -130,14 +123,6 @@ def accept_few_at_a_time(port: Any) -> None:
         accept()
 
     port.doRead = accept_a_few
-
-
-def _compress_quickly(deflate: Any) -> None:
-    """Autobahn has no setting for the level. Its own costs half as much time again, to save 50 bytes."""
-    if deflate:
-        deflate._compressor = zlib.compressobj(
-            2, zlib.DEFLATED, -deflate.server_max_window_bits, deflate.mem_level
-        )
 
 
 def _accept_deflate(offers: list[Any]) -> Any:

@@ -1,17 +1,19 @@
 """A room with everything in it, as it stood at one revision."""
 
+from copy import copy, deepcopy
 from dataclasses import dataclass, field
 from datetime import datetime
-from functools import cache
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
-from django.db.models import JSONField
+from django.db.models import Model
 from django.utils import timezone
 
 from games import engine
 from games.models import Match, Player, Room, Seat, Visitor, Vote
 
 from .policy import Policy, policy_of
+
+Row = TypeVar("Row", bound=Model)
 
 
 class Line(NamedTuple):
@@ -143,34 +145,23 @@ class Table:
 
     def copy(self) -> "Table":
         return Table(
-            _twin(self.room),
-            [_twin(seat) for seat in self.seats],
-            [_twin(visitor) for visitor in self.visitors],
+            _own_copy(self.room),
+            [_own_copy(seat) for seat in self.seats],
+            [_own_copy(visitor) for visitor in self.visitors],
             self.chat,
             self.tally,
-            self.match and _twin(self.match),
+            self.match and _own_copy(self.match),
             self.game,
             self.players,
-            self.vote and _twin(self.vote),
+            self.vote and _own_copy(self.vote),
             self.fault,
         )
 
 
-def _twin(row: Any) -> Any:
-    """Several times cheaper than `copy.deepcopy`. Commands set ids, never related objects."""
-    twin = object.__new__(type(row))
-    twin.__dict__ = values = row.__dict__.copy()
-    for name in _json_columns(row._meta.model):
-        values[name] = _unshared(values[name])
-    return twin
-
-
-@cache
-def _json_columns(model: Any) -> list[str]:
-    return [column.name for column in model._meta.fields if isinstance(column, JSONField)]
-
-
-def _unshared(value: Any) -> Any:
-    if isinstance(value, dict):
-        return {key: _unshared(each) for key, each in value.items()}
-    return [_unshared(each) for each in value] if isinstance(value, list) else value
+def _own_copy(row: Row) -> Row:
+    """With JSON of its own too, which a command may change in place."""
+    own = copy(row)
+    for name, value in vars(row).items():
+        if isinstance(value, dict | list):
+            setattr(own, name, deepcopy(value))
+    return own

@@ -19,9 +19,6 @@ LAYER_SECONDS = 2
 work_is_due = threading.Event()
 
 _web_loop: asyncio.AbstractEventLoop | None = None
-_outbox: list[tuple[str, dict[str, Any]]] = []
-_lock = threading.Lock()
-_deliveries: set[asyncio.Task[None]] = set()
 
 
 def room_group(room_id: int) -> str:
@@ -44,30 +41,15 @@ def deliver_on(loop: asyncio.AbstractEventLoop) -> None:
 
 
 def _send(group: str, message: dict[str, Any]) -> None:
-    with _lock:
-        _outbox.append((group, message))
-        is_first = len(_outbox) == 1
-    # One waking of the loop serves all that gathers before it looks.
-    if is_first:
-        loop = _web_loop if _web_loop and _web_loop.is_running() else _own_loop()
-        loop.call_soon_threadsafe(_start_delivery, context=Context())
+    loop = _web_loop if _web_loop and _web_loop.is_running() else _own_loop()
+    Context().run(asyncio.run_coroutine_threadsafe, _deliver(group, message), loop)
 
 
-def _start_delivery() -> None:
-    with _lock:
-        messages = _outbox.copy()
-        _outbox.clear()
-    task = asyncio.create_task(_deliver(messages))
-    _deliveries.add(task)
-    task.add_done_callback(_deliveries.discard)
-
-
-async def _deliver(messages: list[tuple[str, dict[str, Any]]]) -> None:
+async def _deliver(group: str, message: dict[str, Any]) -> None:
     layer: Any = get_channel_layer()
     try:
         async with asyncio.timeout(LAYER_SECONDS):
-            for group, message in messages:
-                await layer.group_send(group, message)
+            await layer.group_send(group, message)
     except Exception as error:
         logger.warning("Could not tell the web processes of a change: %r", error)
 

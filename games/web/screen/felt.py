@@ -15,7 +15,6 @@ from games.web.wording import PLACE_NAMES, SHAPE_NAMES, side_names
 
 from . import fragments
 from .card_markup import Hand, Parts, play_markup
-from .fragments import Pieces
 
 # Clockwise from the viewer.
 POSITIONS = {2: ("me", "top"), 3: ("me", "left", "right"), 4: ("me", "left", "top", "right")}
@@ -79,16 +78,12 @@ class Felt:
         self._this_deal = tuple(map(add, view.deal_score.card_points, view.deal_score.place_points))
         self._last_move = _last_move_effects(view, language)
 
-    def parts_for(self, view: View, pieces: Pieces) -> Parts:
+    def parts_for(self, view: View) -> Parts:
         rules, seat, language = view.rules, view.seat, self.language
-        parts = pieces.drawn(
-            _seating, rules, seat, self.sitters, view.dealer, view.finish_order, language
-        ).copy()
+        parts = _seating(rules, seat, self.sitters, view.dealer, view.finish_order, language)
         for other, count_slot, play_slot in _slots_of_seats(rules.players, seat or 0):
             parts[count_slot], parts[play_slot] = self._counts[other], self._plays[other]
-        parts["scores"] = pieces.drawn(
-            _scores, rules, self.names, seat, view.score, self._this_deal, view.bonus, language
-        )
+        parts["scores"] = _scores(rules, self.names, seat, view.score, self._this_deal, view.bonus, language)
         parts["pot"] = self._pot
         parts["hand"] = Hand(rules.mode, view.hand, language)
         return parts

@@ -1,22 +1,21 @@
 """What is sent to a page: a comment that holds a JSON header, then the HTML of each slot that changed."""
 
+import json
 import time
 from typing import Any
-
-import ujson
 
 from games.table import Table
 
 from .card_markup import Parts
-from .fragments import Pieces
 from .screens import Screen, screen_for
 from .viewing import Viewer
 
 
 def frame(header: dict[str, Any], html: str = "") -> str:
     """Every frame carries the server's time, which the page's clocks run on."""
-    text = ujson.dumps({**header, "now": int(time.time() * 1000)}, ensure_ascii=False, encode_html_chars=True)
-    return f"<!--{text}-->{html}"
+    text = json.dumps({**header, "now": int(time.time() * 1000)}, ensure_ascii=False, separators=(",", ":"))
+    # Escaped, so that no name can end the comment.
+    return "<!--" + text.replace("<", r"\u003c").replace(">", r"\u003e") + "-->" + html
 
 
 def slots(parts: Parts) -> str:
@@ -27,7 +26,7 @@ class Feed:
     """One page's stream of frames. It remembers what the page has, and sends only the difference."""
 
     def __init__(self, viewer: Viewer) -> None:
-        self.viewer, self._pieces = viewer, Pieces()
+        self.viewer = viewer
         self.start_over()
 
     def start_over(self) -> None:
@@ -40,7 +39,7 @@ class Feed:
     def next_frame(self, table: Table, **header: Any) -> str:
         if not self.is_behind(table.room.revision):
             return frame({"revision": self.revision, **header})
-        screen, (parts, state) = screen_for(table, self.viewer, self._pieces), self._sent
+        screen, (parts, state) = screen_for(table, self.viewer), self._sent
         header["revision"], header["after"] = table.room.revision, self.revision
         header["state"] = {key: value for key, value in screen.state.items() if state.get(key, ...) != value}
         self._sent, self.revision = screen, table.room.revision

@@ -15,7 +15,4 @@ def notice_for(table: Table, language: str, site_notice: str) -> str:
     if not (table.match and table.match.due_at and timezone.now() - table.match.due_at > _LATE):
         return site_notice
     with translation.override(language):
-        return _(
-            "Part of the server is down or overloaded, so bots and clocks are waiting. Your cards are safe, "
-            "and play goes on by itself once it is back. If this lasts, tell whoever runs the site."
-        )
+        return _("Server trouble: bots and clocks are waiting. Play will go on by itself.")

@@ -12,7 +12,6 @@ from games.table import Table, deadlines, votes
 from games.table.state import Standing
 
 from . import fragments, sheets
-from .fragments import Pieces
 from .viewing import milliseconds, tally_of, watchers_of
 
 
@@ -75,18 +74,17 @@ def banner(table: Table, seat: Seat | None, names: tuple[str, ...], language: st
     )
 
 
-def sheet(table: Table, view: View, names: tuple[str, ...], language: str, pieces: Pieces) -> str:
+def sheet(table: Table, view: View, names: tuple[str, ...], language: str) -> str:
     """It is the dearest piece by far, so partners share it, and it is not drawn again as people tap on."""
     if view.to_move is not None:
-        pieces.forget(_sheet)
         return ""
     match, game = table.live
     side = None if view.seat is None else view.rules.side_of(view.seat)
     result = None if table.playing else (match, tuple(tally_of(table)))
-    return pieces.drawn(_sheet, game, names, side, result, language)
+    return _sheet(game, names, side, result, language)
 
 
-@lru_cache(maxsize=8)
+@lru_cache(maxsize=128)
 def _sheet(
     game: engine.Match,
     names: tuple[str, ...],

@@ -1,24 +1,23 @@
 """Database work for sockets. Whatever arrives while the thread is busy goes to it together, in one hop."""
 
 import asyncio
+import math
 import time
+from collections import deque
 from collections.abc import Callable, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import suppress
+from concurrent.futures import ThreadPoolExecutor
 from contextvars import Context
 from typing import Generic, TypeVar
 
-from django.db import InterfaceError, OperationalError, close_old_connections, connection
+from django.db import InterfaceError, OperationalError, close_old_connections
 
 Item = TypeVar("Item")
 Answer = TypeVar("Answer")
 
 DATABASE_DOWN = (OperationalError, InterfaceError)
-# SQLite's work is all CPU, and two threads that pass the interpreter's lock back and forth need a fifth more
-# of it than one after the other. So the loop stands by for this long, and goes on if the database is slow.
-_STAND_BY_SECONDS = 0.025 if connection.vendor == "sqlite" else 0
-# On a busy server this gathers several items, each then far cheaper than alone. A quiet one does not wait.
-_SPACING_SECONDS = 0.02
+# A busy process gathers items for this long, so that they share one commit. A quiet one does not wait.
+_GATHER_SECONDS = 0.02
+_BUSY_ITEMS, _BUSY_SECONDS = 16, 0.12
 
 
 class Batches(Generic[Item, Answer]):
@@ -29,6 +28,7 @@ class Batches(Generic[Item, Answer]):
         self._waiting: list[tuple[Item, asyncio.Future[Answer]]] = []
         self._running: list[asyncio.Future[Answer]] = []
         self._began_at = 0.0
+        self._arrivals = deque([-math.inf], maxlen=_BUSY_ITEMS)
         self._thread = ThreadPoolExecutor(1, work.__name__)
 
     @property
@@ -37,14 +37,16 @@ class Batches(Generic[Item, Answer]):
 
     def submit(self, item: Item) -> asyncio.Future[Answer]:
         answer: asyncio.Future[Answer] = asyncio.get_running_loop().create_future()
+        self._arrivals.append(time.monotonic())
         if not (self._waiting or self._running):
             self._schedule()
         self._waiting.append((item, answer))
         return answer
 
     def _schedule(self) -> None:
-        is_full = len(self._waiting) >= self._most
-        wait = 0 if is_full else self._began_at + _SPACING_SECONDS - time.monotonic()
+        now = time.monotonic()
+        gathers = now - self._arrivals[0] < _BUSY_SECONDS and len(self._waiting) < self._most
+        wait = self._began_at + _GATHER_SECONDS - now if gathers else 0
         asyncio.get_running_loop().call_later(wait, self._hand_over)
 
     def _hand_over(self) -> None:
@@ -52,13 +54,7 @@ class Batches(Generic[Item, Answer]):
         batch, self._waiting = self._waiting[: self._most], self._waiting[self._most :]
         self._running = [answer for _item, answer in batch]
         job = self._thread.submit(self._run, [item for item, _answer in batch])
-        with suppress(TimeoutError):
-            job.result(_STAND_BY_SECONDS)
-        if job.done():
-            self._finish(job)
-        else:
-            loop = asyncio.get_running_loop()
-            job.add_done_callback(lambda job: loop.call_soon_threadsafe(self._finish, job, context=Context()))
+        asyncio.wrap_future(job).add_done_callback(self._finish, context=Context())
 
     def _run(self, items: list[Item]) -> Sequence[Answer | Exception]:
         try:
@@ -69,7 +65,7 @@ class Batches(Generic[Item, Answer]):
         except Exception as fault:
             return [fault] * len(items)
 
-    def _finish(self, job: Future[Sequence[Answer | Exception]]) -> None:
+    def _finish(self, job: asyncio.Future[Sequence[Answer | Exception]]) -> None:
         outcomes = job.result()
         ended = list(zip(self._running, outcomes, strict=True))
         self._running = []

@@ -57,8 +57,6 @@ async def _attempt_shared(queued: Queued) -> actions.Outcome:
 def store_moves(moves: list[Queued]) -> list[actions.Outcome | Exception]:
     # Rooms are locked in one order everywhere, so that two processes can't deadlock.
     order = sorted(range(len(moves)), key=lambda at: moves[at].room_id)
-    # So that savepoints' names repeat, and SQLite need not compile their statements again.
-    transaction.clean_savepoints()
     with transaction.atomic() if len(moves) > 1 else nullcontext():
         outcomes = dict(zip(order, each(_attempt, [moves[at] for at in order]), strict=True))
         # Django would roll back in silence if it had been unable to undo a refused move alone.

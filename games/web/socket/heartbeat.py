@@ -74,15 +74,16 @@ async def _beat() -> None:
     global _is_database_up
     capacity.note(audience.match_count())
     rounds, shift = divmod(next(_shifts), _SHIFTS)
-    if due := [connection for connection in audience.connections() if connection.room_id % _SHIFTS == shift]:
+    everyone = audience.connections()
+    if due := [connection for connection in everyone if connection.room_id % _SHIFTS == shift]:
         _is_database_up = False
         await _look_after(due, is_thorough=(rounds + shift) % _THOROUGH_EVERY == 0)
         _is_database_up = True
     # Without the database, silence is what tells the pages that the site is down.
     if _is_database_up:
         lately = time.monotonic() - BEAT_SECONDS
-        for connection in audience.connections():
-            if connection.sent_at < lately and connection.feed.revision is not None:
+        for connection in everyone:
+            if connection.sent_at < lately and connection.is_open and connection.feed.revision is not None:
                 await connection.keep_alive()
 
 

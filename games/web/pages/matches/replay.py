@@ -16,7 +16,6 @@ from games.models import Preferences
 from games.models.occupant import BOT_LEVELS
 from games.web.pages.rooms.room_access import play_bots
 from games.web.screen import felt, fragments
-from games.web.screen.fragments import Pieces
 from games.web.screen.frames import frame, slots
 from games.web.screen.screens import Screen
 from games.web.wording import page_language
@@ -75,7 +74,7 @@ def _screen(source: Source, place: Place, language: str) -> Screen:
     hands = [(names[seat], game.view(seat).hand) for seat in range(len(names)) if place.open]
     drawn = felt.Felt(view, source.sitters, language, show_counts=True)
     parts = {
-        **drawn.parts_for(view, Pieces()),
+        **drawn.parts_for(view),
         "info": fragments.render(
             "history/replay_info.html", language, place=place, length=source.replay.length(place.deal)
         ),
