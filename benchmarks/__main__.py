@@ -5,8 +5,12 @@ from . import capacity, engine_speed, history_pages, leaks, neighbours, recovery
 
 PARTS = {
     "engine": (engine_speed.run, "the rules engine against collections.Counter (seconds)"),
-    "saturated": (tables.saturated, "dtz, a bare consumer and boardgame.io, flat out (4 min)"),
-    "paced": (tables.paced, "the same, with a move every 2 s at up to 1,000 tables (7 min)"),
+    "saturated": (
+        tables.saturated,
+        "dtz, its first release, the floor and boardgame.io, flat out (5 min)",
+    ),
+    "paced": (tables.paced, "the same, with a move every 2 s at 100 and 500 tables (6 min)"),
+    "people": (tables.people, "dtz at that pace, with hints, previews and chat (3 min)"),
     "capacity": (capacity.run, "three times the rooms that a process can carry (3 min)"),
     "strain": (strain.run, "500 tables beside bots, timeouts, a lobby and a restart (7 min)"),
     "soak": (soak.run, "memory at 500 tables over 20 min"),

@@ -1,6 +1,7 @@
 """Playing a server's tables for a while, and what that cost."""
 
 import asyncio
+import gc
 import random
 import time
 from collections.abc import Sequence
@@ -40,6 +41,8 @@ async def connect(tables: Sequence[Table]) -> None:
     for start in range(0, len(tables), _CONNECTING_AT_ONCE):
         batch = tables[start : start + _CONNECTING_AT_ONCE]
         await asyncio.wait_for(asyncio.gather(*(table.connect() for table in batch)), _PATIENCE_SECONDS)
+    # The players' own collections would count as the server's delay.
+    gc.freeze()
 
 
 async def play(server: Server, seconds: float, pace: float) -> Figures:

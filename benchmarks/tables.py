@@ -7,6 +7,7 @@ from functools import cache, partial
 from statistics import median
 
 from . import load, servers
+from .players import DtzTable
 from .report import print_row, print_table
 from .scripts import Script, prepare
 from .servers import Server
@@ -16,12 +17,17 @@ Start = Callable[[list[Script]], AbstractContextManager[Server]]
 PACE_SECONDS = 2
 _WARM_UP_SECONDS = 4
 _ROUNDS = 3
+_PACED_SECONDS = 16
 _FLOOR = "The floor"
+_PEER = "boardgame.io, with storage"
+_RELEASE = "965ba7b"
+# The other servers have no hints or chat, so where they are compared only moves are made.
+_ONE_PROCESS: Start = partial(servers.dtz, kind=DtzTable)
 _SERVERS: dict[str, Start] = {
-    "dtz": servers.dtz,
+    "dtz": _ONE_PROCESS,
+    f"dtz at {_RELEASE}": partial(servers.dtz_at, _RELEASE),
     _FLOOR: servers.floor,
-    "boardgame.io, in memory": partial(servers.peer, stores=False),
-    "boardgame.io, with storage": partial(servers.peer, stores=True),
+    _PEER: partial(servers.peer, stores=True),
 }
 
 _script = cache(prepare)
@@ -63,19 +69,24 @@ def saturated() -> None:
     print_table("100 tables, as fast as they go", ["Server", *load.HEADING, "CPU against the floor"], rows)
 
 
-def paced() -> None:
-    runs = [(name, start, 500) for name, start in _SERVERS.items()]
-    runs += [
-        ("dtz", servers.dtz, 100),
-        ("dtz", servers.dtz, 1000),
-        ("dtz, two web processes", servers.dtz_scaled, 100),
-        ("dtz, two web processes", servers.dtz_scaled, 300),
-    ]
-    print_table("A move every 2 s at each table", ["Server", "Tables", *load.HEADING, load.MEMORY], [])
+def _paced(title: str, runs: list[tuple[str, Start, int]]) -> None:
+    print_table(title, ["Server", "Tables", *load.HEADING, load.MEMORY], [])
     for name, start, count in runs:
         try:
-            figures, memory = _measure(start, scripts(count), 20, PACE_SECONDS)
+            figures, memory = _measure(start, scripts(count), _PACED_SECONDS, PACE_SECONDS)
         except TimeoutError:
             print_row([name, count, "Fell a minute behind"])
         else:
             print_row([name, count, *figures.cells(), f"{memory:.0f}"])
+
+
+def paced() -> None:
+    runs = [(name, start, 100) for name, start in _SERVERS.items()]
+    runs += [("dtz, two web processes", partial(servers.dtz_scaled, kind=DtzTable), 100)]
+    runs += [(name, start, 500) for name, start in _SERVERS.items()]
+    _paced("A move every 2 s at each table, and nothing else", runs)
+
+
+def people() -> None:
+    runs: list[tuple[str, Start, int]] = [("dtz", servers.dtz, count) for count in (100, 300, 500)]
+    _paced("With hints, previews and chat", [*runs, ("dtz, two web processes", servers.dtz_scaled, 100)])
