@@ -6,10 +6,18 @@ from django.template.response import TemplateResponse
 from django.urls import reverse
 from django.utils.html import format_html
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
 from games.models import Room
 
 from . import health
+
+_PARTS = {
+    "database": gettext_lazy("the database"),
+    "disk": gettext_lazy("the disk"),
+    "redis": "Redis",
+    "worker": gettext_lazy("the worker"),
+}
 
 
 class AdminSite(admin.AdminSite):
@@ -23,5 +31,5 @@ class AdminSite(admin.AdminSite):
             messages.warning(request, format_html('<a href="{}">{}</a>', rooms, text))
         if down := health.parts_down():
             text = _("This part of the server is not working: %s. Run “dtz doctor” on it to learn more.")
-            messages.error(request, text % ", ".join(down))
+            messages.error(request, text % ", ".join(str(_PARTS[part]) for part in down))
         return super().index(request, extra_context)

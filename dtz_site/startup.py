@@ -71,6 +71,11 @@ def reaching_the_database() -> Iterator[None]:
     try:
         yield
     except DatabaseFault as fault:
+        if getattr(fault.__cause__, "sqlite_errorname", "") in ("SQLITE_NOTADB", "SQLITE_CORRUPT"):
+            raise Trouble(
+                f"{connection.settings_dict['NAME']} is damaged: {fault}. Move it, and its -wal and -shm "
+                "files, to another folder. Then `dtz restore` a backup."
+            ) from None
         setting = "DATABASE_URL" if connection.vendor == "postgresql" else "DTZ_DATA_DIR"
         raise Trouble(f"can't use the database of {setting}: {fault}. `dtz doctor` may say more.") from None
 

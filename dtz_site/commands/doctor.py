@@ -3,9 +3,11 @@
 import argparse
 import base64
 import http.client
+import json
 import secrets
 import ssl
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import NamedTuple
 from urllib.parse import urlsplit
 
@@ -37,7 +39,7 @@ def main(argv: list[str]) -> int:
     # A pool would hide the reason why it can't connect behind a timeout.
     connection.settings_dict["OPTIONS"].pop("pool", None)
     address = (options.url or settings.PUBLIC_URL).rstrip("/")
-    findings = [*_storage(), *(_site(address) if address else ())]
+    findings = [*_storage(address), *(_site(address) if address else ())]
     for part, problem, remedy in findings:
         print(f"FAIL  {part}: {problem}\n      {remedy}" if problem else f"ok    {part}")
     if not address:
@@ -51,8 +53,9 @@ def main(argv: list[str]) -> int:
     return int(any(finding.problem for finding in findings))
 
 
-def _storage() -> Iterator[Finding]:
+def _storage(address: str) -> Iterator[Finding]:
     from dtz_site import health
+    from games.models import Room
 
     redis_problem = ""
     if settings.REDIS_URL:
@@ -73,7 +76,9 @@ def _storage() -> Iterator[Finding]:
     yield Finding("migrations", f"{len(pending)} not applied" if pending else "", "Run `dtz migrate`.")
     if pending:
         return
-    if disk_problem := health.disk():
+    if aside := Room.objects.exclude(fault="").count():
+        print(f"note  Rooms set aside: {aside}. See Rooms in the admin, and docs/faults.md")
+    if disk_problem := health.disk() or _disk_as_the_site_finds_it(address):
         yield Finding("disk", disk_problem, "Free some space where the database is kept.")
     # Without Redis a worker still has a pulse, but gets no work.
     elif not redis_problem:
@@ -81,6 +86,14 @@ def _storage() -> Iterator[Finding]:
         yield Finding(
             "worker", health.worker(), f"Run `dtz {command}` with these same settings, and read its log."
         )
+
+
+def _disk_as_the_site_finds_it(address: str) -> str:
+    """A quota can stop the site's user, and not whoever runs the doctor."""
+    with suppress(OSError, ValueError, LookupError, http.client.HTTPException):
+        if "disk" in json.loads(_get(address, "/healthz", {})[1])["down"]:
+            return "the running site can't write to its database"
+    return ""
 
 
 def _site(address: str) -> Iterator[Finding]:
@@ -92,7 +105,7 @@ def _site(address: str) -> Iterator[Finding]:
         "Sec-WebSocket-Key": base64.b64encode(secrets.token_bytes(16)).decode(),
     }
     try:
-        page, socket = _status(address, "/rules/", {}), _status(address, "/healthz/socket/", upgrade)
+        page, socket = _get(address, "/rules/", {})[0], _get(address, "/healthz/socket/", upgrade)[0]
     except ssl.SSLError as fault:
         yield Finding(
             "site", str(fault), "Give the proxy a valid certificate for this name, with its whole chain."
@@ -114,7 +127,7 @@ def _site(address: str) -> Iterator[Finding]:
             )
 
 
-def _status(address: str, path: str, headers: dict[str, str]) -> int:
+def _get(address: str, path: str, headers: dict[str, str]) -> tuple[int, bytes]:
     parts = urlsplit(address)
     if parts.scheme not in ("http", "https") or not parts.hostname:
         raise ValueError("not an http or https address")
@@ -122,6 +135,7 @@ def _status(address: str, path: str, headers: dict[str, str]) -> int:
     client = kind(parts.netloc, timeout=10)
     try:
         client.request("GET", path, headers=headers)
-        return client.getresponse().status
+        response = client.getresponse()
+        return response.status, response.read()
     finally:
         client.close()

@@ -5,7 +5,7 @@ from django.utils.translation import gettext_lazy as _
 
 from games.history.records import record_of
 from games.models import Match, Player, Result
-from games.web.rule_wording import option_chips
+from games.web.rule_wording import rule_chips
 
 from .read_only import ReadOnlyAdmin, ReadOnlyInline
 
@@ -34,7 +34,7 @@ class MatchAdmin(ReadOnlyAdmin):
 
     @admin.display(description=_("rules"))
     def game(self, match: Match) -> str:
-        return " · ".join(option_chips(match.rules))
+        return " · ".join(rule_chips(match.rules))
 
     @admin.display(description=_("players"))
     def seated(self, match: Match) -> str:

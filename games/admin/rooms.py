@@ -5,8 +5,9 @@ from django.utils.translation import gettext_lazy as _
 
 from accounts.transactions import unhurried
 from games.models import Room, Seat
+from games.models.rule_defaults import rules_from
 from games.table import changing, damage, upkeep
-from games.web.rule_wording import option_chips
+from games.web.rule_wording import option_chips, rule_chips
 
 from .read_only import ReadOnlyAdmin, ReadOnlyInline
 
@@ -31,7 +32,8 @@ class RoomAdmin(ReadOnlyAdmin):
 
     @admin.display(description=_("rules"))
     def game(self, room: Room) -> str:
-        return room.fault or " · ".join(option_chips(room.options))
+        chips = option_chips(room.options) if rules_from(room.rules) else rule_chips(room.rules)
+        return room.fault or " · ".join(chips)
 
     @admin.display(description=_("players"))
     def seated(self, room: Room) -> str:

@@ -9,8 +9,8 @@ from django.utils import timezone
 
 from accounts import hooks
 from accounts.models import User
-from games.models import Competition, Entrant, Match
-from games.table.signals import match_settled
+from games.models import Competition, Entrant, Match, Room
+from games.table.signals import aside_changed, match_settled
 
 
 @receiver(match_settled)
@@ -18,6 +18,11 @@ def move_on(match: Match, **_: Any) -> None:
     Competition.objects.filter(heats__boards__match=match).update(
         due_at=timezone.now(), revision=F("revision") + 1
     )
+
+
+@receiver(aside_changed)
+def show_its_table_anew(room: Room, **_: Any) -> None:
+    Competition.objects.filter(heats__boards__match__room=room.pk).update(revision=F("revision") + 1)
 
 
 @receiver(pre_delete, sender=User)

@@ -5,6 +5,7 @@ from typing import Any
 
 from games.engine.record import write_record
 from games.models import Match, Move
+from games.models.rule_defaults import rules_from
 from games.table.store.reading import last_occupants
 
 
@@ -24,7 +25,7 @@ def record_of(match: Match) -> dict[str, Any]:
     for move in match.moves.all():
         moves[move.deal_number].append(move)
     record = write_record(
-        match.rules,
+        match.rules if rules_from(match.rules) else {},
         map(str, last_occupants(match.players.all())),
         match.first_leader,
         [(deal.hands, [move.cards for move in moves[deal.number]]) for deal in shown],

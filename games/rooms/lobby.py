@@ -2,14 +2,15 @@
 
 from typing import NamedTuple
 
-from django.db.models import Case, Count, IntegerField, Q, QuerySet, When
-from django.db.models.fields.json import KT
-from django.db.models.functions import Cast
+from django.db.models import Case, Count, Q, QuerySet, When
 
 from games.models import Room
+from games.models.rule_defaults import rules_from
 from games.table.policy import Arranged
 
 LISTED = 30
+# Not a cast, which one room's damaged rules would make fail for all.
+_SIZE = Case(*(When(rules__players=size, then=size) for size in (2, 3, 4)), default=0)
 
 
 class Wanted(NamedTuple):
@@ -18,12 +19,12 @@ class Wanted(NamedTuple):
     free_only: bool = False
 
 
-def public_rooms(wanted: Wanted) -> QuerySet[Room]:
+def public_rooms(wanted: Wanted) -> list[Room]:
     """Those that can be joined come first, the fullest on top. Each has `free`, its number of free seats."""
     rooms = (
         Room.objects.filter(public=True, locked=False, status__in=[Room.Status.WAITING, Room.Status.PLAYING])
         .annotate(
-            free=Cast(KT("rules__players"), IntegerField()) - Count("seats"),
+            free=_SIZE - Count("seats"),
             present=Count("seats", filter=Q(seats__user__isnull=False, seats__away_since=None)),
         )
         .filter(present__gt=0)
@@ -34,9 +35,8 @@ def public_rooms(wanted: Wanted) -> QuerySet[Room]:
         rooms = rooms.filter(rules__players=wanted.players)
     if wanted.free_only:
         rooms = rooms.filter(free__gt=0)
-    return rooms.order_by(Case(When(free=0, then=1), default=0), "free", "-id").prefetch_related("seats")[
-        :LISTED
-    ]
+    rooms = rooms.order_by(Case(When(free__lte=0, then=1), default=0), "free", "-id")
+    return [room for room in rooms.prefetch_related("seats")[:LISTED] if rules_from(room.rules)]
 
 
 def rooms_of(user_id: int | None) -> QuerySet[Room]:

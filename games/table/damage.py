@@ -7,8 +7,9 @@ import logging
 
 from games.models import Match, Room, Seat
 
-from .signals import match_settled
+from .signals import aside_changed, match_settled
 from .state import Table
+from .store import reading
 
 logger = logging.getLogger(__name__)
 
@@ -21,12 +22,23 @@ def set_aside(table: Table, fault: str) -> None:
         room.status = Room.Status.ASIDE
     Match.objects.filter(room_id=room.pk, due_at__isnull=False).update(due_at=None)
     _let_go_of_the_match(table)
+    aside_changed.send(Room, room=room)
+
+
+def is_sound(table: Table) -> bool:
+    """Reading a table replays only its last deal. This replays all that is still to be settled."""
+    try:
+        for match in Match.objects.filter(room_id=table.room.pk, settled_at=None):
+            reading.replay_deals(match)
+    except reading.DAMAGE:
+        return False
+    return not table.fault
 
 
 def bring_back(table: Table) -> bool:
     """Whether its match can be replayed now. A settlement that still fails sets the room aside again."""
     room = table.room
-    if table.fault:
+    if not is_sound(table):
         return False
     room.fault = ""
     if room.status == Room.Status.ASIDE:
@@ -39,6 +51,7 @@ def bring_back(table: Table) -> bool:
     Seat.objects.filter(room_id=room.pk).update(seen_at=table.now)
     for seat in table.seats:
         seat.away_since = seat.away_since and table.now
+    aside_changed.send(Room, room=room)
     return True
 
 

@@ -50,7 +50,7 @@ def dissolve(table: Table) -> None:
 
 def call_off(table: Table) -> None:
     """For an admin or an organiser: it ends as a vote would end it."""
-    if table.is_aside:
+    if table.is_aside or not damage.is_sound(table):
         damage.write_off(table)
         close(table)
     elif table.playing:

@@ -2,6 +2,7 @@
 
 import json
 import time
+from collections.abc import Container
 from dataclasses import MISSING, Field, fields
 from typing import Any, NamedTuple
 
@@ -167,3 +168,8 @@ def _cards(value: object) -> engine.Cards:
 
 
 _READERS: dict[Any, Any] = {str: _text, int: _number, int | None: _number, bool: _flag, engine.Cards: _cards}
+
+
+def is_too_old(user_agent: str, query: Container[str]) -> bool:
+    """A page from before builds were compared. Told that it is gone, it loads its address again."""
+    return user_agent.startswith("Mozilla") and "build" not in query

@@ -10,7 +10,7 @@ from django.utils.translation import gettext_lazy
 from games.engine import Cards, Rules, Shape, big_shapes, bonus_for, playable, read_play
 from games.engine.cards import by_rank
 from games.engine.scoring import place_points
-from games.models.rule_defaults import with_defaults
+from games.models.rule_defaults import rules_from, with_defaults
 
 from .wording import MODE_NAMES, SHAPE_NAMES, rank_name
 
@@ -65,6 +65,10 @@ def option_chips(options: Mapping[str, Any]) -> list[str]:
         elif options.get(name) is True and name not in _SHOWN_WHEN_OFF:
             chips.append(str(label))
     return chips
+
+
+def rule_chips(stored: Any) -> list[str]:
+    return option_chips(stored) if rules_from(stored) else [_("Its rules can't be read")]
 
 
 def option_setting(name: str, value: Any) -> str:

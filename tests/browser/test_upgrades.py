@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from tests.support.browsing import choose, raised_faces
 from tests.support.site import SEEDED_DTZ, Site
-from tests.support.sockets import Client
+from tests.support.sockets import Client, fetch
 
 HANDS = ["5S 6S 9D", "7D 8D 8C"]
 UPGRADED = """
@@ -73,3 +73,4 @@ def test_a_page_from_before_builds_were_compared_is_sent_to_load_itself_again(si
     number, (session,) = site.backstage.start_match(["二姨", None])
     with Client(site.url, number, session, user_agent_header="Mozilla/5.0") as old_page:
         assert '"gone":true' in old_page.frames[0]
+    assert '"gone":true' in fetch(f"{site.url}/r/{number}/poll/", session, {"User-Agent": "Mozilla/5.0"})[1]

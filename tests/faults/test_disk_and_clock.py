@@ -4,7 +4,7 @@ import time
 from contextlib import closing
 
 from games import limits
-from tests.support.site import Site, wait_until
+from tests.support.site import Site, run_dtz, wait_until
 from tests.support.sockets import Client, fetch
 from tests.support.visitor import Visitor
 from tests.support.wall_clock import WallClock
@@ -40,6 +40,8 @@ def test_on_a_full_disk_everyone_can_still_look_and_nothing_claims_to_be_saved(t
                 refused = Visitor(site.url, away).go("/accounts/profile/", {"nickname": "新名字"})
                 assert (refused.status, "save its data" in refused.text) == (503, True)
                 assert down(site) == ["disk"]
+                verdict = run_dtz(site.environment, "doctor", "--url", site.url).stdout
+                assert ("FAIL  disk" in verdict, "worker" in verdict) == (True, False)
             assert client.ask("play", cards="5S")["done"]
         wait_until(lambda: down(site) == [])
 

@@ -93,3 +93,10 @@ def test_whatever_sqlite_accepted_restores_into_postgresql(tmp_path, kept, postg
     with psycopg.connect(postgres.url) as new:
         assert new.execute("SELECT name, rounds FROM games_competition").fetchone() == (long_name, 40000)
         assert new.execute("SELECT text FROM games_message").fetchone() == ("a\ufffdb",)
+
+
+def test_a_damaged_database_file_is_named_with_its_remedy(tmp_path, kept):
+    (tmp_path / "dtz.sqlite3").write_bytes(b"damaged" * 1000)
+    assert "Move it" in restore(site_environment(tmp_path), kept / "backup.dtz").stderr
+    (tmp_path / "dtz.sqlite3").rename(tmp_path / "damaged")
+    assert restore(site_environment(tmp_path), kept / "backup.dtz").returncode == 0

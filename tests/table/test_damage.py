@@ -8,11 +8,22 @@ from dtz_site import health
 from games import tasks
 from games.competitions import entries, rounds
 from games.models import Competition, Deal, Match, Move, Result, Room
+from games.rooms.lobby import Wanted, public_rooms
 from games.table import moves
 from games.table.store import loading
 from games.web.socket.admission import Caller, admit_sockets
 from tests.support import sabotage
-from tests.support.scenes import ask, client_of, later, pass_time, play, run_due, start_match, table_of
+from tests.support.scenes import (
+    ask,
+    client_of,
+    later,
+    pass_time,
+    play,
+    run_due,
+    start_match,
+    table_of,
+    waiting_room,
+)
 from tests.support.staging import session_of
 
 HANDS = ["5S 6S 9D", "7D 8D 8C"]
@@ -24,6 +35,8 @@ DAMAGE = {
     "a missing deal": lambda match: match.deals.all().delete(),
     "hands that are no list": lambda match: match.deals.update(hands=7),
     "an unknown rule": lambda match: Match.objects.filter(pk=match.pk).update(rules={**match.rules, "x": 1}),
+    "no rules": lambda match: Match.objects.filter(pk=match.pk).update(rules="junk"),
+    "a room with no rules": lambda match: Room.objects.filter(match=match).update(rules=[]),
 }
 
 
@@ -146,7 +159,58 @@ def test_a_competition_goes_on_when_its_organiser_ends_the_table(people):
         entries.enter(competition.pk, person)
     rounds.start_round(competition.pk, 1)
     sabotage.poison(Room.objects.get().number)
+    entrant = client_of(people[0])
+    assert "has stopped" not in entrant.get(competition.get_absolute_url()).text
+    assert "Back to the competition" in entrant.get(Room.objects.get().get_absolute_url()).text
+    assert "has stopped" in entrant.get(competition.get_absolute_url()).text
     rounds.call_off_heat(competition, competition.heats.get().pk)
     run_due()
     assert Competition.objects.get().status == "finished"
     assert client_of(people[0]).get(competition.get_absolute_url()).status_code == 200
+
+
+@pytest.mark.parametrize(
+    "junk", ["junk", [], {}, {"mode": "four_decks", "players": "two"}, {"mode": [], "players": 2}]
+)
+def test_damaged_rules_cost_one_row_of_each_list(people, admin, junk):
+    bad, good = start_match(people[:2], HANDS, public=True), start_match(people[2:4], HANDS, public=True)
+    waiting = waiting_room(people[:1], public=True)
+    Room.objects.exclude(pk=good.pk).update(rules=junk)
+    Match.objects.filter(room=bad).update(rules=junk)
+    loading._tables.clear()
+    player, match = client_of(people[0]), Match.objects.get(room=bad)
+    assert [room.pk for room in public_rooms(Wanted())] == [good.pk]
+    for path in ("/history/", "/history/export.csv"):
+        assert "be read" in player.get(path).text
+    for path in ("/", "/accounts/export/", f"/rules/?room={bad.number}", f"/players/{people[0].pk}/"):
+        assert player.get(path).status_code == 200
+    for path in ("room/", "match/", f"room/{bad.pk}/change/", f"match/{match.pk}/change/"):
+        assert admin.get(f"/admin/games/{path}").status_code == 200
+    for room in (bad, waiting):
+        assert player.get(room.get_absolute_url()).status_code == 409
+        assert "Matches dissolved: 1" in order(admin, "dissolve", room)
+        assert player.get(room.get_absolute_url()).status_code in (409, 410)
+
+
+def test_damage_in_an_earlier_deal_is_found_by_the_admins_actions(people, admin):
+    room = start_match(people[:2], ["5S", "7D 8D"])
+    play(room, "5S", "7D")
+    pass_time(46)
+    assert Match.objects.get().deal_number == 2
+    Move.objects.filter(number=1).update(cards="AS")
+    Room.objects.update(fault="found", status="aside")
+    loading._tables.clear()
+    assert "still can" in order(admin, "bring_back", room)
+    Room.objects.update(fault="", status="playing")
+    loading._tables.clear()
+    order(admin, "dissolve", room)
+    assert (run_due(), Room.objects.get().status, Room.objects.get().fault) == ([], "closed", "")
+
+
+def test_its_page_returns_to_the_table_once_it_is_back(people, poisoned, admin):
+    player, address = client_of(people[0]), poisoned.get_absolute_url()
+    assert f'hx-get="{address}?aside"' in player.get(address).text
+    assert player.get(f"{address}?aside", headers={"HX-Request": "true"}).status_code == 204
+    sabotage.mend(poisoned.number)
+    order(admin, "bring_back", poisoned)
+    assert player.get(f"{address}?aside", headers={"HX-Request": "true"})["HX-Refresh"] == "true"

@@ -10,6 +10,7 @@ from games import engine
 from games.engine.record import RecordedDeal
 from games.engine.replaying import play_through
 from games.models import Deal, Match, Message, Move, Player, Result, Room, Seat, Visitor, Vote
+from games.models.rule_defaults import rules_from
 from games.table.state import Line, Standing, Table
 
 CHAT_LINES = 30
@@ -31,7 +32,7 @@ def read_tables(room_ids: Collection[int], known: Mapping[int, Table]) -> dict[i
     tables = {}
     for room in rooms:
         table = tables[room.pk] = Table(room, seats[room.pk], visitors[room.pk], tuple(chats[room.pk]))
-        table.fault = faults.get(room.pk, "")
+        table.fault = faults.get(room.pk, "") if rules_from(room.rules) else "the room's rules are damaged"
         if not table.fault and (match := matches.get(room.pk)):
             table.match, table.game = match, games[match.pk]
             table.players = last_occupants(players[match.pk])

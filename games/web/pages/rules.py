@@ -5,6 +5,7 @@ from django.shortcuts import render
 
 from accounts.http import HtmxRequest
 from games.engine import Rules
+from games.models.rule_defaults import rules_from
 from games.table import Table
 from games.web.rule_wording import meaning_of, option_chips
 from games.web.wording import MODE_NAMES
@@ -27,5 +28,6 @@ def rules(request: HtmxRequest) -> HttpResponse:
         if not isinstance(table, Table):
             return table
         room = table.room
-        context.update(room=room, chips=option_chips(room.options), meaning=meaning_of(Rules(**room.rules)))
+        if own := rules_from(room.rules):
+            context.update(room=room, chips=option_chips(room.options), meaning=meaning_of(own))
     return render(request, "rules/lesson.html" if request.htmx else "rules/page.html", context)

@@ -64,9 +64,7 @@ class RoomConsumer(Connection):
         await audience.join(self)
         await self.accept()
         self.is_open = True
-        is_browser = dict(self.scope["headers"]).get(b"user-agent", b"").startswith(b"Mozilla")
-        if is_browser and "build" not in asked:
-            # A page too old to compare builds. This makes it load its address again.
+        if protocol.is_too_old(dict(self.scope["headers"]).get(b"user-agent", b"").decode("latin-1"), asked):
             await self.send(frame({"gone": True}))
         # Read after joining, so that no change can fall between the two.
         await self.push(await tables.current(self.room_id), build=settings.BUILD)

@@ -175,7 +175,7 @@ async function request(kind, options = {}) {
   const abort = new AbortController();
   const timer = setTimeout(() => abort.abort(), 6000);
   try {
-    const url = `${address}${kind}/?revision=${shown.revision}`;
+    const url = `${address}${kind}/?revision=${shown.revision}&build=${build}`;
     const response = await fetch(url, { ...options, signal: abort.signal, cache: "no-store" });
     noteBuild(response.headers.get("X-Build"));
     if (response.status === 204) {

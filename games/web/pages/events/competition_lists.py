@@ -23,6 +23,7 @@ _BOARD_FACTS = (
     "match__status",
     "match__sealed",
     "match__room__number",
+    "match__room__status",
     "match__room__spectators",
 )
 

@@ -14,12 +14,12 @@ from django.utils.translation import gettext_lazy
 from accounts.links import shareable
 from accounts.views import logged_in_user
 from games import limits
-from games.engine import Rules
 from games.history import listing
 from games.models import Pairing
+from games.models.rule_defaults import rules_from
 from games.web.pages.rooms.room_access import notice
 from games.web.pages.spreadsheets import csv_response
-from games.web.rule_wording import option_chips
+from games.web.rule_wording import rule_chips
 from games.web.wording import MODE_NAMES
 
 _FELLOWS_OFFERED = 60
@@ -69,7 +69,7 @@ def history(request: HttpRequest) -> HttpResponse:
         "is_filtered": any(filters) or bool(form.errors),
         "modes": MODE_NAMES,
         "fellows": fellows,
-        "entries": [(entry, option_chips(entry.match.rules)[:3]) for entry in entries],
+        "entries": [(entry, rule_chips(entry.match.rules)[:3]) for entry in entries],
         "older": older,
     }
     return render(request, "history/list.html", context)
@@ -106,10 +106,11 @@ def _rows(request: HttpRequest, entries: Iterator[listing.Entry]) -> Iterator[Se
         _("Link"),
     ]
     for match, players, seat, result in entries:
-        partner = Rules(**match.rules).partner_of(seat)
+        rules = rules_from(match.rules)
+        partner = rules.partner_of(seat) if rules else None
         yield [
             timezone.localtime(match.started_at).strftime("%Y-%m-%d %H:%M"),
-            MODE_NAMES[match.rules["mode"]],
+            rule_chips(match.rules)[0],
             len(players),
             match.get_status_display(),
             players[seat],

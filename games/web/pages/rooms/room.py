@@ -48,11 +48,15 @@ _INTENTS: dict[str, actions.Command] = {
 
 @room_view
 def room(request: HtmxRequest, table: Table) -> HttpResponse:
+    if request.htmx and "aside" in request.GET:
+        return HttpResponse(status=204) if table.is_aside else HttpResponseClientRefresh()
     if table.is_aside:
         return _set_aside(request, table)
     if table.policy.leads_back and _has_no_more_part(table, request.user.pk):
         onward = redirect("after_arranged_match", table.room.number)
         return HttpResponseClientRefresh() if request.htmx else onward
+    if table.fault:
+        return notice(request, str(table.room), words_for(Refusal(Code.ROOM_CLOSED)), 410)
     if table.member(request.user.pk) is None:
         return _invitation(request, table)
     if request.htmx:
@@ -64,11 +68,7 @@ def _set_aside(request: HtmxRequest, table: Table) -> HttpResponse:
     record_damage(table)
     if request.htmx:
         return HttpResponseClientRefresh()
-    advice = _(
-        "The server can't read this room's match, so nobody can play in it for now. Nothing was deleted, "
-        "and the site's admin can see the fault. Meanwhile you can make a new room."
-    )
-    return notice(request, _("This room has been set aside"), advice, 409)
+    return render(request, "room/aside.html", {"room": table.room, "policy": table.policy}, status=409)
 
 
 def _has_no_more_part(table: Table, user_id: int | None) -> bool:
