@@ -1,11 +1,11 @@
 """A room with everything in it, as it stood at one revision."""
 
-from copy import copy, deepcopy
 from dataclasses import dataclass, field
 from datetime import datetime
+from functools import cache
 from typing import Any, NamedTuple, TypeVar
 
-from django.db.models import Model
+from django.db.models import JSONField, Model
 from django.utils import timezone
 
 from games import engine
@@ -159,9 +159,20 @@ class Table:
 
 
 def _own_copy(row: Row) -> Row:
-    """With JSON of its own too, which a command may change in place."""
-    own = copy(row)
-    for name, value in vars(row).items():
-        if isinstance(value, dict | list):
-            setattr(own, name, deepcopy(value))
+    """With JSON of its own, which may be changed in place. `copy` would cost a move an eighth more CPU."""
+    own = object.__new__(type(row))
+    own.__dict__ = values = vars(row).copy()
+    for name in _json_columns(row._meta.model):
+        values[name] = _unshared(values[name])
     return own
+
+
+@cache
+def _json_columns(model: Any) -> list[str]:
+    return [column.name for column in model._meta.fields if isinstance(column, JSONField)]
+
+
+def _unshared(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {key: _unshared(each) for key, each in value.items()}
+    return [_unshared(each) for each in value] if isinstance(value, list) else value

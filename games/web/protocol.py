@@ -38,6 +38,7 @@ REQUESTS: dict[str, type[Any]] = {
     "lock": actions.Lock,
     "start": actions.Start,
 }
+_FIELDS = {action: fields(request) for action, request in REQUESTS.items()}
 _SENT_AS = {
     "turn": "version",
     "occupant_id": "occupant",
@@ -78,7 +79,7 @@ def read(text: str | None) -> Message:
         message_id, action = _number(sent.get("id", 0)), _text(sent.get("action"))
         if action not in REQUESTS:
             raise Refused(Code.MALFORMED)
-        request = REQUESTS[action](*(_value(sent, field) for field in fields(REQUESTS[action])))
+        request = REQUESTS[action](*(_value(sent, field) for field in _FIELDS[action]))
         heard = _number(sent.get("heard", 0))
         seconds_left = _OLDEST_TAP_SECONDS - (time.time() - heard / 1000 if heard else 0)
         if seconds_left < 0 and isinstance(request, actions.Command):

@@ -20,7 +20,7 @@ def announced(people, settings):
 
 
 def facts(table):
-    rows = [{**vars(row), "_state": None, "_django_version": None} for row in table.changeable_rows()]
+    rows = [{**vars(row), "_state": None} for row in table.changeable_rows()]
     return rows, table.game
 
 

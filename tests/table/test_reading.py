@@ -10,10 +10,7 @@ HANDS = ["5S 6S 9D", "7D 8D 8C"]
 
 
 def contents(table):
-    rows = [
-        {**vars(row), "_state": None, "_django_version": None}
-        for row in (*table.changeable_rows(), *table.players)
-    ]
+    rows = [{**vars(row), "_state": None} for row in (*table.changeable_rows(), *table.players)]
     return rows, table.game, table.chat, table.tally
 
 

@@ -12,7 +12,6 @@ from games import engine
 from games.table.state import Table
 
 from . import loading
-from .writing import columns_of
 
 
 def echo_of(before: Table, after: Table) -> list[Any] | None:
@@ -50,7 +49,7 @@ def _after(before: Table, revision: int, echo: Sequence[Any]) -> Table:
 
 
 def _contents(table: Table) -> tuple[object, ...]:
-    rows = [[vars(row)[name] for name in columns_of(row._meta.model)] for row in table.changeable_rows()]
+    rows = [row.__dict__ for row in table.changeable_rows()]
     return rows, table.game, table.chat, table.tally, table.players
 
 

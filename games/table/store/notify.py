@@ -19,6 +19,7 @@ LAYER_SECONDS = 2
 work_is_due = threading.Event()
 
 _web_loop: asyncio.AbstractEventLoop | None = None
+_deliveries: set[asyncio.Task[None]] = set()
 
 
 def room_group(room_id: int) -> str:
@@ -42,7 +43,13 @@ def deliver_on(loop: asyncio.AbstractEventLoop) -> None:
 
 def _send(group: str, message: dict[str, Any]) -> None:
     loop = _web_loop if _web_loop and _web_loop.is_running() else _own_loop()
-    Context().run(asyncio.run_coroutine_threadsafe, _deliver(group, message), loop)
+    loop.call_soon_threadsafe(_start_delivery, group, message, context=Context())
+
+
+def _start_delivery(group: str, message: dict[str, Any]) -> None:
+    task = asyncio.create_task(_deliver(group, message))
+    _deliveries.add(task)
+    task.add_done_callback(_deliveries.discard)
 
 
 async def _deliver(group: str, message: dict[str, Any]) -> None:

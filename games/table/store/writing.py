@@ -44,19 +44,15 @@ def insert_many(
 
 def save_changes(before: Table, after: Table) -> None:
     """Stores the fields that a command changed. The room's revision is stored already."""
-    originals = {(type(row), row.id): vars(row) for row in before.changeable_rows()}
-    originals[Room, after.room.id] = {**vars(before.room), "revision": after.room.revision}
+    originals = {(type(row), row.id): row.__dict__ for row in before.changeable_rows()}
+    originals[Room, after.room.id] = {**before.room.__dict__, "revision": after.room.revision}
     for row in after.changeable_rows():
-        old, new = originals.get((type(row), row.id)), vars(row)
+        old = originals.get((type(row), row.id))
         if old is None:
             row.save()
-        elif changes := {name: new[name] for name in columns_of(row._meta.model) if new[name] != old[name]}:
+        elif row.__dict__ != old:
+            changes = {name: value for name, value in row.__dict__.items() if value != old[name]}
             _run(*_update(row._meta.model, tuple(changes)), [*changes.values(), row.id])
-
-
-@cache
-def columns_of(model: Any) -> list[str]:
-    return [field.attname for field in model._meta.concrete_fields]
 
 
 @cache

@@ -80,7 +80,7 @@ class Felt:
 
     def parts_for(self, view: View) -> Parts:
         rules, seat, language = view.rules, view.seat, self.language
-        parts = _seating(rules, seat, self.sitters, view.dealer, view.finish_order, language)
+        parts = _seating(rules, seat, self.sitters, view.dealer, view.finish_order, language).copy()
         for other, count_slot, play_slot in _slots_of_seats(rules.players, seat or 0):
             parts[count_slot], parts[play_slot] = self._counts[other], self._plays[other]
         parts["scores"] = _scores(rules, self.names, seat, view.score, self._this_deal, view.bonus, language)
@@ -101,6 +101,7 @@ def _slots_of_seats(players: int, viewer: int) -> list[tuple[int, str, str]]:
     ]
 
 
+@lru_cache(maxsize=8192)
 def _seating(
     rules: Rules,
     viewer: int | None,

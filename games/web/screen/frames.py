@@ -10,10 +10,12 @@ from .card_markup import Parts
 from .screens import Screen, screen_for
 from .viewing import Viewer
 
+_JSON = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"))
+
 
 def frame(header: dict[str, Any], html: str = "") -> str:
     """Every frame carries the server's time, which the page's clocks run on."""
-    text = json.dumps({**header, "now": int(time.time() * 1000)}, ensure_ascii=False, separators=(",", ":"))
+    text = _JSON.encode({**header, "now": int(time.time() * 1000)})
     # Escaped, so that no name can end the comment.
     return "<!--" + text.replace("<", r"\u003c").replace(">", r"\u003e") + "-->" + html
 

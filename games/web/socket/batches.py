@@ -5,16 +5,19 @@ import math
 import time
 from collections import deque
 from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextvars import Context
 from typing import Generic, TypeVar
 
-from django.db import InterfaceError, OperationalError, close_old_connections
+from django.db import InterfaceError, OperationalError, close_old_connections, connection
 
 Item = TypeVar("Item")
 Answer = TypeVar("Answer")
 
 DATABASE_DOWN = (OperationalError, InterfaceError)
+# SQLite's work is all CPU. The loop stands by for this long, which saves an eighth of a move's CPU against
+# passing the interpreter back and forth.
+_STAND_BY_SECONDS = 0.025 if connection.vendor == "sqlite" else 0
 # A busy process gathers items for this long, so that they share one commit. A quiet one does not wait.
 _GATHER_SECONDS = 0.02
 _BUSY_ITEMS, _BUSY_SECONDS = 16, 0.12
@@ -46,15 +49,19 @@ class Batches(Generic[Item, Answer]):
     def _schedule(self) -> None:
         now = time.monotonic()
         gathers = now - self._arrivals[0] < _BUSY_SECONDS and len(self._waiting) < self._most
-        wait = self._began_at + _GATHER_SECONDS - now if gathers else 0
-        asyncio.get_running_loop().call_later(wait, self._hand_over)
+        delay = self._began_at + _GATHER_SECONDS - now if gathers else 0
+        asyncio.get_running_loop().call_later(delay, self._hand_over)
 
     def _hand_over(self) -> None:
         self._began_at = time.monotonic()
         batch, self._waiting = self._waiting[: self._most], self._waiting[self._most :]
         self._running = [answer for _item, answer in batch]
         job = self._thread.submit(self._run, [item for item, _answer in batch])
-        asyncio.wrap_future(job).add_done_callback(self._finish, context=Context())
+        if wait([job], _STAND_BY_SECONDS).done:
+            self._finish(job)
+        else:
+            loop = asyncio.get_running_loop()
+            job.add_done_callback(lambda job: loop.call_soon_threadsafe(self._finish, job, context=Context()))
 
     def _run(self, items: list[Item]) -> Sequence[Answer | Exception]:
         try:
@@ -65,7 +72,7 @@ class Batches(Generic[Item, Answer]):
         except Exception as fault:
             return [fault] * len(items)
 
-    def _finish(self, job: asyncio.Future[Sequence[Answer | Exception]]) -> None:
+    def _finish(self, job: Future[Sequence[Answer | Exception]]) -> None:
         outcomes = job.result()
         ended = list(zip(self._running, outcomes, strict=True))
         self._running = []
