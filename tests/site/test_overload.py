@@ -4,6 +4,7 @@ import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
+from io import BytesIO
 from unittest import mock
 
 import pytest
@@ -11,13 +12,17 @@ from django.db import OperationalError
 from twisted.internet import tcp
 from twisted.internet.testing import MemoryReactor
 
+from dtz_site.server.pages import Pages as RealPages
 from dtz_site.server.shared_lobby import SharedLobby
 from dtz_site.server.shedding import SheddingPolls
 from dtz_site.server.web_server import accept_few_at_a_time
 from games.models import Pulse
+from games.web.screen.frames import Feed
+from games.web.screen.viewing import Viewer
 from games.web.socket import heartbeat
 from games.web.socket.admission import Caller, Overloaded, admit_sockets
 from games.web.socket.batches import Batches, each
+from games.web.socket.connection import SILENT
 from tests.support.scenes import start_match
 from tests.support.sockets import fetch
 from tests.support.staging import session_of
@@ -85,6 +90,21 @@ def test_a_heartbeat_that_is_busy_reading_tables_does_not_hold_up_the_pulse(data
 
     assert run(pulse_meanwhile())
     assert Pulse.objects.get().role == Pulse.WEB
+
+
+@pytest.mark.parametrize(("silent_seconds", "endings"), [(30, []), (61, [mock.call(SILENT)])])
+def test_a_socket_that_has_been_silent_for_a_minute_is_closed(people, silent_seconds, endings):
+    room, now = start_match(people[:2]), time.monotonic()
+    feed = Feed(Viewer(people[0].pk, "en"))
+    connection = mock.AsyncMock(room_id=room.pk, feed=feed, heard_at=now - silent_seconds, noted_at=now)
+    run(heartbeat._look_after([connection], is_thorough=False))
+    assert connection.end.call_args_list == endings
+
+
+@pytest.mark.parametrize(("waited_seconds", "status"), [(0, 200), (21, 503)])
+def test_a_request_that_waited_too_long_for_a_thread_is_turned_away(database, waited_seconds, status):
+    scope = {"type": "http", "method": "GET", "path": "/rules/", "headers": [(b"host", b"testserver")]}
+    assert RealPages()._respond(scope, BytesIO(), time.monotonic() - waited_seconds).status_code == status
 
 
 def test_a_crowd_of_connections_is_let_in_a_few_at_a_time():

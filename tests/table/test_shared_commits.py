@@ -2,13 +2,14 @@ import math
 from unittest import mock
 
 import pytest
-from django.db import IntegrityError, OperationalError
+from django.db import Error, IntegrityError, OperationalError, transaction
 
-from games.actions import Done, Play
+from games.actions import Done, Play, Report, perform
 from games.engine import parse_cards
 from games.models import Move, Room
 from games.table import Code
 from games.table.store import loading, notify, writing
+from games.web.socket import commands
 from games.web.socket.commands import Queued, store_moves
 from tests.support.scenes import start_match, table_of
 
@@ -71,3 +72,23 @@ def test_when_the_database_fails_nothing_is_stored_remembered_or_announced(rooms
     ):
         store_moves(moves)
     assert (stored_in(), revisions(rooms), announce.call_count) == (set(), before, 0)
+
+
+def test_a_transaction_that_django_would_roll_back_in_silence_acknowledges_nothing(rooms):
+    moves = [queued(room, "5S") for room in rooms]
+
+    def attempt_and_break(move):
+        transaction.set_rollback(True)
+        return Done()
+
+    with mock.patch.object(commands, "_attempt", attempt_and_break), pytest.raises(Error):
+        store_moves(moves)
+
+
+def test_a_move_that_waited_too_long_is_refused(rooms):
+    (outcome,) = store_moves([queued(rooms[0], "5S")._replace(until=0)])
+    assert (outcome.code, stored_in()) == (Code.NOT_SAVED, set())
+
+
+def test_the_door_itself_turns_an_outsider_away(rooms, people):
+    assert perform(rooms[0].pk, people[4].pk, Report(1)).code == Code.NO_SEAT

@@ -77,3 +77,21 @@ def test_a_forwarded_address_counts_only_from_a_trusted_proxy(settings, peer, fo
     settings.TRUSTED_PROXIES = [ipaddress.ip_network("10.0.0.0/8")]
     scope = {"type": "http", "client": (peer, 1), "headers": [(b"x-forwarded-for", forwarded.encode())]}
     assert as_seen_from_outside(scope)["client"][0] == client
+
+
+def test_new_rooms_posted_actions_and_spreadsheets(people):
+    room, me = start_match(people[:2]), client_of(people[0])
+    for limit in (limits.NEW_ROOMS, limits.POSTED_ACTIONS, limits.EXPORTS):
+        spend(limit, people[0].pk)
+    assert "Too many tries" in me.post("/rooms/new/", {"mode": "happy_xi", "players": 2}).text
+    said = me.post(f"{room.get_absolute_url()}act/", {"action": "say", "text": "喂"}, "application/json")
+    assert "Too many taps" in said.text
+    assert me.get("/history/export.csv").status_code == 429
+
+
+def test_an_ipv6_subscribers_whole_network_counts_as_one_address(rf):
+    first, same, other = (
+        account_limits.address_of(rf.get("/", REMOTE_ADDR=address))
+        for address in ("2001:db8::1", "2001:db8::2:3", "2001:db8:0:1::1")
+    )
+    assert first == same != other
