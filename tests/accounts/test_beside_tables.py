@@ -5,7 +5,7 @@ from unittest import mock
 
 import pytest
 from django.contrib.auth import hashers
-from django.db import IntegrityError, OperationalError, connection
+from django.db import IntegrityError, OperationalError, connection, transaction
 from django.test import Client
 from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
@@ -63,7 +63,7 @@ def test_after_a_merge_everyones_figures_are_those_of_their_results(people):
     for model in (Career, Pairing):
         model.objects.all().delete()
     for match in Match.objects.all():
-        statistics.count(match)
+        transaction.atomic(statistics.count)(match)
     assert merged == figures()
 
 

@@ -30,8 +30,10 @@ class Job(NamedTuple):
 
 
 def due_jobs(now: datetime, matches_only: bool = False) -> Iterator[Job]:
-    reachable = outages.reachable_until(now)
     matches = Match.objects.filter(due_at__lte=now).values_list("pk", "room_id", "version", "due", "due_at")
+    if matches_only and not matches:
+        return
+    reachable = outages.reachable_until(now)
     for match_id, room_id, version, due, due_at in matches:
         if due == Match.Due.SETTLE:
             yield Job("settle", RESULTS, (match_id,))
