@@ -116,8 +116,7 @@ def test_with_redis_frozen_people_move_and_are_told_why_the_bot_waits(scaled):
                 Client(scaled.urls[1], number, session)
             client.until(lambda: "bots and clocks are waiting" in client.frames[-1])
             assert (
-                "电脑和计时暂停"
-                in Visitor(scaled.urls[1], session, "zh-hans").go(f"/r/{number}/poll/").text
+                "电脑和计时暂停" in Visitor(scaled.urls[1], session, "zh-hans").go(f"/r/{number}/poll/").text
             )
             assert down(scaled.urls[0]) == ["redis"]
             assert (

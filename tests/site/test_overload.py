@@ -8,6 +8,7 @@ from io import BytesIO
 from unittest import mock
 
 import pytest
+from channels.layers import InMemoryChannelLayer
 from django.db import OperationalError
 from twisted.internet import tcp
 from twisted.internet.testing import MemoryReactor
@@ -19,7 +20,7 @@ from dtz_site.server.web_server import accept_few_at_a_time
 from games.models import Pulse
 from games.web.screen.frames import Feed
 from games.web.screen.viewing import Viewer
-from games.web.socket import heartbeat
+from games.web.socket import audience, heartbeat
 from games.web.socket.admission import Caller, Overloaded, admit_sockets
 from games.web.socket.batches import Batches, each
 from games.web.socket.connection import SILENT
@@ -101,10 +102,28 @@ def test_a_socket_that_has_been_silent_for_a_minute_is_closed(people, silent_sec
     assert connection.end.call_args_list == endings
 
 
+def test_word_of_a_log_out_reaches_its_sockets_without_waiting_for_the_heartbeat(database):
+    theirs, others = (mock.AsyncMock(user_id=user_id, session_key="ended") for user_id in (1, 2))
+
+    async def tell():
+        layer, checked = InMemoryChannelLayer(), asyncio.Event()
+        theirs.end_unless_logged_in.side_effect = lambda user_ids: checked.set()
+        await layer.send("ours", {"type": "access.changed", "user": 1})
+        audience._start(audience._listen(layer))
+        await asyncio.wait_for(checked.wait(), 20)
+
+    with mock.patch.multiple(audience, _channel="ours", _rooms={1: [theirs, others]}):
+        run(tell())
+    theirs.end_unless_logged_in.assert_called_once_with({})
+    others.end_unless_logged_in.assert_not_called()
+
+
 @pytest.mark.parametrize(("waited_seconds", "status"), [(0, 200), (21, 503)])
 def test_a_request_that_waited_too_long_for_a_thread_is_turned_away(database, waited_seconds, status):
     scope = {"type": "http", "method": "GET", "path": "/rules/", "headers": [(b"host", b"testserver")]}
-    assert RealPages()._respond(scope, BytesIO(), time.monotonic() - waited_seconds).status_code == status
+    response = RealPages()._respond(scope, BytesIO(), time.monotonic() - waited_seconds)
+    # Closing it is what gives the thread's connection back.
+    assert (response.status_code, response.closed) == (status, True)
 
 
 def test_a_crowd_of_connections_is_let_in_a_few_at_a_time():

@@ -8,6 +8,7 @@ import pytest
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 
 from games import engine, limits
+from games.web.socket import slots
 from tests.support.site import wait_until
 from tests.support.sockets import Client, Screen, cards_in, fetch, play_to_the_end
 
@@ -172,6 +173,12 @@ def test_sockets_a_user(site):
         Client(site.url, number, session)
     for client in clients:
         client.socket.close()
+
+    def gets_in():
+        with suppress(InvalidStatus), Client(site.url, number, session):
+            return True
+
+    wait_until(gets_in, slots.LEASE_SECONDS / 3)
 
 
 def test_a_client_that_never_reads_is_cut_off(site):

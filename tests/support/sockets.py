@@ -3,6 +3,7 @@
 import json
 import re
 import secrets
+import time
 import urllib.error
 import urllib.request
 from contextlib import suppress
@@ -82,8 +83,11 @@ class Client(Screen):
         except TimeoutError:
             return
 
-    def until(self, condition):
+    def until(self, condition, seconds=50):
+        """Heartbeats keep coming, so no single read would ever give up."""
+        deadline = time.monotonic() + seconds
         while not condition():
+            assert time.monotonic() < deadline, f"gave up waiting for {condition}"
             self.read()
 
     def ask(self, action, **fields):

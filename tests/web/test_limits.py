@@ -9,6 +9,7 @@ from accounts.models import User
 from dtz_site.server.proxies import as_seen_from_outside
 from games import limits
 from games.models import Room
+from tests.competitions.test_competitions import FORM as COMPETITION
 from tests.support.scenes import ask, client_of, quick_match, start_match, waiting_room
 
 
@@ -26,6 +27,17 @@ def test_new_guests_are_limited_by_address(database):
     assert b"Too many new players" in client_of(None).post("/rooms/practice/", follow=True).content
     assert not User.objects.exists()
     assert client_of(None).post("/rooms/practice/", REMOTE_ADDR="192.0.2.1").url.startswith("/r/")
+
+
+def test_so_are_sign_ups_and_password_mails(database, settings, mailoutbox):
+    settings.MAIL_CONFIGURED, settings.PUBLIC_URL = True, "https://dtz.example.com"
+    zhou = User.objects.create_user("zhou", "zhou@example.com", "xiang-jiang-9", nickname="老周")
+    for limit in (account_limits.NEW_ACCOUNTS, account_limits.RESET_MAILS):
+        spend(limit, "127.0.0.1")
+    form = {"username": "lin", "password1": "xiang-jiang-9", "password2": "xiang-jiang-9"}
+    assert "Too many new players" in client_of(None).post("/accounts/signup/", form).text
+    assert "Too many tries" in client_of(None).post("/accounts/password/forgot/", {"email": zhou.email}).text
+    assert (User.objects.count(), mailoutbox) == (1, [])
 
 
 def test_open_rooms_a_user(people):
@@ -84,6 +96,7 @@ def test_new_rooms_posted_actions_and_spreadsheets(people):
     for limit in (limits.NEW_ROOMS, limits.POSTED_ACTIONS, limits.EXPORTS):
         spend(limit, people[0].pk)
     assert "Too many tries" in me.post("/rooms/new/", {"mode": "happy_xi", "players": 2}).text
+    assert "Too many tries" in me.post("/competitions/new/", COMPETITION).text
     said = me.post(f"{room.get_absolute_url()}act/", {"action": "say", "text": "喂"}, "application/json")
     assert "Too many taps" in said.text
     assert me.get("/history/export.csv").status_code == 429

@@ -131,7 +131,7 @@ class RulesForm(forms.Form):
 
     @property
     def rule_switches(self) -> list[forms.BoundField]:
-        return [self[name] for name in ("kickers", "must_beat", "hidden_cards", "jokers", "tongzi_bonus")]
+        return [self[option.name] for option in fields(Rules) if isinstance(option.default, bool)]
 
 
 class RoomOptionsForm(RulesForm):
