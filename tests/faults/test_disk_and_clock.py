@@ -1,10 +1,12 @@
 import json
 import sqlite3
+import subprocess
+import sys
 import time
 from contextlib import closing
 
 from games import limits
-from tests.support.site import Site, run_dtz, wait_until
+from tests.support.site import Site, run_dtz, site_environment, wait_until
 from tests.support.sockets import Client, fetch
 from tests.support.visitor import Visitor
 from tests.support.wall_clock import WallClock
@@ -71,3 +73,24 @@ def test_when_the_clock_steps_back_bots_go_on_and_a_turn_keeps_its_length(tmp_pa
             wait_until(lambda: client.catch_up() or client.state["mine"])
             wait_until(lambda: timed.catch_up() or timed.state["deadline"] / 1000 <= time.time() - 3600 + 300)
         assert down(site) == []
+
+
+_TIMER_ACROSS_A_STEP = """
+import pathlib, socket, sys
+from tests.support.wall_clock import WallClock, follow_the_clock
+follow_the_clock()
+from dtz_site.server.web_server import WebServer, reactor
+
+def ready():
+    reactor.callLater(0.5, reactor.stop)
+    WallClock(pathlib.Path(sys.argv[1])).step(-3600)
+
+WebServer(None, socket.create_server(("127.0.0.1", 0)), ready).run()
+"""
+
+
+def test_the_web_servers_own_timers_still_run_out(tmp_path):
+    environment = site_environment(tmp_path, **WallClock(tmp_path).setting)
+    subprocess.run(
+        [sys.executable, "-c", _TIMER_ACROSS_A_STEP, tmp_path], env=environment, timeout=40, check=True
+    )

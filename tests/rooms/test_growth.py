@@ -7,7 +7,8 @@ from django.utils import timezone
 
 from games import tasks
 from games.actions import Watch, seating
-from games.models import Message, Visitor
+from games.history import uploads
+from games.models import Message, Upload, Visitor
 from games.table import changing, seats, upkeep
 from games.table.store import reading
 from tests.support.scenes import (
@@ -83,6 +84,13 @@ def test_expired_sessions_are_cleared_away(people):
     Session.objects.filter(pk=Session.objects.first().pk).update(expire_date=timezone.now())
     tasks.clean_up()
     assert Session.objects.count() == 1
+
+
+def test_old_uploads_are_cleared_away(database):
+    old, new = (Upload.objects.create(key=key, record="{}") for key in ("old", "new"))
+    Upload.objects.filter(pk=old.pk).update(at=timezone.now() - uploads.KEPT)
+    tasks.clean_up()
+    assert list(Upload.objects.all()) == [new]
 
 
 @pytest.mark.skipif(connection.vendor != "sqlite", reason="counts the steps of SQLite's machine")
