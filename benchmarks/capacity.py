@@ -1,4 +1,4 @@
-"""Far more rooms ask to start than one process can carry."""
+"""Rooms keep arriving, until three have asked to start for each that the process has taken on."""
 
 import asyncio
 import json
@@ -12,7 +12,7 @@ from .report import percentile, print_table
 from .tables import PACE_SECONDS
 from .wire import Wire
 
-_ROOMS, _ROOMS_A_SECOND = 1500, 25
+_MOST_ROOMS, _ROOMS_A_SECOND, _TIMES_CAPACITY = 1500, 10, 3
 _RETRY_SECONDS, _FULL_SECONDS, _ANSWER_BEAT_SECONDS = 10, 30, 5
 
 
@@ -20,7 +20,7 @@ class _Room:
     """Four pages. Their cards are the server's own shuffle, so they ask for a hint, and play it."""
 
     def __init__(self) -> None:
-        self.has_started = False
+        self.has_asked = self.has_started = False
         self._wires: dict[int, Wire] = {}
         self._states: list[dict[str, Any]] = [{} for _seat in range(4)]
         self._sent_at = [0.0] * 4
@@ -32,8 +32,10 @@ class _Room:
         for seat, address in enumerate(addresses):
             self._wires[seat] = await Wire.open(*address, partial(self._hear, seat))
         while "done" not in await self._ask(0, action="start"):
+            self.has_asked = True
             await asyncio.sleep(_RETRY_SECONDS)
-        self.has_started, due = True, time.monotonic() + random.random() * PACE_SECONDS
+        self.has_asked = self.has_started = True
+        due = time.monotonic() + random.random() * PACE_SECONDS
         while True:
             due += PACE_SECONDS
             await asyncio.sleep(due - PACE_SECONDS / 2 - time.monotonic())
@@ -74,16 +76,24 @@ class _Room:
 
 
 async def _crowd(port: int, waiting: list[tuple[str, list[str]]]) -> list[list[object]]:
-    rooms, rows, tasks = [_Room() for _room in waiting], [], []
+    rooms: list[_Room] = []
     latencies: list[float] = []
+    rows, tasks = [], []
+
+    def counts() -> tuple[int, int]:
+        return sum(room.has_asked for room in rooms), sum(room.has_started for room in rooms)
 
     def note(phase: str) -> None:
         times = [f"{1000 * percentile(latencies, share):.0f}" for share in (0.5, 0.99)]
-        rows.append([phase, len(rooms), sum(room.has_started for room in rooms), len(latencies), *times])
+        rows.append([phase, *counts(), len(latencies), *times])
         latencies.clear()
 
     async with asyncio.TaskGroup() as group:
-        for room, (number, sessions) in zip(rooms, waiting, strict=True):
+        for number, sessions in waiting:
+            asked, playing = counts()
+            if 0 < _TIMES_CAPACITY * playing <= asked:
+                break
+            rooms.append(room := _Room())
             addresses = [servers.address(port, number, session) for session in sessions]
             tasks.append(group.create_task(room.run(addresses, latencies)))
             await asyncio.sleep(1 / _ROOMS_A_SECOND)
@@ -97,5 +107,5 @@ async def _crowd(port: int, waiting: list[tuple[str, list[str]]]) -> list[list[o
 
 def run() -> None:
     with servers.dtz([]) as server:
-        rows = asyncio.run(_crowd(server.site.port, server.site.backstage.ready_rooms(_ROOMS)))
-    print_table("Past capacity", ["When", "Rooms", "Playing", "Moves", "p50, ms", "p99, ms"], rows)
+        rows = asyncio.run(_crowd(server.site.port, server.site.backstage.ready_rooms(_MOST_ROOMS)))
+    print_table("Past capacity", ["When", "Asked", "Playing", "Moves", "p50, ms", "p99, ms"], rows)

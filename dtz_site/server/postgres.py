@@ -57,6 +57,13 @@ class ServingConnection(psycopg.Connection):
             if self.pgconn.transaction_status == psycopg.pq.TransactionStatus.ACTIVE:
                 self.pgconn.finish()
             raise
+        except psycopg.DatabaseError as fault:
+            if not self.broken:
+                raise
+            # psycopg files some endings, such as that of an idle transaction, under the program's mistakes.
+            outage = psycopg.OperationalError(str(fault))
+            outage.sqlstate = fault.sqlstate
+            raise outage from fault
 
 
 def bound_every_wait() -> None:

@@ -1,5 +1,6 @@
 import argparse
 import sys
+from pathlib import Path
 
 from tests.drill.drill import Drill
 from tests.drill.planted import FAULTS
@@ -19,7 +20,10 @@ def main():
     parser.add_argument(
         "--plant", choices=FAULTS, default="", help="plant a fault, which the drill must catch"
     )
+    parser.add_argument("--logs", type=Path, metavar="FOLDER", help="keep the site's logs there")
     options = parser.parse_args()
+    if options.logs:
+        options.logs.mkdir(parents=True, exist_ok=True)
     embedded = options.faults // 4
     shares = (
         {options.mode: options.faults}
@@ -30,7 +34,14 @@ def main():
     for mode, faults in shares.items():
         with seeding() as set_seed:
             set_seed(options.seed)
-            drill = Drill(mode, options.tables, max(1, faults), options.seed, plant=options.plant)
+            drill = Drill(
+                mode,
+                options.tables,
+                max(1, faults),
+                options.seed,
+                plant=options.plant,
+                keep_logs_in=options.logs,
+            )
             figures, wrong = drill.run()
         print(f"{mode}, {options.tables} tables")
         for name, figure in figures.items():

@@ -2,6 +2,7 @@
 
 import asyncio
 import random
+import shutil
 import sys
 import tempfile
 import time
@@ -9,6 +10,7 @@ from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing
 from dataclasses import dataclass
+from pathlib import Path
 
 from tqdm import tqdm
 
@@ -36,6 +38,7 @@ class Drill:
     stall_seconds: float = 4
     kinds: tuple = ()
     plant: str = ""
+    keep_logs_in: Path | None = None
 
     def run(self):
         """Returns the figures, and what went wrong."""
@@ -46,7 +49,11 @@ class Drill:
             scaled = self.mode == "scaled"
             site = ScaledSite(folder, workers=2, **settings) if scaled else Site(folder, **settings)
             with site, closing(Backstage(site.environment, "tests.drill.staging")) as wings:
-                return asyncio.run(self._run(site, wings, clock))
+                try:
+                    return asyncio.run(self._run(site, wings, clock))
+                finally:
+                    for log in Path(folder).glob("*.log") if self.keep_logs_in else ():
+                        shutil.copy(log, self.keep_logs_in)
 
     async def _run(self, site, wings, clock):
         # Each player that polls needs a thread, and the faults must never wait for one.

@@ -4,10 +4,13 @@ import json
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 
+import psycopg
 import pytest
 from websockets.exceptions import InvalidStatus
 
+from dtz_site.server.postgres import ServingConnection
 from tests.support import services
 from tests.support.site import frozen, wait_until
 from tests.support.sockets import Client, fetch
@@ -90,6 +93,20 @@ def test_a_frozen_process_loses_the_room_that_it_holds(scaled):
             wait_until(lambda: client.ask("play", cards="5S").get("done"))
         finally:
             holder.kill()
+
+
+def test_once_it_wakes_it_takes_that_for_an_outage_and_not_for_a_bug(scaled, monkeypatch):
+    monkeypatch.setattr(ServingConnection, "_rooms_table", None)
+    with (
+        closing(ServingConnection.connect(scaled.postgres.url)) as sleeper,
+        psycopg.connect(scaled.postgres.url, autocommit=True) as onlooker,
+    ):
+        session = [sleeper.info.backend_pid]
+        wait_until(
+            lambda: not onlooker.execute("SELECT FROM pg_stat_activity WHERE pid = %s", session).rowcount
+        )
+        with pytest.raises(psycopg.OperationalError, match="idle-in-transaction"):
+            sleeper.execute("SELECT 1")
 
 
 def test_with_postgresql_frozen_everything_is_answered_and_the_tap_never_lands(scaled):
