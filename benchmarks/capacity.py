@@ -106,6 +106,8 @@ async def _crowd(port: int, waiting: list[tuple[str, list[str]]]) -> list[list[o
 
 
 def run() -> None:
-    with servers.dtz([]) as server:
-        rows = asyncio.run(_crowd(server.site.port, server.site.backstage.ready_rooms(_MOST_ROOMS)))
+    with servers.unstarted_site() as site:
+        waiting = site.backstage.ready_rooms(_MOST_ROOMS)
+        with site:
+            rows = asyncio.run(_crowd(site.port, waiting))
     print_table("Past capacity", ["When", "Asked", "Playing", "Moves", "p50, ms", "p99, ms"], rows)

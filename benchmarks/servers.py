@@ -69,17 +69,24 @@ def _seated(
 
 
 @contextmanager
-def dtz(scripts: list[Script], kind: type[DtzTable] = PeopleTable, public_rooms: int = 0) -> Iterator[Server]:
+def unstarted_site() -> Iterator[Any]:
+    """Rooms are laid before it starts, since that holds SQLite's lock for longer than it would wait."""
     with tempfile.TemporaryDirectory() as folder:
         site = Site(folder, DTZ_BOT_DELAY="1")
         site.backstage = Backstage(site.environment, _STAGING)
         run_dtz(site.environment, "migrate").check_returncode()
+        yield site
+        if "Traceback" in site.output():
+            raise RuntimeError(site.output())
+
+
+@contextmanager
+def dtz(scripts: list[Script], kind: type[DtzTable] = PeopleTable, public_rooms: int = 0) -> Iterator[Server]:
+    with unstarted_site() as site:
         site.backstage.public_rooms(public_rooms)
         tables = _lay_tables(site.backstage, [site.port], scripts, kind)
         with site:
             yield Server(tables, [site], site)
-            if "Traceback" in site.output():
-                raise RuntimeError(site.output())
             if site.backstage.moves_stored() != sum(table.made for table in tables):
                 raise RuntimeError("the database does not hold the moves that were counted")
 
