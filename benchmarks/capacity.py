@@ -39,7 +39,11 @@ class _Room:
         while True:
             due += PACE_SECONDS
             await asyncio.sleep(due - PACE_SECONDS / 2 - time.monotonic())
-            seat = next(seat for seat, state in enumerate(self._states) if state.get("mine"))
+            if self._states[0]["turn"] is None:
+                for seat, state in enumerate(self._states):
+                    await self._ask(seat, action="continue", version=state["version"])
+                continue
+            seat = next(seat for seat, state in enumerate(self._states) if state["mine"])
             turn, hints = self._states[seat]["version"], (await self._ask(seat, action="hint"))["hints"]
             move = {"action": "play", "cards": hints[0]} if hints else {"action": "pass"}
             for _preview in range(2 * bool(hints)):
@@ -83,6 +87,10 @@ async def _crowd(port: int, waiting: list[tuple[str, list[str]]]) -> list[list[o
     def counts() -> tuple[int, int]:
         return sum(room.has_asked for room in rooms), sum(room.has_started for room in rooms)
 
+    def is_crowded() -> bool:
+        asked, playing = counts()
+        return 0 < _TIMES_CAPACITY * playing <= asked
+
     def note(phase: str) -> None:
         times = [f"{1000 * percentile(latencies, share):.0f}" for share in (0.5, 0.99)]
         rows.append([phase, *counts(), len(latencies), *times])
@@ -90,9 +98,11 @@ async def _crowd(port: int, waiting: list[tuple[str, list[str]]]) -> list[list[o
 
     async with asyncio.TaskGroup() as group:
         for number, sessions in waiting:
-            asked, playing = counts()
-            if 0 < _TIMES_CAPACITY * playing <= asked:
-                break
+            if is_crowded():
+                # Arrivals cost CPU too, so some of those who were declined get in at their next try.
+                await asyncio.sleep(_RETRY_SECONDS)
+                if is_crowded():
+                    break
             rooms.append(room := _Room())
             addresses = [servers.address(port, number, session) for session in sessions]
             tasks.append(group.create_task(room.run(addresses, latencies)))
