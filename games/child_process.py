@@ -59,7 +59,6 @@ class ChildProcess:
 def _serve(pipe: Connection, niceness: int) -> None:
     # Ctrl-C reaches the whole process group, and it is the parent that decides when to stop.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    os.nice(niceness)
     # The pipe closes with the parent, however that ends.
     with suppress(EOFError, OSError):
         while True:
@@ -69,3 +68,5 @@ def _serve(pipe: Connection, niceness: int) -> None:
             except Exception:
                 outcome = None, traceback.format_exc()
             pipe.send(outcome)
+            # Not before the first job, whose imports would then take many seconds on a busy machine.
+            os.nice(max(0, niceness - os.nice(0)))

@@ -35,7 +35,7 @@ def test_two_hundred_newcomers_enter_from_one_address_and_share_the_polls(compet
     for number in range(200):
         Client().post(competition.get_absolute_url(), {"intent": "enter", "nickname": f"选手{number}"})
     assert competition.entrants.count() == 200
-    assert poller(Client().get(competition.get_absolute_url()))[1] == 10
+    assert poller(Client().get(competition.get_absolute_url()))[1] == 14
 
 
 def test_a_poll_that_has_nothing_to_tell_is_one_query(competition, people):

@@ -4,7 +4,7 @@ from itertools import permutations
 import pytest
 from django.utils import timezone
 
-from games.models import Competition, Match, Pulse, Seat, Vote
+from games.models import Competition, Match, Pulse, Room, Seat, Vote
 from games.table.clock import outages
 from tests.support.scenes import ask, later, make_absent, pass_time, play, run_due, start_match, table_of
 
@@ -49,9 +49,11 @@ def stamp_at(second, *roles):
 @pytest.mark.parametrize("roles", list(permutations(ROLES)))
 @pytest.mark.parametrize("step", [20, 3600, -20, -3600])
 def test_a_freeze_or_a_step_of_the_clock_is_made_good_once(seconds_gained, roles, step):
+    revision = Room.objects.get().revision
     stamp_at(step, *roles)
     stamp_at(step + 1, *roles)
     assert seconds_gained() == [step] * 3
+    assert Room.objects.get().revision == revision + 1
 
 
 def test_outages_that_overlap_count_for_as_long_as_either_lasted(seconds_gained):

@@ -161,3 +161,20 @@ def test_a_quick_job_that_was_dropped_is_repeated_soon_and_then_less_often(peopl
         celery.reset_mock()
     assert [clock for clock, task in handed if task.endswith("play_bot")] == [0, 0.25, 2.375]
     assert [clock for clock, task in handed if task.endswith("clean_up")] == [0]
+
+
+def test_of_two_sweepers_one_hands_a_job_on_and_the_other_repeats_it(people, monkeypatch):
+    start_match([None, people[0]])
+    outages.stamp(Pulse.WEB)
+    celery, one, other = mock.Mock(), sweeper.Sweeper(), sweeper.Sweeper()
+    monkeypatch.setattr(sweeper, "current_app", celery)
+    monkeypatch.setattr(sweeper, "_is_empty", lambda queue: True)
+
+    def copies():
+        return [call.args[0] for call in celery.send_task.call_args_list].count("games.tasks.play_bot")
+
+    one.sweep(0)
+    other.sweep(0)
+    assert copies() == 1
+    other.sweep(0.25)
+    assert copies() == 2

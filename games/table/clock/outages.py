@@ -16,7 +16,6 @@ logger = logging.getLogger(__name__)
 PULSE_SECONDS = 0.5
 GAP = timedelta(seconds=3)
 _SLACK = timedelta(seconds=1)
-_NONE = timedelta()
 
 
 def stamp(role: str, gap: timedelta = GAP) -> None:
@@ -37,9 +36,9 @@ def stamp(role: str, gap: timedelta = GAP) -> None:
             logger.warning("The clock has stepped back by %s", -silence)
             _make_good(now, silence)
             Pulse.objects.filter(at__gt=now).update(at=Least(F("at") + silence, now))
-        elif silence > gap:
+        elif (lost := silence - timedelta(seconds=own.seconds_made_good)) > gap:
             logger.info("Back after a gap", extra={"role": role, "seconds": silence.total_seconds()})
-            _make_good(now, max(_NONE, silence - timedelta(seconds=own.seconds_made_good)))
+            _make_good(now, lost)
             for other in others.values():
                 other.seconds_made_good += max(0, (now - max(own.at, other.at)).total_seconds())
                 other.save()
@@ -48,7 +47,7 @@ def stamp(role: str, gap: timedelta = GAP) -> None:
 
 def restarted() -> None:
     """The only process is starting: it was down, however briefly."""
-    stamp(Pulse.WEB, gap=_NONE)
+    stamp(Pulse.WEB, gap=timedelta())
     Pulse.objects.update_or_create(
         role=Pulse.SWEEPER, defaults={"at": timezone.now(), "seconds_made_good": 0}
     )

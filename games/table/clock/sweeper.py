@@ -12,6 +12,7 @@ from functools import cache
 from typing import Any, NamedTuple
 
 from celery import current_app
+from django.core.cache import cache as shared_cache
 from django.db import close_old_connections
 from django.utils import timezone
 
@@ -55,7 +56,8 @@ class Sweeper:
             self._handed = {job: self._handed[job] for job in due if job in self._handed}
         wanting = list(self._not_queued(due, clock))
         for job in wanting[:_MOST_A_SWEEP]:
-            current_app.send_task(f"games.tasks.{job.task}", job.arguments, queue=job.queue, retry=False)
+            if job in self._handed or _is_first_to_see(job):
+                current_app.send_task(f"games.tasks.{job.task}", job.arguments, queue=job.queue, retry=False)
             if job.task == "clean_up":
                 self._handed[job] = _Handed(math.inf)
             elif job in self._handed or job.queue not in _FIRST_REPEAT_SECONDS:
@@ -73,6 +75,11 @@ class Sweeper:
             # A job that is still due is either lost or queued, and it can't be queued if the queue is empty.
             if age > _SURELY_LOST_AFTER_SECONDS or (age > handed.lost_after and is_empty(job.queue)):
                 yield job
+
+
+def _is_first_to_see(job: Job) -> bool:
+    """Of all the sweepers. The others only repeat it, or every worker would read the table for every job."""
+    return shared_cache.add(f"job:{tuple(job)}".replace(" ", ""), 1, _LOST_AFTER_SECONDS)
 
 
 def _is_empty(queue: str) -> bool:

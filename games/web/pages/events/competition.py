@@ -26,7 +26,7 @@ from games.web.rule_wording import option_chips
 from .competition_lists import lists_of
 
 # All the entrants' pages together. A large competition's pages each ask less often.
-_POLLS_A_SECOND = 20
+_POLLS_A_SECOND = 14
 
 
 @never_cache
