@@ -1,4 +1,4 @@
-"""The plays that the hint button cycles through."""
+"""The plays that are worth considering on a turn."""
 
 from games.engine import Cards, View
 
