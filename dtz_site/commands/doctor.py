@@ -50,7 +50,16 @@ def main(argv: list[str]) -> int:
         )
     if len(settings.SECRET_KEY) < 32:
         print("note  DTZ_SECRET_KEY is short enough to guess. Use 50 random characters, or leave it unset")
+    _note_unused_clips()
     return int(any(finding.problem for finding in findings))
+
+
+def _note_unused_clips() -> None:
+    from games.web import voice
+
+    for clip in voice.clip_files():
+        if fault := voice.fault_of(clip):
+            print(f"note  {clip} is not used: {fault}. See docs/table.md")
 
 
 def _storage(address: str) -> Iterator[Finding]:

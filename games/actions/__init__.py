@@ -5,7 +5,7 @@ from .door import Command, Done, Outcome, attempt, perform, unsaved
 from .hosting import AddBot, ChangeOptions, Lock, Remove, SetBotLevel, Start
 from .opening import open_room, play_on, practise, quick_join
 from .playing import Continue, Pass, Play, Resume, SetAutoplay
-from .questions import Hint, Hints, Preview, Question
+from .questions import Hint, Hints, Meant, Preview, Question, Reading, Swipe
 from .seating import Leave, MoveTo, SetReady, Sit, TakeBack, Watch
 from .voting import Answer, Claim, Propose
 
@@ -21,6 +21,7 @@ __all__ = [
     "Hints",
     "Leave",
     "Lock",
+    "Meant",
     "MoveTo",
     "Outcome",
     "Pass",
@@ -28,6 +29,7 @@ __all__ = [
     "Preview",
     "Propose",
     "Question",
+    "Reading",
     "Remove",
     "Report",
     "Resume",
@@ -37,6 +39,7 @@ __all__ = [
     "SetReady",
     "Sit",
     "Start",
+    "Swipe",
     "TakeBack",
     "Watch",
     "attempt",

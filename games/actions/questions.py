@@ -3,14 +3,23 @@
 from dataclasses import dataclass
 
 from games import bots, engine
+from games.bots import Reason, picking
 from games.table import Code, Refusal, Table, moves
+
+# What is said instead, in a room that does not show how many cards the others hold.
+_WITHOUT_COUNTS = {
+    Reason.BLOCK: Reason.TAKE_LEAD,
+    Reason.HELP_PARTNER: Reason.SHED,
+    Reason.TOO_LONG_TO_FOLLOW: Reason.SHED,
+}
 
 
 @dataclass(frozen=True)
 class Hints:
     turn: str
-    plays: tuple[engine.Cards, ...]
-    """The best first. None if it is someone else's turn, or nothing beats the play."""
+    view: engine.View
+    advice: tuple[bots.Advice, ...]
+    """The best first. None if it is someone else's turn."""
 
 
 @dataclass(frozen=True)
@@ -19,8 +28,16 @@ class Hint:
         if not table.playing:
             return Refusal(Code.STALE)
         view = table.view_for(user_id)
-        is_my_turn = view.seat is not None and view.seat == view.to_move
-        return Hints(table.turn, tuple(bots.hints(view)) if is_my_turn else ())
+        instead = {} if table.room.show_counts else _WITHOUT_COUNTS
+        advice = (bots.Advice(cards, instead.get(reason, reason)) for cards, reason in bots.advise(view))
+        return Hints(table.turn, view, tuple(advice))
+
+
+@dataclass(frozen=True)
+class Reading:
+    play: engine.Play
+    kickers: engine.Cards
+    """What it had best carry, if it is a bare triple or plane."""
 
 
 @dataclass(frozen=True)
@@ -29,14 +46,32 @@ class Preview:
 
     cards: engine.Cards
 
-    def answer(self, table: Table, user_id: int) -> engine.Play | Refusal:
+    def answer(self, table: Table, user_id: int) -> Reading | Refusal:
         if not table.playing:
             return Refusal(Code.STALE)
         view = table.view_for(user_id)
         try:
-            return engine.read_play(view.rules, self.cards, view.to_beat)
+            play = engine.read_play(view.rules, self.cards, view.to_beat)
         except engine.IllegalMove as error:
-            return moves.refusal_of(error, view, self.cards)
+            return moves.refusal_of(error, view)
+        return Reading(play, picking.kickers_for(view, self.cards))
 
 
-Question = Hint | Preview
+@dataclass(frozen=True)
+class Meant:
+    cards: engine.Cards
+
+
+@dataclass(frozen=True)
+class Swipe:
+    """What a swipe across these cards is meant to raise."""
+
+    cards: engine.Cards
+
+    def answer(self, table: Table, user_id: int) -> Meant | Refusal:
+        if not table.playing:
+            return Refusal(Code.STALE)
+        return Meant(picking.run_in(table.view_for(user_id), self.cards))
+
+
+Question = Hint | Preview | Swipe

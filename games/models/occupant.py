@@ -1,5 +1,8 @@
+from functools import cache
+
 from django.conf import settings
 from django.db import models
+from django.utils import translation
 from django.utils.translation import gettext_lazy as _
 
 BOT_LEVELS = {"easy": _("Easy"), "normal": _("Normal"), "hard": _("Hard")}
@@ -25,3 +28,13 @@ class Occupant(models.Model):
 def shown_name(name: str, index: int) -> str:
     """A bot has no stored name: it gets one in each reader's language."""
     return name or str(_BOT_NAMES[index])
+
+
+@cache
+def bot_names() -> list[str]:
+    """In every language."""
+    names: list[str] = []
+    for language, _name in settings.LANGUAGES:
+        with translation.override(language):
+            names += map(str, _BOT_NAMES)
+    return names

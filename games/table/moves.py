@@ -1,6 +1,8 @@
 """Making a move. A person, a bot and a timeout all end in `make_move`."""
 
-from games import engine
+from functools import partial
+
+from games import bots, engine
 from games.models import Match, Move
 
 from . import matches, seats
@@ -44,14 +46,12 @@ def play(table: Table, user_id: int, turn: str, cards: engine.Cards) -> None:
     try:
         make_move(table, seat.index, cards, Move.By.PERSON)
     except engine.IllegalMove as error:
-        refuse_if(refusal_of(error, table.view_for(user_id), cards))
+        refuse_if(refusal_of(error, table.view_for(user_id)))
 
 
-def refusal_of(error: engine.IllegalMove, view: engine.View, cards: engine.Cards) -> Refusal:
-    if error.code == Code.DOES_NOT_BEAT:
-        return Refusal(
-            Code.DOES_NOT_BEAT, {"play": engine.read_play(view.rules, cards), "to_beat": view.to_beat}
-        )
+def refusal_of(error: engine.IllegalMove, view: engine.View) -> Refusal:
+    if error.code in (Code.DOES_NOT_BEAT, Code.NOT_A_SHAPE):
+        return Refusal(Code(error.code), {"rules": view.rules, "to_beat": view.to_beat})
     return Refusal(Code(error.code))
 
 
@@ -67,10 +67,18 @@ def time_out(table: Table, turn: str) -> None:
 
 
 def least_move(view: engine.View) -> engine.Cards:
-    """A pass, or the cheapest play where passing is not allowed."""
+    """A pass, or where that is not allowed, the cheapest play that spoils nothing."""
     if view.to_beat is not None and not view.rules.must_beat:
         return ()
-    return next(engine.playable(view.rules, view.hand, view.to_beat), ())
+    return min(engine.playable(view.rules, view.hand, view.to_beat), key=partial(_harm, view), default=())
+
+
+def _harm(view: engine.View, cards: engine.Cards) -> tuple[bool, bool, bool]:
+    """Whether it breaks up a bomb or better, spends one, and leaves part of a rank behind."""
+    play = engine.read_play(view.rules, cards, view.to_beat)
+    ranks = {card.rank for card in cards}
+    splits = sum(card.rank in ranks for card in view.hand) > len(cards)
+    return bots.broken_shape(view.rules, view.hand, play) is not None, play.strength > 0, splits
 
 
 def check_due(table: Table, turn: str, *kinds: str) -> None:

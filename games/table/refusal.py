@@ -41,8 +41,8 @@ class Code(StrEnum):
     NO_DEAL_IN_PLAY = auto()
     NOT_YOUR_TURN = auto()
     NOT_IN_HAND = auto()
-    NOT_A_SHAPE = auto()
-    DOES_NOT_BEAT = auto()  # play, to_beat
+    NOT_A_SHAPE = auto()  # rules, to_beat
+    DOES_NOT_BEAT = auto()  # rules, to_beat
     MUST_LEAD = auto()
     MUST_BEAT = auto()
 

@@ -3,6 +3,7 @@
 from accounts import names
 from accounts.models import User
 from games.models import Match, Player, Seat, Visitor
+from games.models.occupant import bot_names
 
 from .refusal import Code, Refused, Stale
 from .state import Table
@@ -25,9 +26,8 @@ def seat_in_play(table: Table, user_id: int) -> Seat:
 def name_for(table: Table, user: User, replacing: Seat | None = None) -> str:
     """The user's nickname, numbered if it would look like someone else's in this room."""
     others: list[Seat | Visitor] = [*table.seats, *table.visitors]
-    return names.distinct(
-        user.name, (other.name for other in others if other.user_id != user.pk and other is not replacing)
-    )
+    taken = [other.name for other in others if other.user_id != user.pk and other is not replacing]
+    return names.distinct(user.name, [*taken, *bot_names()])
 
 
 def occupy(table: Table, index: int, user: User | None = None, bot: str = "") -> Seat:

@@ -82,7 +82,7 @@ def answer(table: Table, user_id: int, vote_id: int, agrees: bool) -> None:
     if agrees:
         vote.agreed = sorted({*vote.agreed, seat.index})
     else:
-        table.tell_everyone("refused", seat.name)
+        table.tell_everyone("withdrawn" if vote.proposer_id == user_id else "refused", seat.name)
         _close(table, vote, passed=False)
 
 

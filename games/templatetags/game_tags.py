@@ -1,11 +1,17 @@
 """Cards, plays and players in templates."""
 
+from collections.abc import Iterable
 from typing import Any
 
+import regex
 from django import template
 from django.conf import settings
+from django.contrib.auth.models import AnonymousUser
+from django.templatetags.static import static
+from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString
 
+from accounts.models import User
 from accounts.names import letters
 from games.engine import Cards, Play, parse_cards
 from games.models import Preferences
@@ -15,6 +21,24 @@ from games.web.screen import card_markup
 from games.web.wording import page_language
 
 register = template.Library()
+
+_FACES = {
+    "🐭": "rat",
+    "🐮": "ox",
+    "🐯": "tiger",
+    "🐰": "rabbit",
+    "🐲": "dragon",
+    "🐍": "snake",
+    "🐴": "horse",
+    "🐑": "goat",
+    "🐵": "monkey",
+    "🐔": "rooster",
+    "🐶": "dog",
+    "🐷": "pig",
+    "🐼": "panda",
+    "🌶️": "chilli",
+    "🤖": "robot",
+}
 
 
 @register.filter
@@ -36,11 +60,34 @@ def signed(points: int) -> str:
 
 
 @register.filter
-def face(someone: Any) -> str:
-    """An avatar: the one chosen, a robot's, or the first letter of the name."""
-    return str(
-        someone.avatar or ("🤖" if getattr(someone, "bot", "") else "".join(letters(someone.name)[:1]))
-    )
+def named(name: object) -> SafeString:
+    """Kept from a browser's page translation, and from turning its neighbours' direction."""
+    return format_html('<bdi translate="no">{}</bdi>', name)
+
+
+@register.filter
+def all_named(names: Iterable[str]) -> SafeString:
+    return format_html_join(" · ", "{}", ([named(name)] for name in names))
+
+
+@register.filter
+def face(someone: Any) -> SafeString:
+    """The face that they chose, a robot's, or a letter of their name."""
+    return drawn("🤖" if getattr(someone, "bot", "") else someone.avatar, someone.name)
+
+
+@register.filter
+def drawn(avatar: str, name: str) -> SafeString:
+    if avatar in _FACES:
+        return format_html('<img src="{}" alt="">', static(f"art/faces/{_FACES[avatar]}.svg"))
+    # In 老周 and 小周妈妈 it is the last character that tells who it is.
+    return named((regex.findall(r"\p{Han}", name)[-1:] or letters(name) or [""])[0])
+
+
+@register.simple_tag
+def wants_large_text(user: User | AnonymousUser | str) -> bool:
+    """An error page has no user."""
+    return isinstance(user, User) and Preferences.of(user.pk).large_text
 
 
 @register.simple_tag

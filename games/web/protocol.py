@@ -6,12 +6,12 @@ from collections.abc import Container
 from dataclasses import MISSING, Field, fields
 from typing import Any, NamedTuple
 
-from django.utils.translation import gettext as _
 from prometheus_client import Histogram
 
 from games import actions, engine, limits
 from games.table import Code, Refusal, Refused, Table
 
+from .advice_wording import words_of_advice
 from .refusal_wording import words_for
 from .wording import play_name
 
@@ -23,6 +23,7 @@ REQUESTS: dict[str, type[Any]] = {
     "resume": actions.Resume,
     "hint": actions.Hint,
     "preview": actions.Preview,
+    "swipe": actions.Swipe,
     "propose": actions.Propose,
     "vote": actions.Answer,
     "claim": actions.Claim,
@@ -109,10 +110,14 @@ def answer(message: Message, table: Table, user_id: int) -> Reply:
         return reply_to(message, message.request)
     reply: Reply = {"id": message.id}
     match message.request.answer(table, user_id):
-        case actions.Hints(turn, plays):
-            reply.update(version=turn, hints=[engine.format_cards(cards) for cards in plays])
-        case engine.Play() as play:
-            reply.update(legal=True, label=_("Play · %s") % play_name(play))
+        case actions.Hints(turn, view, advice):
+            reasons = {engine.format_cards(each.cards): words_of_advice(each, view) for each in advice}
+            passes = bool(advice) and not advice[0].cards
+            reply.update(version=turn, hints=list(filter(None, reasons)), reasons=reasons, passes=passes)
+        case actions.Reading(play, kickers):
+            reply.update(legal=True, label=play_name(play), kickers=engine.format_cards(kickers))
+        case actions.Meant(cards):
+            reply.update(cards=engine.format_cards(cards))
         case Refusal(code) as refusal if code != Code.STALE:
             reply.update(legal=False, label=words_for(refusal))
     return reply

@@ -4,10 +4,10 @@ from django.utils.functional import Promise
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
-from games.engine import Play
+from games.engine import Play, Rules, Shape, big_shapes, playable, read_play
 from games.table import Code, Refusal
 
-from .wording import SHAPE_NAMES, play_name
+from .wording import SHAPE_NAMES, play_name, rank_name
 
 _WORDS: dict[Code, Promise] = {
     Code.STALE: _("The table has moved on. Please try again."),
@@ -33,11 +33,10 @@ _WORDS: dict[Code, Promise] = {
     Code.SEATS_FREE: _("Fill every seat first, with a friend or a bot."),
     Code.NO_CARDS: _("Choose some cards first"),
     Code.STOPPED: _("Play is stopped for now."),
-    # The engine's are short enough for the play button.
     Code.NO_DEAL_IN_PLAY: _("This deal is over"),
     Code.NOT_YOUR_TURN: _("It is not your turn"),
     Code.NOT_IN_HAND: _("Those cards are not in the hand"),
-    Code.NOT_A_SHAPE: _("Not a shape"),
+    Code.NOT_A_SHAPE: _("Not a shape. Try one card, a pair, pairs in a row, or a triple"),
     Code.DOES_NOT_BEAT: _("That does not beat the table"),
     Code.MUST_LEAD: _("The leader has to play"),
     Code.MUST_BEAT: _("In this room, whoever can beat has to"),
@@ -61,6 +60,15 @@ _WORDS: dict[Code, Promise] = {
     Code.PICKING_CLOSED: _("Seats can't be picked now."),
     Code.PLACE_TAKEN: _("That seat, or the one for your partner, is taken."),
 }
+_HIGHER = {
+    Shape.SINGLE: _("one card above %(rank)s"),
+    Shape.PAIR: _("a pair above %(rank)s"),
+    Shape.PAIR_RUN: _("%(length)d pairs in a row above %(lowest)s–%(rank)s"),
+    Shape.TRIPLE: _("a triple above %(rank)s"),
+    Shape.PLANE: _("%(length)d triples in a row above %(lowest)s–%(rank)s"),
+    Shape.BOMB: _("a Bomb above %(count)d×%(rank)s"),
+}
+_HIGHER_OF_ANY = _("a higher %(shape)s")
 
 
 def words_for(refusal: Refusal | None) -> str:
@@ -72,15 +80,27 @@ def words_for(refusal: Refusal | None) -> str:
             return gettext("Waiting for %s to get ready.") % gettext(", ").join(names)
         case Refusal(Code.BREAKS_SHAPE, {"shape": shape}):
             return gettext("That breaks up your %s. Tap again to play it.") % SHAPE_NAMES[shape]
-        case Refusal(Code.DOES_NOT_BEAT, {"play": play, "to_beat": to_beat}):
-            return _does_not_beat(play, to_beat)
+        case Refusal(Code.DOES_NOT_BEAT, {"rules": rules, "to_beat": to_beat}):
+            return _what_beats(rules, to_beat)
+        case Refusal(Code.NOT_A_SHAPE, {"rules": rules, "to_beat": Play() as to_beat}):
+            return gettext("Not a shape. %s") % _what_beats(rules, to_beat)
     return str(_WORDS[refusal.code]) % refusal.facts
 
 
-def _does_not_beat(play: Play, to_beat: Play) -> str:
-    if play.strength or to_beat.strength or (play.shape, play.length) == (to_beat.shape, to_beat.length):
-        return gettext("Does not beat %s") % play_name(to_beat)
-    shape = SHAPE_NAMES[to_beat.shape]
-    if to_beat.length > 1:
-        return gettext("Needs: %(shape)s of %(length)d") % {"shape": shape, "length": to_beat.length}
-    return gettext("Needs: %s") % shape
+def _what_beats(rules: Rules, to_beat: Play) -> str:
+    weakest = next(playable(rules, rules.deck, to_beat), None)
+    if weakest is None:
+        return gettext("Nothing beats %s") % play_name(to_beat)
+    has_higher = read_play(rules, weakest, to_beat).shape is to_beat.shape
+    order = big_shapes(rules)
+    better = order[order.index(to_beat.shape) + 1 :] if to_beat.strength else order
+    facts = {
+        "rank": rank_name(to_beat.rank),
+        "lowest": rank_name(to_beat.rank - to_beat.length + 1),
+        "length": to_beat.length,
+        "count": len(to_beat.cards),
+        "shape": SHAPE_NAMES[to_beat.shape],
+    }
+    higher = [str(_HIGHER.get(to_beat.shape, _HIGHER_OF_ANY)) % facts] if has_higher else []
+    other = [gettext("a %s") % SHAPE_NAMES[shape] for shape in better[:1]]
+    return gettext("Needs %s") % gettext(", or ").join(higher + other)

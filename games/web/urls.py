@@ -2,7 +2,7 @@ from typing import Any
 
 from django.urls import include, path, re_path
 
-from .pages import preferences, rules
+from .pages import clips, preferences, rules
 from .pages.events import competition, competitions
 from .pages.matches import history, match, players, replay, review, upload
 from .pages.rooms import lobby, panels, polling, room, room_setup
@@ -28,6 +28,7 @@ urlpatterns = [
     path("competitions/<slug:key>/standings.csv", competitions.standings_csv, name="standings_csv"),
     path("rules/", rules.rules, name="rules"),
     path("preferences/", preferences.save_preferences, name="preferences"),
+    path("voice/<slug:name>/", clips.clip, name="clip"),
     path("rooms/", lobby.room_list, name="room_list"),
     path("rooms/new/", room_setup.new_room, name="new_room"),
     path("rooms/meaning/", room_setup.meaning, name="room_meaning"),

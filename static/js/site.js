@@ -1,4 +1,4 @@
-// What every page has: dialogs, copying a link, and asking before something that can't be undone.
+// What every page has: copying a link, the size of its text, and asking before something that can't be undone.
 
 import "./upgrade.js";
 
@@ -8,10 +8,6 @@ function copy(button) {
   field.focus();
   field.setSelectionRange(0, field.value.length);
   if (document.execCommand("copy")) button.textContent = button.dataset.copied;
-}
-
-function closeDialogs() {
-  for (const dialog of document.querySelectorAll("dialog[open]")) dialog.close();
 }
 
 document.addEventListener(
@@ -27,21 +23,13 @@ document.addEventListener(
 );
 
 document.addEventListener("click", (event) => {
-  const button = event.target.closest("[data-open], [data-close], [data-copy]");
-  if (event.target instanceof HTMLDialogElement || button?.hasAttribute("data-close")) {
-    closeDialogs();
-  } else if (button?.dataset.open) {
-    closeDialogs();
-    const dialog = document.getElementById(button.dataset.open);
-    const loaded = dialog.querySelector("[data-loading]");
-    if (loaded) loaded.textContent = loaded.dataset.loading;
-    dialog.showModal();
-  } else if (button?.dataset.copy) {
-    copy(button);
-  }
+  const button = event.target.closest("[data-copy]");
+  if (button) copy(button);
 });
 
-document.addEventListener("panel-done", closeDialogs, true);
+document.addEventListener("change", ({ target }) => {
+  if (target.name === "large_text") document.documentElement.classList.toggle("large-text", target.checked);
+});
 
 // A second tap on a slow network must not make a second room, or a second guest.
 document.addEventListener("submit", (event) => {

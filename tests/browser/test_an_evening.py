@@ -119,16 +119,16 @@ def test_half_typed_chinese_survives_pushes_and_chat_can_be_muted(site, visit, s
     expect(page.get_by_test_id("chat-log").locator("p:visible")).to_have_count(1)
 
 
-def test_the_chat_that_covers_the_hand_says_when_it_is_my_turn(site, seated):
+def test_my_turn_shows_above_the_chat_and_leads_back_to_the_table(site, seated):
     page = seated("5S 6S 9S", "7D 8D")
     chat = page.locator("#chat")
     site.backstage.play(page.number, "5S")
     expect(cards(page)).to_have_count(2)
     page.get_by_role("button", name="聊天").click()
     page.get_by_test_id("chat-input").fill("等一")
-    expect(chat.get_by_text("轮到您了")).to_be_hidden()
+    expect(page.get_by_test_id("to-table")).to_be_hidden()
     site.backstage.play(page.number, "7D")
-    chat.get_by_text("轮到您了").click()
+    page.get_by_test_id("to-table").click()
     expect(chat).to_be_hidden()
     page.get_by_role("button", name="聊天").click()
     expect(page.get_by_test_id("chat-input")).to_have_value("等一")

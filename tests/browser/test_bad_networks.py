@@ -140,6 +140,18 @@ def test_a_page_whose_poll_is_shed_keeps_its_table_and_asks_again(seated, proxy)
     expect(page.get_by_test_id("your-turn")).to_be_visible()
 
 
+def test_a_server_that_answers_with_a_fault_is_not_called_a_lost_connection(seated, proxy):
+    proxy.blocks_sockets = True
+    page = seated(*HANDS, url=proxy.url)
+    page.route("**/poll/*", lambda route: route.fulfill(status=503))
+    expect(page.get_by_test_id("offline")).to_contain_text("不是您的网络问题")
+    page.route("**/last-trick/", lambda route: route.abort())
+    page.get_by_test_id("last-trick").tap()
+    expect(page.locator("#panel")).to_contain_text("没能加载出来")
+    page.unroute("**/poll/*")
+    expect(page.get_by_test_id("offline")).to_be_hidden()
+
+
 def test_the_first_load_is_under_150_kb(site, visit, proxy):
     number, (session,) = site.backstage.start_match(["二姨", None, None, None])
     page = visit(f"/r/{number}/", session, url=proxy.url)

@@ -3,7 +3,7 @@ import time
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.browsing import DESKTOP, act, cards, choose, raised, raised_faces
+from tests.support.browsing import DESKTOP, SIDEWAYS, act, cards, choose, raised, raised_faces
 
 
 def centre(card):
@@ -59,14 +59,96 @@ def test_the_very_card_raised_while_waiting_survives_pushes_and_a_reconnect(site
 
 
 @pytest.mark.parametrize(
-    ("faces", "label"),
-    [("QS QH", "出牌 · 对Q"), ("6S 6H", "大不过对10"), ("QS", "要出对子"), ("6S QS", "不成牌型")],
+    ("faces", "label", "note"),
+    [
+        ("QS QH", "出牌 · 对Q", ""),
+        ("6S 6H", "出牌", "要出比10大的对子，或者炸弹"),
+        ("QS", "出牌", "要出比10大的对子，或者炸弹"),
+        ("6S QS", "出牌", "不成牌型。要出比10大的对子，或者炸弹"),
+    ],
 )
-def test_the_play_button_names_the_shape_or_the_reason(site, seated, faces, label):
+def test_the_play_button_names_the_shape_or_a_note_says_what_would_work(site, seated, faces, label, note):
     page = seated("6S 6H QS QH", "10S 10H 5D", rules={"first_leader": 1})
     site.backstage.play(page.number, "10S 10H")
+    expect(page.get_by_test_id("your-turn")).to_be_visible()
     choose(page, faces)
     expect(page.get_by_test_id("play")).to_have_text(label)
+    expect(page.get_by_test_id("note")).to_have_text(note)
+
+
+@pytest.mark.parametrize("helps", [True, False])
+def test_one_tap_raises_an_answer_which_is_undone_card_by_card(site, seated, helps):
+    page = seated(
+        "6S JS JH QS QH QC", "10S 10H 5D", rules={"first_leader": 1}, preferences={"smart_taps": helps}
+    )
+    site.backstage.play(page.number, "10S 10H")
+    expect(page.get_by_test_id("your-turn")).to_be_visible()
+    seen = []
+    for face in ("JS", "QS", "QS"):
+        cards(page, face).tap()
+        seen.append(raised_faces(page))
+    assert seen == (["JH JS", "QC QS", "QC"] if helps else ["JS", "JS QS", "JS"])
+
+
+def swipe(page, first, last):
+    touch = finger(page)
+    touch("touchStart", centre(cards(page, first)))
+    touch("touchMove", centre(cards(page, last)))
+    touch("touchEnd")
+
+
+def test_a_swipe_raises_a_run_and_one_tap_loads_a_plane(seated):
+    page = seated("5D 6C 6H 6S 7C 7H 7S 8H 8S JD 2S", "AS", size=SIDEWAYS)
+    swipe(page, "6S", "8H")
+    expect(raised(page)).to_have_count(6)
+    assert raised_faces(page) == "6C 6H 7C 7H 8H 8S"
+    page.locator("#clear").press("Enter")
+    swipe(page, "6C", "7S")
+    page.get_by_test_id("kickers").tap()
+    assert raised_faces(page) == "5D 6C 6H 6S 7C 7H 7S 8H 8S JD"
+    expect(page.get_by_test_id("kickers")).to_be_hidden()
+    act(page, "play")
+
+
+def test_a_hint_can_advise_a_pass_and_says_why(site, seated):
+    page = seated("8S 8H 8C 8D 6H", "6S", "AS 5S", "7S", rules={"first_leader": 2})
+    site.backstage.play(page.number, "AS", "pass")
+    page.get_by_test_id("hint").tap()
+    expect(page.get_by_test_id("note")).to_have_text("不要：现在是对家的牌大")
+    expect(raised(page)).to_have_count(0)
+    expect(page.get_by_test_id("play")).to_have_text("不要")
+    act(page, "play")
+    expect(cards(page)).to_have_count(5)
+
+
+# As iOS sends them, and within one task or frame of the change, however slow the machine.
+TAP_TWICE = """async ([first, changed]) => {
+  const box = document.querySelector(first).getBoundingClientRect();
+  const at = {clientX: box.left + box.width / 2, clientY: box.top + box.height / 2};
+  const tap = () => document.elementFromPoint(at.clientX, at.clientY)
+    .dispatchEvent(new MouseEvent('click', {...at, detail: 1, bubbles: true, cancelable: true}));
+  tap();
+  while (!document.querySelector(changed)) await new Promise(requestAnimationFrame);
+  return tap();
+}"""
+
+
+def test_a_second_tap_never_lands_on_the_button_that_took_the_first_one_s_place(site, visit, seated):
+    page = seated("KH KH KH 5S", "AS 6D")
+    choose(page, "KH")
+    assert page.evaluate(TAP_TWICE, ["#play", "#note.warns"]) is False
+    friend = visit(page.url, page.sessions[1])
+    friend.get_by_test_id("menu").click()
+    friend.get_by_test_id("propose-pause").click()
+    expect(page.get_by_test_id("vote")).to_be_visible()
+    assert page.evaluate(TAP_TWICE, ["[data-testid=vote-yes]", "[data-testid=resume]"]) is False
+    page.get_by_test_id("resume").tap()
+    expect(cards(page)).to_have_count(4)
+    expect(page.get_by_test_id("your-turn")).to_be_visible()
+    number, (session,) = site.backstage.waiting_room(["甲", None])
+    page = visit(f"/r/{number}/", session)
+    expect(page.locator("#live.awake")).to_be_visible()
+    assert page.evaluate(TAP_TWICE, ["#lock", "#lock[data-on=false]"]) is False
 
 
 def test_hints_cycle_from_the_cheapest_and_break_a_bomb_last(site, seated):
@@ -75,7 +157,7 @@ def test_hints_cycle_from_the_cheapest_and_break_a_bomb_last(site, seated):
     seen = [""]
     while len(seen) < 3 or seen[-1] != seen[1]:
         page.get_by_test_id("hint").tap()
-        expect(raised(page).first).to_be_visible()
+        expect(page.get_by_test_id("note")).not_to_be_empty()
         seen.append(raised_faces(page))
     assert seen[1:4] == ["9S", "KD", "7D 7C 7H 7S"]
 
@@ -86,7 +168,7 @@ def test_breaking_up_a_tongzi_by_hand_asks_once(seated, asks):
     choose(page, "KH")
     if asks:
         page.get_by_test_id("play").dblclick()
-        expect(page.locator("#toast")).to_contain_text("拆开您的筒子")
+        expect(page.get_by_test_id("note")).to_contain_text("拆开您的筒子")
         expect(cards(page)).to_have_count(4)
     act(page, "play")
     expect(cards(page)).to_have_count(3)
@@ -116,4 +198,5 @@ def test_a_whole_match_by_keyboard_with_labels_and_a_live_region(seated):
     for key in ("ArrowRight", "Space", "c"):
         page.keyboard.press(key)
     expect(page.get_by_test_id("match-result")).to_be_visible()
+    expect(page.get_by_test_id("rematch")).to_be_focused()
     assert page.locator("#play-me [data-card]").get_attribute("data-card") == "2S"

@@ -1,3 +1,7 @@
+import re
+import wave
+from pathlib import Path
+
 import pytest
 from playwright.sync_api import expect
 
@@ -37,7 +41,8 @@ def test_who_is_who_and_what_to_beat(site, seated):
     expect(page.locator("#play-top")).to_have_text("不要")
     expect(page.locator(".play:not(.beaten) .play-name")).to_have_text("单10")
     expect(page.locator("#count-top")).to_contain_text("2")
-    expect(page.locator("#pot")).to_have_text("本轮 15 分 5×1 · 10×1 · K×0")
+    expect(page.locator("#pot")).to_contain_text("本轮 15 分")
+    expect(page.locator("#pot [data-card]")).to_have_text(["5", "10"])
     assert page.title().startswith("【轮到您了】")
     play(page, "KS")
     assert not page.title().startswith("【")
@@ -85,7 +90,9 @@ def test_sound_needs_a_first_tap_can_be_muted_and_reduced_motion_is_still(site, 
     site.backstage.play(page.number, "5S")
     expect(cards(page)).to_have_count(2)
     assert page.evaluate("notes") == 0
+    expect(page.get_by_test_id("sound-blocked")).to_be_visible(visible=sound)
     cards(page, "2S").tap()
+    expect(page.get_by_test_id("sound-blocked")).to_be_hidden()
     site.backstage.play(page.number, "6S")
     expect(page.get_by_test_id("your-turn")).to_be_visible()
     assert (page.evaluate("notes") > 0, page.evaluate("animated")) == (sound, [])
@@ -97,3 +104,54 @@ def test_the_sites_notice_reaches_a_live_table(site, seated):
     expect(page.locator("#site-notice span")).to_have_text("<b>十点维护")
     site.backstage.post_notice("")
     expect(page.locator("#site-notice")).to_be_hidden()
+
+
+# Chromium has no voices here, so this stands in for a phone's.
+VOICES = """
+window.spoken = []; window.clipsPlayed = 0;
+window.SpeechSynthesisUtterance = class { constructor(text) { this.text = text; } };
+speechSynthesis.getVoices = () => [{lang: 'en-US'}, {lang: '%s', localService: true}];
+speechSynthesis.speak = ({text}) => text && spoken.push(text);
+AudioBufferSourceNode.prototype.start = () => clipsPlayed++;
+"""
+
+
+@pytest.fixture
+def recorded_pass(site):
+    path = Path(site.environment["DTZ_DATA_DIR"], "voice", "Pass.wav")
+    path.parent.mkdir(exist_ok=True)
+    with wave.open(str(path), "wb") as clip:
+        clip.setparams((1, 2, 8000, 0, "NONE", ""))
+        clip.writeframes(bytes(1600))
+    yield
+    path.unlink()
+
+
+@pytest.mark.usefixtures("recorded_pass")
+@pytest.mark.parametrize(("voice", "spoken"), [("zh-CN", ["对勾", "打得好！"]), ("fr-FR", [])])
+def test_plays_and_phrases_are_called_by_the_owner_s_clip_or_a_chinese_voice(site, seated, voice, spoken):
+    page = seated(
+        "JS JH 5S", "6S 7S", prepare=lambda page: page.add_init_script(VOICES % voice), locale="en-US"
+    )
+    play(page, "JS JH")
+    site.backstage.play(page.number, "pass")
+    page.locator("#chat-toggle").tap()
+    page.get_by_role("button", name="Well played!").tap()
+    expect(page.locator("#chat-bubble")).to_contain_text("Well played!")
+    while not page.evaluate("clipsPlayed"):
+        page.wait_for_timeout(20)
+    assert page.evaluate("spoken") == spoken
+
+
+def test_page_translation_leaves_ranks_names_and_the_table_s_language_alone(site, seated):
+    page = seated("KS AS 5S", "6S 7S", "8S")
+    page.evaluate("document.documentElement.lang = 'en'")
+    with page.expect_websocket(lambda socket: "language=zh-hans" in socket.url):
+        page.evaluate("dispatchEvent(new Event('online'))")
+    site.backstage.play(page.number, "KS")
+    expect(page.locator(".status")).to_contain_text("老周")
+    texts = page.locator("#live *").evaluate_all(
+        "all => all.filter(each => each.translate)"
+        ".flatMap(each => [...each.childNodes].map(node => node.data ?? ''))"
+    )
+    assert not re.search("二姨|老周|小林|K|A", "".join(texts))

@@ -40,7 +40,7 @@ def test_an_illegal_play_says_why_and_a_reload_keeps_my_place(seated):
     page = seated("5S 7H 9D", "6D 8C")
     choose(page, "5S 7H")
     page.get_by_test_id("play").click()
-    expect(page.locator("#toast")).to_have_text("不成牌型")
+    expect(page.locator("#toast")).to_contain_text("不成牌型")
     assert raised_faces(page) == "5S 7H"
     page.reload()
     expect(page.get_by_test_id("your-turn")).to_be_visible()

@@ -113,6 +113,7 @@ def test_with_postgresql_frozen_everything_is_answered_and_the_tap_never_lands(s
     number, session, client = table(scaled, "甲", None)
     with client, scaled.postgres.frozen():
         assert "If the table does not show it" in client.ask("play", cards="5S")["error"]
+        client.until(lambda: '"trouble":true' in client.frames[-1])
         assert down(scaled.urls[0]) == ["database"]
         page = Visitor(scaled.urls[0], session, "zh-hans").go("/history/")
         assert (page.status, "服务器暂时处理不了" in page.text) == (503, True)

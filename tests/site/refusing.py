@@ -7,15 +7,15 @@ import django
 
 from games.engine import Rules, Shape, parse_cards, read_play
 
-SIX, SEVEN = (read_play(Rules("four_decks", 2), parse_cards(cards)) for cards in ("6S", "7S"))
+RULES = Rules("four_decks", 2)
 FACTS = {
     "most": 3,
     "seated": 3,
     "seconds": 3,
     "names": ["3"],
     "shape": Shape.BOMB,
-    "play": SIX,
-    "to_beat": SEVEN,
+    "rules": RULES,
+    "to_beat": read_play(RULES, parse_cards("7S")),
 }
 
 if __name__ == "__main__":

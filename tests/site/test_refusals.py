@@ -52,9 +52,9 @@ CASES = {
     "out of turn": ({}, [play(1, "KS")], "not your turn", "轮到"),
     "not held": ({}, [play(0, "AS")], "not in the hand", "手"),
     "a leader passes": ({}, [(0, "pass", {})], "has to play", "出牌"),
-    "too low": ({}, [play(0, "QS"), play(1, "6S")], "Does not beat Single Q", "Q"),
-    "another shape": ({}, [play(0, "5S"), play(1, "6S 6H")], "Needs: Single", "单牌"),
-    "no run": ({}, [play(0, "7S 7H 8S 8H"), play(1, "6S 6H")], "Needs: Pair run of 2", "连对"),
+    "too low": ({}, [play(0, "QS"), play(1, "6S")], "Needs one card above Q, or a Bomb", "比Q大的单牌"),
+    "another shape": ({}, [play(0, "5S"), play(1, "6S 6H")], "Needs one card above 5", "单牌"),
+    "no run": ({}, [play(0, "7S 7H 8S 8H"), play(1, "6S 6H")], "Needs 2 pairs in a row above 7", "连对"),
     "must beat": ({"must_beat": True}, [play(0, "5S"), (1, "pass", {})], "whoever can beat", "必"),
     "during a vote": ({}, [pause(1), play(0, "5S")], "stopped", "停"),
     "a second vote": ({}, [pause(1), pause(0)], "Another vote", "表决"),
@@ -78,7 +78,7 @@ def test_a_refusal_is_in_the_language_of_the_page_that_asked(site, case, languag
                 clients[seat].read()
             reply, revision = clients[seat].ask(action, **fields), clients[seat].revision
     assert (english if language == "en" else chinese) in words_of(reply)
-    assert words_of(reply).isascii() == (language == "en")
+    assert words_of(reply).replace("–", "").isascii() == (language == "en")
 
 
 def test_a_full_server_declines_new_matches_and_lets_a_room_that_has_played_go_on(tmp_path):
@@ -90,7 +90,7 @@ def test_a_full_server_declines_new_matches_and_lets_a_room_that_has_played_go_o
             with Client(site.url, number, session) as regular:
                 wait_until(lambda: newcomer.go("/rooms/practice/", {}).leads_to == "/")
                 assert "all the matches that it can carry" in newcomer.go("/").text
-                assert "对局已满" in latecomer.ask("start")["error"]
+                assert "牌桌已满" in latecomer.ask("start")["error"]
                 assert "done" in regular.ask("play", cards="2S")
                 regular.until(lambda: regular.offers("match-result"))
                 assert "done" in regular.ask("ready", on=True)

@@ -1,5 +1,6 @@
 """People with browsers."""
 
+from collections import Counter
 from contextlib import contextmanager
 
 from playwright.sync_api import expect, sync_playwright
@@ -74,8 +75,13 @@ def raised_faces(page):
 
 
 def choose(page, faces):
-    for face in faces.split():
-        page.locator(f'#hand [data-card="{face}"][aria-pressed="false"]').first.click()
+    """Taps until just these are raised."""
+    wanted = Counter(faces.split())
+    while (up := Counter(raised_faces(page).split())) != wanted:
+        pressed, face = (
+            ("true", next(iter(up - wanted))) if up - wanted else ("false", next(iter(wanted - up)))
+        )
+        page.locator(f'#hand [data-card="{face}"][aria-pressed="{pressed}"]').first.click()
 
 
 def version(page):
@@ -102,18 +108,23 @@ def play(page, faces):
     act(page, "play" if faces else "pass")
 
 
+def passes_by_hand(page):
+    return page.get_by_test_id("pass").count() and not page.locator("[name=auto_pass]").is_checked()
+
+
 def take_turn(page):
+    """As the hint advises. With nothing that beats, the page may pass by itself."""
     if page.get_by_test_id("hint").count():
         page.get_by_test_id("hint").click()
         act(page, "play")
-    else:
+    elif passes_by_hand(page):
         act(page, "pass")
 
 
 def play_to_the_end(*pages):
     while not all(page.get_by_test_id("match-result").is_visible() for page in pages):
         for page in pages:
-            if page.get_by_test_id("your-turn").count():
+            if page.get_by_test_id("hint").count() or passes_by_hand(page):
                 take_turn(page)
             elif page.get_by_test_id("continue").count():
                 page.get_by_test_id("continue").click()

@@ -12,7 +12,7 @@ from games import bots, engine
 from .browsing import DESKTOP, Crowd, chromium
 from .site import Site
 
-RULES = {"mode": "four_decks", "players": 4, "cap": 1000}
+RULES: dict = {"mode": "four_decks", "players": 4, "cap": 1000}
 
 
 def scripted_deal(seed):
@@ -35,6 +35,8 @@ def main(folder):
         number, sessions = site.backstage.start_match(
             names, hands, first_leader=1, card_counter=True, **RULES
         )
+        for seat, avatar in enumerate("🐰🐯🐼🐲"):
+            site.backstage.give_face(number, seat, avatar)
         site.backstage.play(number, *moves[:3])
         phone, desktop = (
             visit(f"/r/{number}/", sessions[0], device_scale_factor=2),
@@ -42,7 +44,8 @@ def main(folder):
         )
         for page, name in ((phone, "table"), (desktop, "desktop")):
             page.get_by_test_id("hint").click()
-            expect(page.get_by_test_id("play")).to_contain_text("·")
+            expect(page.get_by_test_id("note")).not_to_be_empty()
+            page.wait_for_load_state("networkidle")
             page.screenshot(path=folder / f"{name}.png")
         site.backstage.play(number, *moves[3:])
         expect(phone.get_by_test_id("continue")).to_be_visible()

@@ -10,6 +10,7 @@ from accounts.models import SiteSettings, User
 from games import bots
 from games.history.records import record_of
 from games.models import Career, Match, Move, Preferences, Result, Room
+from games.table import changing
 from games.table.store import reading
 
 from . import sabotage, scenes
@@ -29,7 +30,8 @@ def start_match(names, hands=None, preferences=None, registered=False, **options
     sitters = [name if name in (None, *bots.LEVELS) else create(name) for name in names]
     people = [sitter for sitter in sitters if isinstance(sitter, User)]
     for person in people:
-        Preferences.objects.create(user=person, **(preferences or {}))
+        # A page that passed by itself would race a test's own moves.
+        Preferences.objects.create(user=person, **{"auto_pass": False, **(preferences or {})})
     return scenes.start_match(sitters, hands, **options).number, [session_of(person) for person in people]
 
 
@@ -53,6 +55,11 @@ def stored(number):
 
 def make_absent(number, index, seconds):
     scenes.make_absent(_room(number), index, seconds)
+
+
+def give_face(number, index, avatar):
+    with changing(_room(number).pk) as table:
+        table.seat_at(index).avatar = avatar
 
 
 def play(number, *cards):

@@ -51,7 +51,7 @@ ROUTES = {
         ("profile", "export_account", "delete_account", "password_change", "history_csv"), ("get", LOGGED_IN)
     ),
     **dict.fromkeys(("poll", "last_trick", "card_counter"), ("get", MEMBERS)),
-    **dict.fromkeys(("recover", "after_arranged_match", "admin", "/metrics"), ("get", NOBODY)),
+    **dict.fromkeys(("recover", "after_arranged_match", "admin", "/metrics", "clip"), ("get", NOBODY)),
     "/healthz": ("get", ANYONE),
     "preferences": ("post", LOGGED_IN),
     "act": ("post", MEMBERS),
@@ -65,6 +65,7 @@ ACTIONS = {
     "pass": ("following", {}, {"seat"}),
     "hint": ("playing", {}, {"host"}),
     "preview": ("playing", {"cards": "5S"}, MEMBERS),
+    "swipe": ("playing", {"cards": "5S"}, MEMBERS),
     "continue": ("between deals", {}, SEATED),
     "autoplay": ("playing", {"on": True}, SEATED),
     "propose": ("playing", {"kind": "pause"}, SEATED),
@@ -146,6 +147,7 @@ def test_routes(database):
         "key": match.key,
         "user_id": users["host"].pk,
         "token": "x",
+        "name": "x",
         "uidb64": "x",
     }
     own = {"host": Counter(HANDS[0].split()), "seat": Counter(HANDS[1].split())}
@@ -208,6 +210,7 @@ def test_actions(database, action):
             reply.get("done")
             or reply.get("hints")
             or reply.get("label")
+            or reply.get("cards")
             or (action == "leave" and role in MEMBERS and header.get("gone"))
         ):
             done.add(role)

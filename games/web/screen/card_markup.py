@@ -34,9 +34,9 @@ def _pictured(card: Card, language: str) -> str:
 
 
 def cards_markup(cards: Cards, language: str) -> SafeString:
-    size = "few" if len(cards) <= 6 else "some" if len(cards) <= 16 else "many"
+    many = " many" if len(cards) > 16 else ""
     faces = "".join([_pictured(card, language) for card in cards])
-    return SafeString(f'<span class="cards {size}">{faces}</span>')
+    return SafeString(f'<span class="cards{many}" translate="no">{faces}</span>')
 
 
 @lru_cache(maxsize=4096)
@@ -58,7 +58,7 @@ def _play_name(shape: Shape, size: int, rank: int, length: int, language: str) -
     # A name depends on how many cards there are, not on which.
     play = Play(shape, JOKERS[:1] * size, rank, length)
     with translation.override(language):
-        return format_html('<span class="play-name">{}</span>', play_name(play))
+        return format_html('<span class="play-name" translate="no">{}</span>', play_name(play))
 
 
 class _Held(NamedTuple):

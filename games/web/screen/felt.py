@@ -7,13 +7,14 @@ from typing import Any, NamedTuple
 from django.utils import translation
 from django.utils.translation import gettext_lazy
 
-from games.engine import Move, Rules, Shape, View, card_points
-from games.engine.cards import FIVE, KING, TEN
+from games.engine import Cards, Move, Rules, Shape, View, card_points
+from games.engine.cards import by_rank
 from games.engine.trick import cards_in
 from games.models.occupant import shown_name
+from games.web.voice import call_for
 from games.web.wording import PLACE_NAMES, SHAPE_NAMES, side_names
 
-from . import fragments
+from . import fragments, short_names
 from .card_markup import Hand, Parts, play_markup
 
 # Clockwise from the viewer.
@@ -24,6 +25,9 @@ SLOTS = (
     "pot",
     "hand",
 )
+_BADGE_EMS, _BOARD_EMS = 6, 4
+# More point cards than this are shown as one of each rank, with its count.
+_MOST_POT_CARDS = 10
 _RELATIONS = {
     "left": gettext_lazy("After you"),
     "right": gettext_lazy("Before you"),
@@ -68,13 +72,14 @@ class Felt:
         """Anyone's view will do: only what is public is read."""
         assert view.deal_score is not None
         self.sitters, self.language, self.names = sitters, language, names_of(sitters, language)
+        self.badge_names = short_names.fitted(self.names, _BADGE_EMS)
         shown, winner = _shown_moves(view)
         self._counts = [_count(size, language) if show_counts and size else "" for size in view.hand_sizes]
         self._plays = [
             play_markup(shown[seat].play, language, seat != winner) if seat in shown else ""
             for seat in range(len(sitters))
         ]
-        self._pot = _pot(view, self.names, language)
+        self._pot = _pot(view, self.badge_names, language)
         self._this_deal = tuple(map(add, view.deal_score.card_points, view.deal_score.place_points))
         self._last_move = _last_move_effects(view, language)
 
@@ -112,7 +117,7 @@ def _seating(
 ) -> Parts:
     """Every slot, with only the badges filled."""
     parts: Parts = dict.fromkeys(SLOTS, "")
-    names = names_of(sitters, language)
+    names = short_names.fitted(names_of(sitters, language), _BADGE_EMS)
     for step, position in enumerate(POSITIONS[rules.players]):
         seat = ((viewer or 0) + step) % rules.players
         place = finish_order.index(seat) if seat in finish_order else None
@@ -178,13 +183,16 @@ def _score_board(
     rules: Rules, names: tuple[str, ...], seat: int | None, language: str
 ) -> tuple[str, list[tuple[int, str]]]:
     """The board with holes for its figures, which change too often to go through a template."""
+    fitted = short_names.fitted(names, _BOARD_EMS)
     with translation.override(language):
-        labels = side_names(rules, names, seat)
+        labels = [[label] for label in side_names(rules, fitted, seat)]
+    if seat is None:
+        labels = [list(fitted[side :: rules.sides]) for side in range(rules.sides)]
     first = rules.side_of(seat or 0)
     rows = []
     for side in [*range(first, rules.sides), *range(first)]:
         label = fragments.render(
-            "table/score_side.html", language, side=side, label=labels[side], is_ours=side == first
+            "table/score_side.html", language, side=side, names=labels[side], is_ours=side == first
         )
         rows.append(
             (side, label.replace("{", "{{").replace("}", "}}") + "<td>{}</td><td>{}</td><td>{}</td></tr>")
@@ -197,16 +205,17 @@ def _pot(view: View, names: tuple[str, ...], language: str) -> str:
         taken = view.tricks[-1]
         earned = fragments.cached("table/pot_taken.html", language, points=taken.points, bonus=taken.bonus)
         return _pot_winner(names[taken.winner], language) + earned
-    cards = cards_in(view.trick)
-    ranks = [card >> 2 for card in cards]
-    fives, tens, kings = ranks.count(FIVE), ranks.count(TEN), ranks.count(KING)
-    return _open_pot(card_points(cards), fives, tens, kings, view.closing, language)
+    point_cards = tuple(sorted(card for card in cards_in(view.trick) if card.points))
+    return _open_pot(point_cards, view.closing, language)
 
 
-@cache
-def _open_pot(points: int, fives: int, tens: int, kings: int, closing: bool, language: str) -> str:
+@lru_cache(maxsize=8192)
+def _open_pot(cards: Cards, closing: bool, language: str) -> str:
+    piles = [(cards, 0)] if cards else []
+    if len(cards) > _MOST_POT_CARDS:
+        piles = [((group[-1],), len(group)) for group in by_rank(cards).values()]
     return fragments.render(
-        "table/pot.html", language, points=points, fives=fives, tens=tens, kings=kings, closing=closing
+        "table/pot.html", language, points=card_points(cards), piles=piles, closing=closing
     )
 
 
@@ -227,7 +236,7 @@ def _last_move_effects(view: View, language: str) -> tuple[int, dict[str, Any]] 
         moments.append("closing")
     if taken and view.to_move not in (None, taken.winner):
         moments.append("wind")
-    effects: dict[str, Any] = {}
+    effects: dict[str, Any] = {"call": call_for(play)}
     if moments:
         effects["moments"] = [(moment, _moment_name(moment, language)) for moment in moments]
     if taken:

@@ -11,8 +11,10 @@ from games.models import Match, Seat, Vote
 from games.table import Table, deadlines, votes
 from games.table.state import Standing
 
-from . import fragments, sheets
+from . import fragments, sheets, short_names
 from .viewing import milliseconds, tally_of, watchers_of
+
+_LISTED_EMS = 4
 
 
 class Menu(NamedTuple):
@@ -60,13 +62,15 @@ def banner(table: Table, seat: Seat | None, names: tuple[str, ...], language: st
     vote: Vote | None = table.vote
     if vote is None:
         return fragments.cached("table/paused.html", language, seated=seat is not None)
+    short = short_names.fitted(names, _LISTED_EMS)
     awaited = [voter for voter in votes.voters(table, vote) if voter.index not in vote.agreed]
     return fragments.render(
         "table/vote.html",
         language,
         vote=vote,
-        target="" if vote.target is None else names[vote.target],
-        awaited=[voter.name for voter in awaited],
+        target="" if vote.target is None else short[vote.target],
+        awaited=[short[voter.index] for voter in awaited],
+        is_mine=seat is not None and seat.user_id == vote.proposer_id,
         asks_me=seat in awaited,
         seated=seat is not None,
         silence_agrees=votes.silence_agrees(table, vote),
@@ -105,13 +109,14 @@ def _sheet(
         return fragments.render("table/sheet.html", language, **context)
 
 
-def sheet_footer(table: Table, seat: Seat | None, language: str) -> str:
+def sheet_footer(table: Table, seat: Seat | None, names: tuple[str, ...], language: str) -> str:
+    short = short_names.fitted(names, _LISTED_EMS)
     return fragments.render(
         "table/sheet_footer.html",
         language,
         table=table,
         seat=seat,
-        awaited=[other.name for other in deadlines.still_reading(table)],
+        awaited=[short[other.index] for other in deadlines.still_reading(table)] if table.playing else [],
         until=table.match and table.match.due_at and milliseconds(table.match.due_at),
         keen=[other.name for other in table.people if other.ready],
     )

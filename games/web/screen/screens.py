@@ -7,11 +7,13 @@ from django.utils import translation
 from django.utils.safestring import SafeString
 from django.utils.translation import gettext_lazy
 
-from games.engine import Rules, View, playable
+from games.bots import picking
+from games.engine import Rules, View, format_cards, playable
 from games.models import Match, Seat
 from games.models.chat import PHRASES
 from games.table import Table, deadlines, votes
 from games.table.state import Line
+from games.web.voice import call_for_phrase
 from games.web.wording import MODE_NAMES
 
 from . import felt, fragments
@@ -24,6 +26,7 @@ SLOTS = (
     *felt.SLOTS,
     "waiting",
     "info",
+    "cue",
     "controls",
     "banner",
     "sheet",
@@ -35,8 +38,9 @@ _EMPTY: Parts = dict.fromkeys(SLOTS, "")
 _TIMEOUT = Match.Due.TIMEOUT.value
 _NEWS = {
     "timeout": gettext_lazy("%(name)s ran out of time"),
-    "refused": gettext_lazy("%(name)s said no, so play goes on"),
-    "lapsed": gettext_lazy("Not everyone agreed in time, so play goes on"),
+    "refused": gettext_lazy("%(name)s said no"),
+    "withdrawn": gettext_lazy("%(name)s took the request back"),
+    "lapsed": gettext_lazy("Not everyone agreed in time"),
 }
 
 
@@ -68,6 +72,7 @@ class _Scene:
             "version": table.turn,
             "deadline": milliseconds(match.due_at) if match.due_at and match.due == _TIMEOUT else None,
             "seconds": match.turn_seconds,
+            "playing": table.playing,
             "news": _news(*room.news, language) if room.news else None,
         }
 
@@ -103,6 +108,10 @@ def _draw_table(screen: Screen, table: Table, viewer: Viewer, seat: Seat | None)
     if not mine and autoplay not in scene.waits:
         scene.waits[autoplay] = _not_my_turn(table, view, seat, scene, language)
     parts["controls"] = _my_turn(view, stuck, language) if mine else scene.waits[autoplay]
+    if mine or view.to_move is None:
+        parts["cue"] = fragments.cached(
+            "table/cue.html", language, mine=mine, leads=view.to_beat is None, playing=table.playing
+        )
     parts["menu-actions"] = menu_actions(
         scene.menu, seat.index if seat else None, bool(autoplay), names, language
     )
@@ -112,11 +121,21 @@ def _draw_table(screen: Screen, table: Table, viewer: Viewer, seat: Seat | None)
     if view.to_move is None:
         is_ready = seat and seat.ready
         if is_ready not in scene.footers:
-            scene.footers[is_ready] = sheet_footer(table, seat, language)
+            scene.footers[is_ready] = sheet_footer(table, seat, names, language)
         parts["sheet-footer"] = scene.footers[is_ready]
     state.update(scene.state)
     state["turn"] = None if view.to_move is None else felt.position_of(view, view.to_move)
     state["mine"], state["stuck"], state["effects"] = mine, stuck, scene.felt.effects_for(view)
+    state["picks"] = _picks(view) if mine and not stuck else None
+    state["asks"] = "" if not parts["banner"] else "instead" if scene.stopped else "beside"
+
+
+def _picks(view: View) -> dict[str, Any] | None:
+    """Sent with the turn, so that a tap on a card needs no answer from the server."""
+    if view.to_beat is None:
+        return None
+    answers = {str(card): format_cards(cards) for card, cards in picking.answers_by_card(view).items()}
+    return {"answers": answers, "kickers": picking.takes_kickers(view, view.to_beat)}
 
 
 @lru_cache(maxsize=4096)
@@ -135,9 +154,7 @@ def _news(revision: int, kind: str, name: str, language: str) -> tuple[int, str]
 
 def _my_turn(view: View, stuck: bool, language: str) -> str:
     may_pass = view.to_beat is not None and not view.rules.must_beat
-    return fragments.cached(
-        "table/my_turn.html", language, stuck=stuck, may_pass=may_pass, leads=view.to_beat is None
-    )
+    return fragments.cached("table/my_turn.html", language, stuck=stuck, may_pass=may_pass)
 
 
 def _not_my_turn(table: Table, view: View, seat: Seat | None, scene: _Scene, language: str) -> str:
@@ -149,7 +166,7 @@ def _not_my_turn(table: Table, view: View, seat: Seat | None, scene: _Scene, lan
         autoplay=bool(seat and seat.autoplay),
         watching=seat is None,
         stopped=scene.stopped,
-        mover=scene.felt.names[mover.index] if mover else "",
+        mover=scene.felt.badge_names[mover.index] if mover else "",
         held_up_by=view.to_move if is_held_up else None,
     )
 
@@ -161,4 +178,5 @@ def _chat_log(chat: tuple[Line, ...], viewer: Viewer) -> str:
 @lru_cache(maxsize=16384)
 def _chat_line(line: Line, is_mine: bool, language: str) -> str:
     text = line.text or PHRASES[line.phrase]
-    return fragments.render("room/chat_line.html", language, line=line, text=text, is_mine=is_mine)
+    call = line.phrase and call_for_phrase(line.phrase)
+    return fragments.render("room/chat_line.html", language, line=line, text=text, call=call, is_mine=is_mine)

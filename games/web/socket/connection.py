@@ -26,7 +26,7 @@ class Connection(AsyncWebsocketConsumer):
     noted_at: float
     sent_at: float
 
-    is_open = awaits_reply = False
+    is_open = awaits_reply = knows_of_trouble = False
     slot = ""
     notice: str | None = None
 
@@ -44,9 +44,10 @@ class Connection(AsyncWebsocketConsumer):
             else:
                 await self.send(text)
 
-    async def keep_alive(self) -> None:
-        self.sent_at = time.monotonic()
-        await self.send(frame({"revision": self.feed.revision}))
+    async def keep_alive(self, trouble: bool) -> None:
+        """Silence would make the page blame its own connection for a database that is down."""
+        self.sent_at, self.knows_of_trouble = time.monotonic(), trouble
+        await self.send(frame({"revision": self.feed.revision, **({"trouble": True} if trouble else {})}))
 
     async def end_unless_logged_in(self, user_ids: dict[str, int]) -> None:
         if user_ids.get(self.session_key) != self.user_id:

@@ -75,16 +75,17 @@ async def _beat() -> None:
     capacity.note(audience.match_count())
     rounds, shift = divmod(next(_shifts), _SHIFTS)
     everyone = audience.connections()
-    if due := [connection for connection in everyone if connection.room_id % _SHIFTS == shift]:
-        _is_database_up = False
-        await _look_after(due, is_thorough=(rounds + shift) % _THOROUGH_EVERY == 0)
-        _is_database_up = True
-    # Without the database, silence is what tells the pages that the site is down.
-    if _is_database_up:
+    try:
+        if due := [connection for connection in everyone if connection.room_id % _SHIFTS == shift]:
+            _is_database_up = False
+            await _look_after(due, is_thorough=(rounds + shift) % _THOROUGH_EVERY == 0)
+            _is_database_up = True
+    finally:
         lately = time.monotonic() - BEAT_SECONDS
         for connection in everyone:
-            if connection.sent_at < lately and connection.is_open and connection.feed.revision is not None:
-                await connection.keep_alive()
+            is_due = connection.sent_at < lately or (connection.knows_of_trouble and _is_database_up)
+            if is_due and connection.is_open and connection.feed.revision is not None:
+                await connection.keep_alive(trouble=not _is_database_up)
 
 
 async def _look_after(due: list[Connection], is_thorough: bool) -> None:

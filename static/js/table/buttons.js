@@ -4,15 +4,14 @@ import { exitToLobby, send } from "./connection.js";
 import { state, toast } from "./screen.js";
 
 async function act(element, extra) {
-  const { confirm, close, testid, ...fields } = element.dataset;
+  const { confirm, close, repeats, testid, ...fields } = element.dataset;
   const reply = await send({ ...fields, ...extra, version: state.version ?? "" });
   if (reply.error) toast(reply.error);
 }
 
 document.addEventListener("click", (event) => {
   const button = event.target.closest("button[data-action]");
-  // After a first tap, a button may have turned into its opposite.
-  if (!button || (event.detail > 1 && button.dataset.action !== "add-bot")) return;
+  if (!button) return;
   if (button.dataset.action === "leave") exitToLobby();
   act(button);
 });

@@ -3,6 +3,7 @@
 import { send } from "./connection.js";
 import { onPreferences, prefers } from "./preferences.js";
 import { onChange, page, toast } from "./screen.js";
+import { say } from "./voice.js";
 
 const log = document.getElementById("chat-log");
 const input = document.getElementById("chat-input");
@@ -10,14 +11,6 @@ const bubble = document.getElementById("chat-bubble");
 let newest = log.lastElementChild?.id;
 let bubbleTimer;
 let sending = false;
-
-function setOpen(open) {
-  page.classList.toggle("chat-open", open);
-  page.classList.remove("chat-unread");
-  document.getElementById("chat-toggle").setAttribute("aria-expanded", open);
-  log.scrollTop = log.scrollHeight;
-  if (open) document.getElementById("chat").focus();
-}
 
 // A half-typed message outlives a reload, such as the one after an upgrade.
 const DRAFT = `draft:${page.dataset.address}:${input.dataset.keepsDraft}`;
@@ -41,13 +34,9 @@ input.form.addEventListener("submit", async (event) => {
   if (reply.done && input.value.startsWith(text)) input.value = input.value.slice(text.length);
 });
 
-document.addEventListener("click", (event) => {
-  if (event.target.closest("#chat-toggle")) setOpen(!page.classList.contains("chat-open"));
-  else if (event.target.closest("#chat-close, #chat-turn, #phrases button")) setOpen(false);
-});
-
-document.getElementById("chat").addEventListener("keydown", (event) => {
-  if (event.key === "Escape" && !event.isComposing) setOpen(false);
+document.getElementById("chat").addEventListener("focus", () => {
+  page.classList.remove("chat-unread");
+  log.scrollTop = log.scrollHeight;
 });
 
 onChange((before) => {
@@ -55,7 +44,9 @@ onChange((before) => {
   if (line?.id !== newest || !before.screen) log.scrollTop = log.scrollHeight;
   if (!line || line.id === newest) return;
   newest = line.id;
-  if (prefers("mute_chat") || log.offsetParent) return;
+  if (prefers("mute_chat")) return;
+  if (line.dataset.clip) say([line.dataset.clip, line.dataset.words]);
+  if (log.offsetParent) return;
   page.classList.toggle("chat-unread", !line.classList.contains("mine"));
   bubble.textContent = line.querySelector(".said").textContent;
   clearTimeout(bubbleTimer);

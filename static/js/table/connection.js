@@ -16,7 +16,8 @@ const replies = new Map();
 let lastId = 0;
 let shown = { revision: -1, now: 0 };
 let heard = { at: Date.now(), serverTime: 0 };
-let offline = false;
+// Empty, or whose fault it is that nothing can be sent: "network" or "server".
+let offline = "";
 let leaving = false;
 let exit = address;
 
@@ -43,7 +44,7 @@ export function start(header) {
   window.addEventListener("online", wake);
   window.addEventListener("offline", () => {
     drop();
-    setOffline(true);
+    setOffline("network");
   });
 }
 
@@ -85,7 +86,7 @@ function receive({ header, html }) {
   // An old frame that was overtaken must not set the clock back. A server whose own clock went back must.
   if (header.now > heard.serverTime || !header.state || isNewer) setServerTime(header.now);
   heard = { at: Date.now(), serverTime: header.now };
-  setOffline(false);
+  setOffline(header.trouble ? "server" : "");
   if ("notice" in header) showNotice(header.notice);
   const isWhole = header.state && header.after == null;
   if (isWhole ? isNewer || header.now >= shown.now : header.state && header.after === shown.revision) {
@@ -98,16 +99,19 @@ function receive({ header, html }) {
   replies.delete(header.reply?.id);
 }
 
-function setOffline(value) {
-  offline = value;
-  document.getElementById("offline").hidden = !value;
+function setOffline(fault) {
+  if (fault === offline) return;
+  offline = fault;
+  const notice = document.getElementById("offline");
+  notice.hidden = !fault;
+  notice.firstElementChild.textContent = notice.firstElementChild.dataset[fault] ?? "";
 }
 
 function tick() {
   const now = Date.now();
   if (leaving) return;
   if (socket && now > giveUpAt) drop();
-  if (now - heard.at > SILENCE_MS) setOffline(true);
+  if (now - heard.at > SILENCE_MS) setOffline("network");
   if (!socket && now >= retryAt) open();
   if (!delivering && now >= Math.max(pollAt, quietUntil)) poll();
 }
@@ -123,7 +127,8 @@ function open() {
   const scheme = location.protocol === "https:" ? "wss" : "ws";
   giveUpAt = Date.now() + CONNECT_MS;
   try {
-    const query = `language=${document.documentElement.lang}&build=${build}`;
+    // Not `lang`, which a browser changes when it translates the page.
+    const query = `language=${document.documentElement.dataset.language}&build=${build}`;
     socket = new WebSocket(`${scheme}://${location.host}${address}socket/?${query}`);
   } catch {
     drop();
@@ -184,11 +189,16 @@ async function request(kind, options = {}) {
       retryAt = Math.min(retryAt, quietUntil);
       return null;
     }
+    if (response.status >= 500) {
+      heard.at = Date.now();
+      setOffline("server");
+      return null;
+    }
     const frame = response.status === 404 ? { header: { gone: true } } : readFrame(await response.text());
     receive(frame);
     return frame.header;
   } catch {
-    if (heard.at <= startedAt) setOffline(true);
+    if (heard.at <= startedAt) setOffline("network");
     return null;
   } finally {
     clearTimeout(timer);

@@ -2,6 +2,7 @@
 
 import { onChange, page, state } from "./screen.js";
 import { playSound } from "./sound.js";
+import { say } from "./voice.js";
 
 const MOMENT_MS = 1300;
 const FROM = { me: "0, 60px", top: "-50px, -20px", left: "-40px, -30px", right: "40px, -30px" };
@@ -37,7 +38,7 @@ function flyPoints([side, points]) {
 }
 
 function describe({ by, moments = [], won }) {
-  const name = byId(`badge-${by}`).querySelector(".name").textContent;
+  const name = byId(`badge-${by}`).querySelector(".name bdi").textContent;
   const move = byId(`play-${by}`).querySelector(".play-name, .passed")?.textContent ?? "";
   return [`${name}: ${move}`, ...moments.map(([, text]) => text), won ? byId("pot").textContent : ""];
 }
@@ -46,13 +47,12 @@ onChange((before) => {
   const moved = state.effects && state.deal === before.deal && state.version !== before.version;
   const words = moved ? describe(state.effects) : [];
   if (moved) {
-    const { by, moments = [], won } = state.effects;
+    const { by, call, moments = [], won } = state.effects;
     dealIn(by);
+    say(call);
     moments.forEach((moment, index) => setTimeout(showMoment, index * MOMENT_MS, moment));
     if (won?.[1]) flyPoints(won);
   }
-  // The sheet waits for the last play to be read, unless the page has only just opened.
-  if (moved || state.turn) page.classList.toggle("just-ended", !state.turn);
   if (moved && !state.turn) words.push(document.querySelector("#sheet h2")?.textContent);
   if (state.mine && (moved || !before.mine)) {
     playSound("turn");

@@ -1,8 +1,10 @@
 // Choosing cards by finger, mouse and keyboard.
 
 import { cardRows, hand, rankOf } from "./hand-layout.js";
+import { isPanelOpen } from "./panels.js";
+import { afterSwipe, afterTap } from "./picking.js";
 import { onChange, state } from "./screen.js";
-import { clear, isRaised, setRaised } from "./selection.js";
+import { clear, isRaised, selectedCards, setRaised } from "./selection.js";
 
 const LONG_PRESS_MS = 450;
 
@@ -16,9 +18,23 @@ function raiseRank(card, up) {
 
 function endStroke(event) {
   if (!stroke) return;
+  const { last, up, before, kind } = stroke;
   clearTimeout(stroke.timer);
   stroke = null;
   strokeEndedAt = event.timeStamp;
+  if (up && kind === "tap") afterTap(last, before);
+  else if (up && kind === "swipe") afterSwipe(before);
+}
+
+function holdDown() {
+  stroke.kind = "hold";
+  raiseRank(stroke.last, stroke.up);
+}
+
+function toggle(card) {
+  const before = selectedCards();
+  setRaised([card], !isRaised(card));
+  if (isRaised(card)) afterTap(card, before);
 }
 
 hand.addEventListener("pointerdown", (event) => {
@@ -27,7 +43,7 @@ hand.addEventListener("pointerdown", (event) => {
   const up = !isRaised(card);
   usesKeyboard = false;
   if (event.button === 2) return raiseRank(card, up);
-  stroke = { last: card, up, timer: setTimeout(raiseRank, LONG_PRESS_MS, card, up) };
+  stroke = { last: card, up, kind: "tap", before: selectedCards(), timer: setTimeout(holdDown, LONG_PRESS_MS) };
   setRaised([card], up);
 });
 
@@ -41,7 +57,7 @@ document.addEventListener("pointermove", (event) => {
   if (from < 0 && Math.abs(event.clientY - middleOf(card)) > card.offsetHeight / 4) return;
   clearTimeout(stroke.timer);
   setRaised(from < 0 ? [card] : row.slice(from, to + 1), stroke.up);
-  stroke.last = card;
+  Object.assign(stroke, { last: card, kind: "swipe" });
 });
 
 function middleOf(card) {
@@ -59,8 +75,8 @@ document.getElementById("table").addEventListener("click", (event) => {
   if (event.detail && event.timeStamp - strokeEndedAt < 100) return;
   const card = event.target.closest("#hand .card");
   // Keyboards and screen readers click without a pointer.
-  if (card) setRaised([card], !isRaised(card));
-  else if (event.target.closest("#clear") || event.target.matches("#table, .seat, .seat-play")) clear();
+  if (card) toggle(card);
+  else if (event.target.closest("#clear") || event.target.matches("#table, .seat, .seat-play, .play")) clear();
 });
 
 function neighbour(card, key) {
@@ -88,11 +104,11 @@ function tabStop() {
 
 hand.addEventListener("focusin", tabStop);
 
-const SHORTCUTS = { t: "hint", c: "play", b: "pass", escape: "clear" };
+const SHORTCUTS = { t: "hint", c: "play", b: "pass", d: "kickers", escape: "clear" };
 
 document.addEventListener("keydown", (event) => {
   usesKeyboard = true;
-  if (event.ctrlKey || event.metaKey || event.altKey || event.target.closest("input, select, dialog")) return;
+  if (event.ctrlKey || event.metaKey || event.altKey || isPanelOpen() || event.target.closest("input, select")) return;
   const key = event.key.toLowerCase();
   const card = event.target.closest("#hand .card");
   if (card && neighbour(card, event.key)) {
@@ -101,13 +117,13 @@ document.addEventListener("keydown", (event) => {
   } else if (card && key === "r") {
     raiseRank(card, !isRaised(card));
   } else if (key in SHORTCUTS && !event.repeat) {
-    document.getElementById(SHORTCUTS[key])?.click();
+    document.querySelector(`#${SHORTCUTS[key]}:not([hidden])`)?.click();
   }
 });
 
 onChange(() => {
   const stop = tabStop();
-  // The button that had the focus goes away with the turn.
-  if (!usesKeyboard || document.activeElement !== document.body) return;
-  (document.querySelector("#sheet-footer .primary") ?? (state.mine ? stop : null))?.focus();
+  // The button that had the focus goes away with the turn, and the sheet with the next deal.
+  const isLost = document.activeElement === document.body || !document.activeElement.getClientRects().length;
+  if (usesKeyboard && isLost) (state.turn ? stop : document.getElementById("sheet"))?.focus();
 });

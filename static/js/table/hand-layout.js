@@ -1,42 +1,54 @@
-// Lays the hand out in overlapping rows, as large as the space allows.
+// Lays the hand out in overlapping rows, as large as the space allows. A card keeps its row for the deal.
 
 import { onPreferences, prefers } from "./preferences.js";
-import { onChange } from "./screen.js";
+import { onChange, state } from "./screen.js";
 
 const LEAST_STEP = 24;
 const LIFT = 10;
 // A finger's 44 pixels, even under a card raised from the row below.
 const LEAST_PITCH = 45 + LIFT;
-const GREATEST_PITCH = 118;
+const GREATEST_PITCH = 140;
 
 export const hand = document.getElementById("hand");
 let rows = [];
+let plan = { key: null };
 
 /** The cards as they lie, row by row. */
 export function cardRows() {
-  return rows;
+  return rows.filter((row) => row.length);
+}
+
+export function rankOfFace(face) {
+  return face.replace(/[DCHS]$/, "");
 }
 
 export function rankOf(card) {
-  return card.dataset.card.replace(/[DCHS]$/, "");
+  return rankOfFace(card.dataset.card);
 }
 
-function groupsInOrder() {
+function cardsInOrder() {
   const cards = [...hand.children];
-  const byShape = prefers("sort_by_shape");
-  if (byShape) cards.sort((one, other) => one.dataset.order - other.dataset.order);
+  return prefers("sort_by_shape") ? cards.sort((one, other) => one.dataset.order - other.dataset.order) : cards;
+}
+
+function grouped(cards, keyOf) {
   const groups = new Map();
-  for (const card of cards) {
-    const key = `${byShape ? card.dataset.order : ""}/${rankOf(card)}`;
-    groups.set(key, [...(groups.get(key) ?? []), card]);
-  }
+  for (const card of cards) groups.set(keyOf(card), [...(groups.get(keyOf(card)) ?? []), card]);
   return [...groups.values()];
+}
+
+const rankKey = (card) => `${prefers("sort_by_shape") ? card.dataset.order : ""}/${rankOf(card)}`;
+
+/** The same for the cards of one 筒子, 喜 or 地炸. */
+function shapeKey(card) {
+  return card.matches(".dizha") ? rankOf(card) : card.matches(".tongzi, .xi") ? card.dataset.card : card.id;
 }
 
 function sizeFor(rowCount, longestRow, width, height) {
   const pitch = Math.min(GREATEST_PITCH, (height - LIFT) / rowCount);
-  const cardWidth = Math.min(pitch * 0.72, width / 6.5);
-  const step = Math.min(cardWidth * 0.74, (width - cardWidth) / Math.max(1, longestRow - 1));
+  const spare = Math.max(LEAST_STEP, width - LEAST_STEP * (longestRow - 1));
+  const cardWidth = Math.min(pitch * 0.72, width / 6.5, spare);
+  const step = Math.min(Math.max(cardWidth * 0.74, LEAST_STEP), (width - cardWidth) / Math.max(1, longestRow - 1));
   return { pitch: Math.min(pitch, Math.max(LEAST_PITCH, cardWidth * 1.5)), cardWidth, step };
 }
 
@@ -49,35 +61,46 @@ function bestRowCount(count, width, height) {
   return best;
 }
 
-function pack(groups, capacity) {
-  const packed = [[]];
-  for (const group of groups) {
-    if (packed[packed.length - 1].length + group.length > capacity) packed.push([]);
-    packed[packed.length - 1].push(...group);
+/** In rows that are as short as they can be. */
+function pack(groups, rowCount) {
+  for (let capacity = Math.max(...groups.map((group) => group.length)); ; capacity++) {
+    const packed = [[]];
+    for (const group of groups) {
+      if (packed[packed.length - 1].length + group.length > capacity) packed.push([]);
+      packed[packed.length - 1].push(...group);
+    }
+    if (packed.length <= rowCount) return packed;
   }
-  return packed.filter((row) => row.length);
 }
 
-/** Breaks between ranks if the cards then stay wide enough, and otherwise evenly. */
-function breakIntoRows(groups, rowCount, width, height) {
-  const cards = groups.flat();
-  const even = Math.ceil(cards.length / rowCount);
-  const fits = (length) => sizeFor(rowCount, length, width, height).step >= LEAST_STEP;
-  for (let capacity = even; capacity <= cards.length && fits(capacity); capacity++) {
-    const packed = pack(groups, capacity);
-    if (packed.length <= rowCount && packed.every((row) => row.length <= capacity)) return packed;
+const longest = (packed) => Math.max(...packed.map((row) => row.length));
+
+/** Breaks between ranks if the cards then stay wide enough, and otherwise anywhere outside a marked shape. */
+function breakIntoRows(cards, width, height) {
+  const rowCount = bestRowCount(cards.length, width, height);
+  const byRank = pack(grouped(cards, rankKey), rowCount);
+  return (longest(byRank) + 0.5) * LEAST_STEP <= width ? byRank : pack(grouped(cards, shapeKey), rowCount);
+}
+
+function assignRows(cards, width, height) {
+  const key = [state.deal, state.seat, prefers("sort_by_shape"), width].join();
+  const isTooTall = plan.count > Math.max(1, Math.floor((height - LIFT) / LEAST_PITCH));
+  const hasMoreRoom = height >= plan.height + LEAST_PITCH;
+  if (key !== plan.key || isTooTall || hasMoreRoom || cards.some((card) => !plan.rowOf.has(card.id))) {
+    const packed = breakIntoRows(cards, width, height);
+    const rowOf = new Map(packed.flatMap((row, number) => row.map((card) => [card.id, number])));
+    plan = { key, height, count: packed.length, rowOf };
   }
-  return pack(cards.map((card) => [card]), even);
+  rows = Array.from({ length: plan.count }, () => []);
+  for (const shape of grouped(cards, shapeKey)) rows[plan.rowOf.get(shape[shape.length - 1].id)].push(...shape);
 }
 
 function layOut() {
   const { clientWidth: width, clientHeight: height } = hand;
-  const count = hand.children.length;
   rows = [];
-  if (!count || !width) return;
-  const rowCount = bestRowCount(count, width, height);
-  rows = breakIntoRows(groupsInOrder(), rowCount, width, height);
-  const { pitch, cardWidth, step } = sizeFor(rowCount, Math.max(...rows.map((row) => row.length)), width, height);
+  if (!hand.children.length || !width) return;
+  assignRows(cardsInOrder(), width, height);
+  const { pitch, cardWidth, step } = sizeFor(rows.length, longest(rows), width, height);
   hand.style.setProperty("--card-width", `${cardWidth}px`);
   hand.style.setProperty("--card-height", `${pitch - 3}px`);
   hand.style.setProperty("--index", `${Math.min(step, pitch * 0.41)}px`);

@@ -1,5 +1,6 @@
 // A replay: each step asks the server for that position's frame.
 
+import "./plays.js";
 import "./effects.js";
 import { hand } from "./hand-layout.js";
 import { onChange, page, readFrame, show, state, toast } from "./screen.js";

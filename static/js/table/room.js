@@ -1,5 +1,7 @@
-// The live page of a room.
+// The live page of a room. The order counts: Escape is for the panels first, and a play is fitted before it flies.
 
+import "./panels.js";
+import "./plays.js";
 import "./buttons.js";
 import "./chat.js";
 import "./clock.js";
@@ -7,7 +9,9 @@ import { start } from "./connection.js";
 import "./effects.js";
 import "./gestures.js";
 import { onChange, state, toast } from "./screen.js";
+import "./sheet.js";
 import "./turn.js";
+import "./second-tap.js";
 
 onChange((before) => {
   const counter = document.querySelector("dialog[open] [data-refresh]");

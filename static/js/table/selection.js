@@ -33,11 +33,13 @@ export function clear() {
   changed();
 }
 
+/** Of identical cards it takes those that are up already. */
 export function select(text) {
+  // A rank's loose cards come first in the hand, so a marked group is the last to be drawn on.
+  const cards = [...[...hand.children].filter(isRaised), ...hand.children];
   raised.clear();
   for (const face of text.split(" ")) {
-    // A rank's loose cards come first in the hand, so a marked group is the last to be drawn on.
-    const card = [...hand.children].find((each) => each.dataset.card === face && !isRaised(each));
+    const card = cards.find((each) => each.dataset.card === face && !isRaised(each));
     if (card) raised.add(card.id);
   }
   changed();

@@ -1,6 +1,6 @@
-// Sounds, synthesised on the spot: there are no files to load.
+// Our own sounds, synthesised on the spot, and the way to the speaker.
 
-import { prefers } from "./preferences.js";
+import { onPreferences, prefers } from "./preferences.js";
 
 // Each note: start and length in seconds, pitch in hertz, wave, and the pitch that it slides to.
 const SOUNDS = {
@@ -16,20 +16,43 @@ const SOUNDS = {
   closing: [[0, 0.2, 440, "triangle"], [0.2, 0.4, 330, "triangle"]],
 };
 
+const blockedNotice = document.getElementById("sound-blocked");
 let audio = null;
+
+const wantsSound = () => prefers("sound") && Boolean(window.AudioContext);
+
+export function isAudible() {
+  return wantsSound() && audio?.state === "running";
+}
+
+function drawNotice() {
+  if (blockedNotice) blockedNotice.hidden = !wantsSound() || isAudible();
+}
 
 // Browsers let a page make sound only after a tap, and phones take that back after a call.
 function unlock() {
-  if (!prefers("sound") || !window.AudioContext) return;
-  audio = audio ?? new AudioContext();
+  if (!wantsSound()) return drawNotice();
+  audio = audio ?? Object.assign(new AudioContext(), { onstatechange: drawNotice });
   if (audio.state !== "running") audio.resume();
+  drawNotice();
 }
 
-document.addEventListener("click", unlock);
-document.addEventListener("keydown", unlock);
+for (const type of ["click", "touchend", "keydown"]) document.addEventListener(type, unlock);
+onPreferences(unlock);
+drawNotice();
+
+export function decodeClip(bytes) {
+  return audio.decodeAudioData(bytes);
+}
+
+export function playClip(buffer) {
+  const source = new AudioBufferSourceNode(audio, { buffer });
+  source.connect(audio.destination);
+  source.start();
+}
 
 export function playSound(name) {
-  if (audio?.state !== "running" || !prefers("sound")) return;
+  if (!isAudible()) return;
   for (const [delay, length, pitch, wave, slide] of SOUNDS[name]) {
     const start = audio.currentTime + delay;
     const voice = new OscillatorNode(audio, { type: wave, frequency: pitch });

@@ -1,4 +1,4 @@
-// My turn: hint, play and pass. The server judges everything; playing never waits for its preview.
+// My turn: advice, kickers, play and pass. The server judges everything; playing never waits for its preview.
 
 import { send } from "./connection.js";
 import { onPreferences, prefers } from "./preferences.js";
@@ -7,62 +7,82 @@ import { clear, onSelection, select, selectedCards } from "./selection.js";
 
 const PREVIEW_DELAY_MS = 120;
 
-let hints = { version: null, plays: [], next: 0 };
-let preview = { question: null, label: "", legal: true };
+const note = document.getElementById("note");
+const kickersButton = document.getElementById("kickers");
+let advice = { version: null };
+let preview = { question: null };
 let previewTimer;
-let warnedAbout = null;
+let warning = { question: null };
 let sending = false;
 let autoPassTimer;
 
 const question = () => `${state.version}/${selectedCards()}`;
-const isHint = () => hints.version === state.version && hints.chosen === selectedCards();
+const isAdvised = () => advice.question === question();
 
-function drawPlayButton() {
+function draw() {
   const button = document.getElementById("play");
-  if (!button) return;
-  const known = preview.question === question();
-  const label = warnedAbout === question() ? button.dataset.sure : known ? preview.label : button.dataset.label;
-  if (button.textContent !== label) button.textContent = label;
-  button.disabled = !selectedCards();
-  button.classList.toggle("refused", known && !preview.legal);
+  const known = button && preview.question === question() ? preview : {};
+  const warned = button && warning.question === question() ? warning.words : "";
+  const reason = button && isAdvised() ? advice.reason : "";
+  const refusal = known.legal === false ? known.label : "";
+  const unsaid = button ? drawPlayButton(button, known, warned) : "";
+  note.textContent = warned || refusal || reason || unsaid;
+  note.classList.toggle("warns", Boolean(warned || refusal));
+  kickersButton.hidden = !(known.kickers && prefers("smart_taps"));
+  page.classList.toggle("offers-kickers", !kickersButton.hidden);
   clearTimeout(previewTimer);
-  if (!known && !button.disabled) previewTimer = setTimeout(askPreview, PREVIEW_DELAY_MS);
+  if (button && selectedCards() && !known.question) previewTimer = setTimeout(askPreview, PREVIEW_DELAY_MS);
+}
+
+/** Returns the play's name, if that does not fit on the button. */
+function drawPlayButton(button, { legal, label: name }, warned) {
+  const { label, pass, sure } = button.dataset;
+  const passes = isAdvised() && !selectedCards();
+  button.disabled = !selectedCards() && !passes;
+  button.classList.toggle("refused", legal === false);
+  button.textContent = passes ? pass : warned ? sure : legal ? `${label} · ${name}` : label;
+  if (!legal || warned || button.scrollWidth <= button.clientWidth) return "";
+  button.textContent = label;
+  return name;
 }
 
 async function askPreview() {
   const asked = question();
-  const { label, legal } = await send({ action: "preview", cards: selectedCards() });
-  if (!label || asked !== question()) return;
-  preview = { question: asked, label, legal };
-  drawPlayButton();
+  const reply = await send({ action: "preview", cards: selectedCards() });
+  if (!reply.label || asked !== question()) return;
+  preview = { ...reply, question: asked };
+  draw();
 }
 
 async function hint() {
-  if (hints.version !== state.version) {
-    const reply = await send({ action: "hint" });
-    if (reply.version !== state.version || hints.version === state.version) return;
-    hints = { version: reply.version, plays: reply.hints, next: 0 };
+  if (advice.version !== state.version) {
+    const { version, hints, reasons, passes } = await send({ action: "hint" });
+    if (version !== state.version || advice.version === state.version) return;
+    const moves = passes ? ["", ...hints] : "" in reasons ? [...hints, ""] : hints;
+    advice = { version, moves, reasons, next: 0 };
   }
-  if (!hints.plays.length) return;
-  select(hints.plays[hints.next++ % hints.plays.length]);
-  hints.chosen = selectedCards();
+  const cards = advice.moves[advice.next++ % advice.moves.length];
+  if (cards === undefined) return;
+  toast("");
+  select(cards);
+  Object.assign(advice, { question: question(), reason: advice.reasons[cards] });
+  draw();
 }
 
-async function move(action) {
+async function move(cards) {
   if (sending) return;
   const [asked, wasForced] = [question(), state.stuck];
-  const careful = prefers("confirm_breaks") && !isHint() && warnedAbout !== asked;
-  const cards = action === "play" ? selectedCards() : "";
+  const careful = prefers("confirm_breaks") && !isAdvised() && warning.question !== asked;
   sending = true;
   page.classList.add("sending");
-  const reply = await send({ action, cards, careful, version: state.version });
+  const reply = await send({ action: cards ? "play" : "pass", cards, careful, version: state.version });
   sending = false;
   page.classList.remove("sending");
-  toast(reply.error ?? reply.confirm ?? "");
-  if (reply.confirm) warnedAbout = asked;
+  if (reply.confirm) warning = { question: asked, words: reply.confirm };
   // Cards raised for a later lead stay up through a forced pass.
   if (reply.done && !wasForced) clear();
-  drawPlayButton();
+  if (reply.error) toast(reply.error);
+  draw();
 }
 
 function armAutoPass() {
@@ -75,7 +95,7 @@ function armAutoPass() {
   autoPassTimer =
     autoPassTimer ??
     setTimeout(async () => {
-      await move("pass");
+      await move("");
       autoPassTimer = null;
       armAutoPass();
     }, 900 + Math.random() * 1800);
@@ -84,10 +104,19 @@ function armAutoPass() {
 document.getElementById("controls").addEventListener("click", (event) => {
   const id = event.target.closest("button")?.id;
   if (id === "hint") hint();
-  // The second half of a double tap must not confirm a warning, or act on the next turn.
-  else if ((id === "play" || id === "pass") && event.detail < 2) move(id);
+  else if (id === "pass") move("");
+  else if (id === "play") move(selectedCards());
 });
 
-onSelection(drawPlayButton);
+kickersButton.addEventListener("click", () => select(`${selectedCards()} ${preview.kickers}`));
+
+let lastRaised = "";
+onSelection(() => {
+  // Whatever was said of other cards would hide what is said of these.
+  if (state.mine && selectedCards() !== lastRaised) toast("");
+  lastRaised = selectedCards();
+  draw();
+});
 onChange(armAutoPass);
 onPreferences(armAutoPass);
+onPreferences(draw);

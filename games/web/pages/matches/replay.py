@@ -15,7 +15,7 @@ from games.history.replays import Replay
 from games.models import Preferences
 from games.models.occupant import BOT_LEVELS
 from games.web.pages.rooms.room_access import play_bots
-from games.web.screen import felt, fragments
+from games.web.screen import felt, fragments, short_names
 from games.web.screen.frames import frame, slots
 from games.web.screen.screens import Screen
 from games.web.wording import page_language
@@ -71,7 +71,8 @@ def _steps(replay: Replay, place: Place) -> dict[str, Place | None]:
 def _screen(source: Source, place: Place, language: str) -> Screen:
     game, names = source.replay.position(place.deal, place.move), felt.names_of(source.sitters, language)
     view = game.view(place.seat)
-    hands = [(names[seat], game.view(seat).hand) for seat in range(len(names)) if place.open]
+    short = short_names.fitted(names, 4)
+    hands = [(short[seat], game.view(seat).hand) for seat in range(len(names)) if place.open]
     drawn = felt.Felt(view, source.sitters, language, show_counts=True)
     parts = {
         **drawn.parts_for(view),

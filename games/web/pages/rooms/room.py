@@ -24,6 +24,7 @@ from games.models.chat import EMOJI, PHRASES
 from games.table import Code, Refusal, Table, seats, votes
 from games.table.clock import presence
 from games.table.clock.isolation import record_damage
+from games.web.pages.clips import clip_addresses
 from games.web.pages.preferences import PreferencesForm
 from games.web.refusal_wording import words_for
 from games.web.rule_wording import option_chips
@@ -96,6 +97,7 @@ def _live_page(request: HttpRequest, room: Room) -> HttpResponse:
         and f"{shareable(request, recovery_path(user))}?next={room.get_absolute_url()}",
         "preferences": PreferencesForm(instance=Preferences.of(user.pk)),
         "modules": _MODULES,
+        "clips": clip_addresses(),
         "phrases": PHRASES,
         "emoji": EMOJI,
     }

@@ -1,0 +1,59 @@
+"""The reason for a piece of advice, in the active language."""
+
+from django.utils.functional import Promise
+from django.utils.translation import gettext
+from django.utils.translation import gettext_lazy as _
+
+from games.bots import Advice, Reason, broken_shape
+from games.engine import View, bonus_for, card_points, playable, read_play
+from games.engine.cards import by_rank
+
+from .wording import SHAPE_NAMES, rank_name
+
+_WORDS: dict[Reason, Promise] = {
+    Reason.CANNOT_BEAT: _("Pass: nothing in your hand beats it"),
+    Reason.PARTNER_IS_WINNING: _("Pass: your partner is winning this trick"),
+    Reason.FEW_POINTS: _("Pass, and keep your %(kept)s: only %(points)d points here"),
+    Reason.KEEP_BOMB: _("Pass, and keep your %(kept)s for later"),
+    Reason.KEEP_SHAPES: _("Pass, rather than split your cards"),
+    Reason.WAIT: _("Pass, and keep your cards for later"),
+    Reason.GO_OUT: _("Go out: these are your last cards"),
+    Reason.LAST_TRICK: _("The last trick: this takes it"),
+    Reason.BREAKS_SHAPE: _("This breaks up your %(broken)s"),
+    Reason.BONUS: _("A bonus of %(bonus)d, if nobody beats it"),
+    Reason.ADD_POINTS: _("Partner's trick: add your %(point_ranks)s"),
+    Reason.BEATS_PARTNER: _("Careful: this beats your own partner"),
+    Reason.BLOCK: _("They are nearly out: don't let them lead"),
+    Reason.WIN_POINTS: _("Fight for the %(points)d points in this trick"),
+    Reason.TAKE_LEAD: _("If nobody beats it, you lead next"),
+    Reason.HELP_PARTNER: _("Your partner has just this many cards left"),
+    Reason.TOO_LONG_TO_FOLLOW: _("An opponent has too few cards to beat it"),
+    Reason.LOWEST: _("Lead your lowest loose cards first"),
+    Reason.SHED: _("This leaves you with %(left)d in hand"),
+}
+
+
+def words_of_advice(advice: Advice, view: View) -> str:
+    if advice.reason is Reason.FEW_POINTS and not view.trick_points:
+        return gettext("Pass, and keep your %(kept)s: no points here") % _facts(advice, view)
+    return str(_WORDS[advice.reason]) % _facts(advice, view)
+
+
+def _facts(advice: Advice, view: View) -> dict[str, object]:
+    rules, hand, to_beat = view.rules, view.hand, view.to_beat
+    if not advice.cards:
+        answers = (read_play(rules, cards, to_beat) for cards in playable(rules, hand, to_beat))
+        kept = next(
+            (play.shape for play in answers if play.strength and not broken_shape(rules, hand, play)), None
+        )
+        return {"points": view.trick_points, "kept": kept and SHAPE_NAMES[kept]}
+    play = read_play(rules, advice.cards, to_beat)
+    broken = broken_shape(rules, hand, play)
+    point_ranks = [rank_name(rank) for rank, cards in by_rank(play.cards).items() if card_points(cards)]
+    return {
+        "points": view.trick_points,
+        "broken": broken and SHAPE_NAMES[broken],
+        "bonus": bonus_for(rules, play),
+        "point_ranks": gettext(", ").join(point_ranks),
+        "left": len(hand) - len(play.cards),
+    }

@@ -1,0 +1,32 @@
+// When the score sheet takes the felt's place.
+
+import { closePanel, isPanelOpen, isTyping } from "./panels.js";
+import { onChange, page, state } from "./screen.js";
+
+// Time to read the last play.
+const DELAY_MS = 1800;
+let timer = null;
+
+function reveal() {
+  if (!isTyping()) closePanel();
+  page.classList.add("shows-sheet");
+  const sheet = document.getElementById("sheet");
+  sheet.scrollTop = 0;
+  // The card or button that had the focus has gone with the deal.
+  if (!isPanelOpen() && !document.activeElement.closest("#chat")) {
+    (document.querySelector("#sheet-footer .primary") ?? sheet).focus({ preventScroll: true });
+  }
+}
+
+const hasSheet = ({ screen, turn }) => screen === "table" && !turn;
+
+// A match that is dissolved between deals goes from one sheet to another.
+const whichSheet = (at) => (hasSheet(at) ? at.playing : null);
+
+onChange((before) => {
+  if (whichSheet(state) === whichSheet(before)) return;
+  clearTimeout(timer);
+  if (!hasSheet(state)) page.classList.remove("shows-sheet");
+  else if (state.deal === before.deal && state.version !== before.version) timer = setTimeout(reveal, DELAY_MS);
+  else reveal();
+});

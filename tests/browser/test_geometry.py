@@ -1,0 +1,182 @@
+"""Whatever I must read or tap is on screen and on top, and no word is broken."""
+
+import os
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import expect
+
+from games.engine import Rules, format_cards, parse_cards
+from games.engine.cards import without
+from tests.support.browsing import DESKTOP, PHONE, SIDEWAYS, SMALL_PHONE, choose
+
+SIZES = (SMALL_PHONE, (360, 560), PHONE, SIDEWAYS, DESKTOP)
+CHECK = Path(__file__).parents[1].joinpath("support/geometry.js").read_text()
+SETTLED = "() => new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))"
+NAMES = ["住在邵阳老街上的小周妈妈", "住在邵阳老街上的小周爸爸", "WWWWMMMMWWWW", "Christopher"]
+PLANES = (
+    "5S 5H 5C 6S 6H 6C 7S 7H 7C 8S 8H 8C 9S 9H 9C 10S 10H JS JH QS QH KS KH AS AH",
+    "6D 6D 6H 7D 7D 7H 8D 8D 8H 9D 9D 9H 10D 10D 10H 5D 5D JD JD QD QD KD KD AD AD",
+    "7S 7C 7C 8S 8C 8C 9S 9C 9C 10S 10C 10C JS JC JC 5S 5H QC QC KC KC AC AC 2C 2C",
+)
+RULES = {"turn_seconds": 300, "card_counter": True, "cap": 1000}
+
+HEAD = ["#scores th bdi", "#scores td:not(:empty)", "#info", ".tools .tool"]
+FELT = [*HEAD, ".badge .name", ".badge .tags > *", ".count", "#pot", "#hand .card"]
+PLAYS = [".seat-play .card > b", ".play:not(.beaten) .play-name"]
+TURN = ["[data-testid=your-turn]", "#clock"]
+MY_MOVE = [*TURN, "#controls .button"]
+VOTE = [".ask h2", ".ask [data-until]", "[data-testid=vote-no]", "[data-testid=vote-yes]"]
+PANELS = {
+    "chat": (["#chat-toggle"], "#chat-input"),
+    "menu": (["[data-testid=menu]"], "#menu [data-testid=autoplay]"),
+    "rules": (["[data-testid=menu]", "[data-testid=rules]"], "#panel [data-testid=room-rules]"),
+    "share": (["[data-testid=menu]", "#menu [data-open=share]"], "#room-link"),
+    "counter": (["[data-testid=card-counter]"], "#panel .counter"),
+}
+
+
+@pytest.fixture(params=["zh-CN", "en-US"])
+def locale(request):
+    return request.param
+
+
+def hands_with_planes(players):
+    """Full hands. Each seat after mine holds a plane of 25 cards."""
+    rules = Rules("four_decks", players)
+    planes = [parse_cards(plane) for plane in PLANES[: players - 1]]
+    rest = list(without(rules.deck, sum(planes, ())))
+    size = 46 if players == 4 else 44
+    hands = [[*held] for held in [(), *planes]]
+    # Dealt in turn, so that my hand has every rank.
+    for card in rest:
+        seat = max(range(players), key=lambda seat: (size - len(hands[seat])) / (size if seat == 0 else 21))
+        hands[seat] += [card] * (len(hands[seat]) < size)
+    return [format_cards(sorted(hand)) for hand in hands]
+
+
+def look(page, scene, needed, sizes=SIZES):
+    faults = []
+    for width, height in sizes:
+        page.set_viewport_size({"width": width, "height": height})
+        page.evaluate(SETTLED)
+        faults += [f"{width}×{height}: {fault}" for fault in page.evaluate(CHECK, needed)]
+        if folder := os.environ.get("DTZ_PICTURES"):
+            language = page.evaluate("document.documentElement.lang")
+            page.screenshot(path=f"{folder}/{scene}-{language}-{width}x{height}.png")
+    page.set_viewport_size({"width": PHONE[0], "height": PHONE[1]})
+    assert faults == [], scene
+
+
+def look_with_each_panel(page, scene, needed, panels=PANELS):
+    for panel in panels:
+        openers, content = PANELS[panel]
+        for opener in openers:
+            page.locator(opener).press("Enter")
+        expect(page.locator(content)).to_be_visible()
+        look(page, f"{scene}-{panel}", [*needed, "dialog[open] .dialog-close .button, #chat-input"])
+        page.keyboard.press("Escape")
+
+
+def from_menu(page, button):
+    page.get_by_test_id("menu").click()
+    page.get_by_test_id(button).click()
+
+
+def after_the_planes(site, seated, players, locale, **options):
+    hands = hands_with_planes(players)
+    page = seated(*hands, names=NAMES[:players], rules={**RULES, "first_leader": 1}, locale=locale, **options)
+    site.backstage.play(page.number, *PLANES[: players - 1])
+    expect(page.get_by_test_id("your-turn")).to_be_visible()
+    return page
+
+
+@pytest.mark.parametrize("players", [2, 3, 4])
+def test_my_turn_after_the_longest_plays(site, seated, locale, players):
+    page = after_the_planes(site, seated, players, locale)
+    look(page, f"turn{players}", [*FELT, *PLAYS, *MY_MOVE, "#sound-blocked"])
+    page.locator("#hand .card").first.click()
+    page.locator("#hand .card").last.click()
+    expect(page.locator("#note.warns")).to_be_visible()
+    look(page, f"refused{players}", [*FELT, *PLAYS, *MY_MOVE, "#note", "#clear"])
+    assert len(set(page.locator("#scores th[scope=row]").all_inner_texts())) == (3 if players == 3 else 2)
+
+
+def test_large_text(site, seated, locale):
+    page = after_the_planes(site, seated, 4, locale, preferences={"large_text": True})
+    look(page, "large", [*FELT, *PLAYS, *MY_MOVE], (PHONE, SIDEWAYS, DESKTOP))
+    assert page.locator("#info").evaluate("info => parseFloat(getComputedStyle(info).fontSize)") > 14
+
+
+def test_no_panel_covers_my_turn_a_vote_a_pause_autoplay_or_a_lost_connection(site, visit, seated, locale):
+    page = after_the_planes(site, seated, 2, locale)
+    friend = visit(page.url, page.sessions[1])
+    look_with_each_panel(page, "turn", [*TURN, "#to-table"])
+    from_menu(friend, "propose-pause")
+    expect(page.get_by_test_id("vote")).to_be_visible()
+    look(page, "vote", [*FELT, *PLAYS, *VOTE])
+    look_with_each_panel(page, "vote", VOTE)
+    page.get_by_test_id("vote-yes").click()
+    expect(page.get_by_test_id("paused")).to_be_visible()
+    from_menu(page, "autoplay")
+    expect(page.get_by_test_id("stop-autoplay")).to_be_visible()
+    look(page, "paused", [*FELT, "[data-testid=resume]", "#take-over"])
+    look_with_each_panel(page, "paused", ["[data-testid=resume]", "#take-over"], ["chat", "rules"])
+    page.context.set_offline(True)
+    expect(page.get_by_test_id("offline")).to_be_visible()
+    look(page, "offline", [*FELT, "#offline p"])
+    look_with_each_panel(page, "offline", ["#offline p"], ["chat", "menu"])
+
+
+def test_a_request_for_a_seat_comes_beside_my_turn(site, visit, seated, locale):
+    page = after_the_planes(site, seated, 4, locale)
+    site.backstage.make_absent(page.number, 1, 61)
+    newcomer = visit(page.url)
+    newcomer.fill("[name=nickname]", "住在邵阳老街上的小周舅舅")
+    newcomer.get_by_test_id("claim").first.click()
+    expect(page.get_by_test_id("vote")).to_be_visible()
+    look(page, "claim", [*FELT, *PLAYS, *MY_MOVE, *VOTE])
+    look_with_each_panel(page, "claim", [*TURN, *VOTE], ["chat"])
+
+
+def test_a_spectator_tells_the_four_apart(site, visit, seated, locale):
+    page = after_the_planes(site, seated, 4, locale)
+    watcher = visit(page.url, locale=locale)
+    watcher.fill("[name=nickname]", "表妹")
+    watcher.get_by_test_id("watch").click()
+    expect(watcher.locator("#live.awake")).to_be_visible()
+    look(watcher, "watching", [*HEAD, ".badge .name", *PLAYS, ".status"])
+    assert len(set(watcher.locator("#scores bdi:visible").all_inner_texts())) == 4
+
+
+def test_the_sheet_and_the_result_come_through_an_open_chat(site, visit, seated, locale):
+    page = seated("KH KH KH 5S", "AS 6D", names=NAMES[:2], rules=RULES, locale=locale)
+    choose(page, "KH")
+    page.get_by_test_id("play").click()
+    expect(page.locator("#note.warns")).to_be_visible()
+    look(page, "warned", [*FELT, *MY_MOVE, "#note", "#clear"])
+    page.locator("#chat-toggle").click()
+    page.get_by_test_id("chat-input").fill("等")
+    site.backstage.play(page.number, "KH KH KH", "pass", "5S", "6D")
+    expect(page.locator("#sheet-footer [data-until]")).to_be_visible()
+    look(page, "typing", [".cue", "#to-table", "#sheet-footer [data-until]", "#chat-input"], SIZES[:-1])
+    page.get_by_test_id("to-table").click()
+    look(page, "sheet", ["#sheet h2", "#continue", "#sheet-footer [data-until]", ".tools .tool"])
+    from_menu(visit(page.url, page.sessions[1]), "propose-dissolve")
+    expect(page.get_by_test_id("vote")).to_be_visible()
+    look(page, "sheet-vote", ["#sheet h2", *VOTE])
+    page.locator("#chat-toggle").click()
+    page.get_by_test_id("vote-yes").click()
+    expect(page.get_by_test_id("match-result")).to_be_visible()
+    look(page, "result", [".result h2", ".result .total", "#sheet-footer .button"])
+
+
+def test_ordinary_play_moves_no_button(site, seated):
+    page = seated(*hands_with_planes(3), rules=RULES, size=SIDEWAYS)
+    places = [page.get_by_test_id(name).bounding_box() for name in ("hint", "play", "hand")]
+    page.get_by_test_id("hint").click()
+    site.backstage.play(page.number, page.locator("#hand .card").first.get_attribute("data-card"), "pass")
+    page.get_by_test_id("hint").wait_for(state="detached")
+    site.backstage.play(page.number, "AD")
+    expect(page.get_by_test_id("pass")).to_be_visible()
+    assert [page.get_by_test_id(name).bounding_box() for name in ("hint", "play", "hand")] == places
