@@ -21,7 +21,7 @@ PLANES = (
 )
 RULES = {"turn_seconds": 300, "card_counter": True, "cap": 1000}
 
-HEAD = ["#scores th bdi", "#scores td:not(:empty)", "#info", ".tools .tool"]
+HEAD = ["#scores th[scope=row]", "#scores td:not(:empty)", "#info", ".tools .tool"]
 FELT = [*HEAD, ".badge .name", ".badge .tags > *", ".count", "#pot", "#hand .card"]
 PLAYS = [".seat-play .card > b", ".play:not(.beaten) .play-name"]
 TURN = ["[data-testid=your-turn]", "#clock"]
@@ -55,27 +55,38 @@ def hands_with_planes(players):
     return [format_cards(sorted(hand)) for hand in hands]
 
 
-def look(page, scene, needed, sizes=SIZES):
-    faults = []
-    for width, height in sizes:
-        page.set_viewport_size({"width": width, "height": height})
-        page.evaluate(SETTLED)
-        faults += [f"{width}×{height}: {fault}" for fault in page.evaluate(CHECK, needed)]
-        if folder := os.environ.get("DTZ_PICTURES"):
-            language = page.evaluate("document.documentElement.lang")
-            page.screenshot(path=f"{folder}/{scene}-{language}-{width}x{height}.png")
-    page.set_viewport_size({"width": PHONE[0], "height": PHONE[1]})
-    assert faults == [], scene
+class Inspector:
+    """Gathers the faults of every scene in a test, so that one run shows them all."""
+
+    def __init__(self):
+        self.faults = []
+
+    def __call__(self, page, scene, needed, sizes=SIZES):
+        for width, height in sizes:
+            page.set_viewport_size({"width": width, "height": height})
+            page.evaluate(SETTLED)
+            title = f"{scene}-{page.evaluate('document.documentElement.lang')}-{width}x{height}"
+            if faults := page.evaluate(CHECK, needed):
+                self.faults.append(f"{title}: {'; '.join(faults)}")
+            if folder := os.environ.get("DTZ_PICTURES"):
+                page.screenshot(path=f"{folder}/{title}.png")
+        page.set_viewport_size({"width": PHONE[0], "height": PHONE[1]})
+
+    def with_each_panel(self, page, scene, needed, panels=PANELS):
+        for panel in panels:
+            openers, content = PANELS[panel]
+            for opener in openers:
+                page.locator(opener).press("Enter")
+            expect(page.locator(content)).to_be_visible()
+            self(page, f"{scene}-{panel}", [*needed, "dialog[open] .dialog-close .button, #chat-input"])
+            page.keyboard.press("Escape")
 
 
-def look_with_each_panel(page, scene, needed, panels=PANELS):
-    for panel in panels:
-        openers, content = PANELS[panel]
-        for opener in openers:
-            page.locator(opener).press("Enter")
-        expect(page.locator(content)).to_be_visible()
-        look(page, f"{scene}-{panel}", [*needed, "dialog[open] .dialog-close .button, #chat-input"])
-        page.keyboard.press("Escape")
+@pytest.fixture
+def look():
+    inspector = Inspector()
+    yield inspector
+    assert not inspector.faults, "\n".join(inspector.faults)
 
 
 def from_menu(page, button):
@@ -92,7 +103,7 @@ def after_the_planes(site, seated, players, locale, **options):
 
 
 @pytest.mark.parametrize("players", [2, 3, 4])
-def test_my_turn_after_the_longest_plays(site, seated, locale, players):
+def test_my_turn_after_the_longest_plays(site, seated, locale, look, players):
     page = after_the_planes(site, seated, players, locale)
     look(page, f"turn{players}", [*FELT, *PLAYS, *MY_MOVE, "#sound-blocked"])
     page.locator("#hand .card").first.click()
@@ -102,33 +113,33 @@ def test_my_turn_after_the_longest_plays(site, seated, locale, players):
     assert len(set(page.locator("#scores th[scope=row]").all_inner_texts())) == (3 if players == 3 else 2)
 
 
-def test_large_text(site, seated, locale):
+def test_large_text(site, seated, locale, look):
     page = after_the_planes(site, seated, 4, locale, preferences={"large_text": True})
     look(page, "large", [*FELT, *PLAYS, *MY_MOVE], (PHONE, SIDEWAYS, DESKTOP))
     assert page.locator("#info").evaluate("info => parseFloat(getComputedStyle(info).fontSize)") > 14
 
 
-def test_no_panel_covers_my_turn_a_vote_a_pause_autoplay_or_a_lost_connection(site, visit, seated, locale):
+def test_no_panel_covers_my_turn_a_vote_a_pause_autoplay_or_a_lost_connection(site, visit, seated, locale, look):
     page = after_the_planes(site, seated, 2, locale)
     friend = visit(page.url, page.sessions[1])
-    look_with_each_panel(page, "turn", [*TURN, "#to-table"])
+    look.with_each_panel(page, "turn", [*TURN, "#to-table"])
     from_menu(friend, "propose-pause")
     expect(page.get_by_test_id("vote")).to_be_visible()
     look(page, "vote", [*FELT, *PLAYS, *VOTE])
-    look_with_each_panel(page, "vote", VOTE)
+    look.with_each_panel(page, "vote", VOTE)
     page.get_by_test_id("vote-yes").click()
     expect(page.get_by_test_id("paused")).to_be_visible()
     from_menu(page, "autoplay")
     expect(page.get_by_test_id("stop-autoplay")).to_be_visible()
     look(page, "paused", [*FELT, "[data-testid=resume]", "#take-over"])
-    look_with_each_panel(page, "paused", ["[data-testid=resume]", "#take-over"], ["chat", "rules"])
+    look.with_each_panel(page, "paused", ["[data-testid=resume]", "#take-over"], ["chat", "rules"])
     page.context.set_offline(True)
     expect(page.get_by_test_id("offline")).to_be_visible()
     look(page, "offline", [*FELT, "#offline p"])
-    look_with_each_panel(page, "offline", ["#offline p"], ["chat", "menu"])
+    look.with_each_panel(page, "offline", ["#offline p"], ["chat", "menu"])
 
 
-def test_a_request_for_a_seat_comes_beside_my_turn(site, visit, seated, locale):
+def test_a_request_for_a_seat_comes_beside_my_turn(site, visit, seated, locale, look):
     page = after_the_planes(site, seated, 4, locale)
     site.backstage.make_absent(page.number, 1, 61)
     newcomer = visit(page.url)
@@ -136,10 +147,10 @@ def test_a_request_for_a_seat_comes_beside_my_turn(site, visit, seated, locale):
     newcomer.get_by_test_id("claim").first.click()
     expect(page.get_by_test_id("vote")).to_be_visible()
     look(page, "claim", [*FELT, *PLAYS, *MY_MOVE, *VOTE])
-    look_with_each_panel(page, "claim", [*TURN, *VOTE], ["chat"])
+    look.with_each_panel(page, "claim", [*TURN, *VOTE], ["chat"])
 
 
-def test_a_spectator_tells_the_four_apart(site, visit, seated, locale):
+def test_a_spectator_tells_the_four_apart(site, visit, seated, locale, look):
     page = after_the_planes(site, seated, 4, locale)
     watcher = visit(page.url, locale=locale)
     watcher.fill("[name=nickname]", "表妹")
@@ -149,7 +160,7 @@ def test_a_spectator_tells_the_four_apart(site, visit, seated, locale):
     assert len(set(watcher.locator("#scores bdi:visible").all_inner_texts())) == 4
 
 
-def test_the_sheet_and_the_result_come_through_an_open_chat(site, visit, seated, locale):
+def test_the_sheet_and_the_result_come_through_an_open_chat(site, visit, seated, locale, look):
     page = seated("KH KH KH 5S", "AS 6D", names=NAMES[:2], rules=RULES, locale=locale)
     choose(page, "KH")
     page.get_by_test_id("play").click()
