@@ -89,7 +89,7 @@ def test_a_timeout_breaks_nothing_while_another_play_exists(rules):
 
 @pytest.mark.parametrize(
     ("hand", "played"),
-    [("5S 5S 5S 5S 9D KH", "9D"), ("5S 5H 5C 5D 6S 6S 6S", "5D 5C 5H 5S"), ("6S 6H 9D", "6H 6S")],
+    [("5S 5S 5S 5S 9D KH", "9D"), ("5S 5H 5C 5D 8S 8S 8S", "5D 5C 5H 5S"), ("6S 6H 9D", "6H 6S")],
 )
 def test_a_timeout_on_my_lead(hand, played):
     assert format_cards(least_move(view_after([hand, "7S"], mode="happy_xi"))) == played

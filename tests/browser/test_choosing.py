@@ -99,7 +99,7 @@ def swipe(page, first, last):
 
 def test_a_swipe_raises_a_run_and_one_tap_loads_a_plane(seated):
     page = seated("5D 6C 6H 6S 7C 7H 7S 8H 8S JD 2S", "AS", size=SIDEWAYS)
-    swipe(page, "6S", "8H")
+    swipe(page, "6H", "8H")
     expect(raised(page)).to_have_count(6)
     assert raised_faces(page) == "6C 6H 7C 7H 8H 8S"
     page.locator("#clear").press("Enter")

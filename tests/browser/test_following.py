@@ -154,4 +154,4 @@ def test_page_translation_leaves_ranks_names_and_the_table_s_language_alone(site
         "all => all.filter(each => each.translate)"
         ".flatMap(each => [...each.childNodes].map(node => node.data ?? ''))"
     )
-    assert not re.search("二姨|老周|小林|K|A", "".join(texts))
+    assert [text for text in texts if re.search("二姨|老周|小林|K|A", text)] == []

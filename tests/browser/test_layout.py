@@ -105,12 +105,12 @@ def test_big_shapes_are_marked_and_sorting_and_colours_are_preferences(seated):
 def test_cards_keep_their_rows_as_the_hand_shrinks_and_no_tongzi_is_split(site, seated, size):
     ranks = ["6", "7", "8", "9", "10", "J", "Q", "K", "A"]
     hand = "5D " + " ".join(f"{rank}D {rank}C {rank}S {rank}S {rank}S" for rank in ranks)
-    page = seated(hand, "5S 5H", size=size)
+    page = seated(hand, "5S 5H", "5C", "5C", size=size)
     rows = rows_of(page)
     assert all(row.count(face) == 3 for row in rows for face in row if face.endswith("S"))
     tops = "cards => cards.map(card => [card.id, card.offsetTop].join())"
     before = set(cards(page).evaluate_all(tops))
     for rank in ranks[:6]:
-        site.backstage.play(page.number, f"{rank}D {rank}C {rank}S {rank}S {rank}S", "pass")
+        site.backstage.play(page.number, f"{rank}D {rank}C {rank}S {rank}S {rank}S", *["pass"] * 3)
     expect(cards(page)).to_have_count(16)
     assert set(cards(page).evaluate_all(tops)) < before

@@ -125,6 +125,7 @@ def _draw_table(screen: Screen, table: Table, viewer: Viewer, seat: Seat | None)
         parts["sheet-footer"] = scene.footers[is_ready]
     state.update(scene.state)
     state["turn"] = None if view.to_move is None else felt.position_of(view, view.to_move)
+    state["watching"] = seat is None
     state["mine"], state["stuck"], state["effects"] = mine, stuck, scene.felt.effects_for(view)
     state["picks"] = _picks(view) if mine and not stuck else None
     state["asks"] = "" if not parts["banner"] else "instead" if scene.stopped else "beside"
