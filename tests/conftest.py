@@ -8,16 +8,23 @@ from tests.support.seeding import seeding
 from tests.support.site import Site
 
 _NEED_PROCESSES = {"site", "faults", "browser", "drill", "benchmarks"}
+_LONG_FILES = {
+    "test_a_full_hall.py",
+    "test_contest.py",
+    "test_fuzzing.py",
+    "test_guards.py",
+    "test_levels.py",
+}
 
 
 def pytest_addoption(parser):
     parser.addoption("--seed", default="1", help="what every shuffle and draw follows from (default: 1)")
-    parser.addoption("--quick", action="store_true", help="leave out what needs servers or a browser")
+    parser.addoption("--quick", action="store_true", help="leave out servers, browsers and the longest files")
 
 
 def pytest_ignore_collect(collection_path, config):
-    is_slow = collection_path.parent.name == "tests" and collection_path.name in _NEED_PROCESSES
-    return True if is_slow and config.getoption("quick") else None
+    slow = _NEED_PROCESSES if collection_path.parent.name == "tests" else _LONG_FILES
+    return True if collection_path.name in slow and config.getoption("quick") else None
 
 
 @pytest.hookimpl(wrapper=True)

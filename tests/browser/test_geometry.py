@@ -119,7 +119,9 @@ def test_large_text(site, seated, locale, look):
     assert page.locator("#info").evaluate("info => parseFloat(getComputedStyle(info).fontSize)") > 14
 
 
-def test_no_panel_covers_my_turn_a_vote_a_pause_autoplay_or_a_lost_connection(site, visit, seated, locale, look):
+def test_no_panel_covers_my_turn_a_vote_a_pause_autoplay_or_a_lost_connection(
+    site, visit, seated, locale, look
+):
     page = after_the_planes(site, seated, 2, locale)
     friend = visit(page.url, page.sessions[1])
     look.with_each_panel(page, "turn", [*TURN, "#to-table"])

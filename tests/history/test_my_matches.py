@@ -3,6 +3,7 @@ import io
 from datetime import UTC, datetime
 
 import pytest
+from django.utils.html import strip_tags
 
 from games import engine
 from games.history import listing
@@ -75,7 +76,7 @@ def test_a_beaten_tongzi_leads_to_the_play_that_beat_it(people, client):
     room = start_match(people[:2], ["KH KH KH 5S", "AS AS AS 6S 7S"], mode="three_decks", max_deals=1)
     play(room, "KH KH KH", "AS AS AS", "pass", "6S", "pass", "7S", "pass")
     page = client.get(Match.objects.get().get_absolute_url()).content.decode()
-    assert "二姨's Tongzi K would have earned 100, but 老周 beat it with Tongzi A." in page
+    assert "二姨's Tongzi K would have earned 100, but 老周 beat it with Tongzi A." in strip_tags(page)
     assert "replay/?deal=1&amp;move=2" in page
     assert 'href="/rules/#bonuses"' in page
     assert 'id="bonuses"' in client.get("/rules/").content.decode()

@@ -35,11 +35,11 @@ def test_a_move_is_stored_with_who_made_it(people):
     [
         ([], 1, "play", "7D", "It is not your turn"),
         ([], 0, "play", "AS", "Those cards are not in the hand"),
-        ([], 0, "play", "5S 9D", "Not a shape"),
+        ([], 0, "play", "5S 9D", "Not a shape. Try one card, a pair, pairs in a row, or a triple"),
         ([], 0, "play", "", "Choose some cards first"),
         ([], 0, "pass", "", "The leader has to play"),
-        (["9D"], 1, "play", "7D", "Does not beat Single 9"),
-        (["5S"], 1, "play", "8D 8C", "Needs: Single"),
+        (["9D"], 1, "play", "7D", "Needs one card above 9, or a Bomb"),
+        (["5S"], 1, "play", "8D 8C", "Needs one card above 5, or a Bomb"),
     ],
 )
 def test_an_illegal_move_says_why_and_changes_nothing(people, before, seat, action, cards, reason):

@@ -160,6 +160,6 @@ def test_the_table_is_told_who_said_no_and_who_timed_out(room, people):
 
     ask(room, people[0], "propose", kind="pause")
     vote(room, people[1], agree=False)
-    assert news() == "老周 said no, so play goes on"
+    assert news() == "老周 said no"
     pass_time(61)
     assert news() == "二姨 ran out of time"

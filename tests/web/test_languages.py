@@ -39,10 +39,9 @@ def test_the_compiled_catalogue_is_complete_and_current(request):
     source = polib.pofile(f"{request.config.rootpath}/{CATALOGUE}.po")
     assert [entry.msgid for entry in source if not entry.translated()] == []
     assert entries(polib.mofile(f"{request.config.rootpath}/{CATALOGUE}.mo")) == entries(source)
-    assert all(
-        set(re.findall(r"%\(\w+\)", entry.msgid)) == set(re.findall(r"%\(\w+\)", entry.msgstr))
-        for entry in source
-    )
+    for entry in source:
+        chinese = entry.msgstr or entry.msgstr_plural[0]
+        assert set(re.findall(r"%\(\w+\)", entry.msgid)) == set(re.findall(r"%\(\w+\)", chinese))
 
 
 def test_the_catalogue_has_every_string_in_the_source(request, tmp_path):
