@@ -11,7 +11,7 @@ from playwright.sync_api import expect
 from games import engine
 from tests.support.browsing import Crowd, act, cards, chromium, raised_faces, version
 from tests.support.screenshots import RULES, scripted_deal
-from tests.support.site import Site
+from tests.support.site import Site, wait_until
 
 from .report import print_table
 
@@ -75,13 +75,13 @@ def _taps_in_a_deal(site: Any, visit: Any, seed: int, helps: bool, swipes: bool)
     page = visit(f"/r/{number}/", sessions[0])
     thumb = Thumb(page, swipes)
     game = engine.Match.new(engine.Rules(**RULES), first_leader=1).deal(map(engine.parse_cards, hands))
-    for made, move in enumerate(moves):
+    match, _, dealt = version(page).partition(":")
+    for turn, move in enumerate(moves, int(dealt) + 1):
         view, chosen = game.view(0), engine.parse_cards(move)
         if game.to_move:
             site.backstage.play(number, move)
         elif helps and not any(engine.playable(view.rules, view.hand, view.to_beat)):
-            while not version(page).endswith(f":{made + 1}"):
-                page.wait_for_timeout(50)
+            wait_until(lambda passed=f"{match}:{turn}": version(page) == passed, what="the page to pass")
         else:
             expect(page.get_by_test_id("your-turn")).to_be_visible()
             if chosen:
