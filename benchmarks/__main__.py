@@ -17,7 +17,7 @@ PARTS = {
     "leaks": (leaks.run, "50,000 mixed requests on each database (12 min)"),
     "neighbours": (neighbours.run, "a table beside slow requests, and a full competition's pages (4 min)"),
     "history": (history_pages.run, "pages at 10,000 and 100,000 matches"),
-    "taps": (taps.run, "the taps that a deal takes, with the page's help and without (5 min)"),
+    "taps": (taps.run, "the taps that a deal takes, with the page's help and without (20 min)"),
     "recovery": (recovery.run, "Chromium behind a network that goes silent"),
 }
 
@@ -28,7 +28,7 @@ if __name__ == "__main__":
         epilog="parts:\n" + "\n".join(f"  {name:<11}{summary}" for name, (_run, summary) in PARTS.items()),
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
-    parser.add_argument("parts", nargs="*", metavar="PART", help="default: all, which takes most of an hour")
+    parser.add_argument("parts", nargs="*", metavar="PART", help="default: all, which takes over an hour")
     chosen = parser.parse_args().parts or list(PARTS)
     if unknown := set(chosen) - PARTS.keys():
         parser.error(f"no such part: {unknown.pop()}")
