@@ -66,7 +66,7 @@ _HIGHER = {
     Shape.PAIR_RUN: _("%(length)d pairs in a row above %(lowest)s–%(rank)s"),
     Shape.TRIPLE: _("a triple above %(rank)s"),
     Shape.PLANE: _("%(length)d triples in a row above %(lowest)s–%(rank)s"),
-    Shape.BOMB: _("a Bomb above %(count)d×%(rank)s"),
+    Shape.BOMB: _("a Bomb above the %(count)d-card Bomb %(rank)s"),
 }
 _HIGHER_OF_ANY = _("a higher %(shape)s")
 

@@ -33,7 +33,7 @@ _PLAY_NAMES = {
     Shape.PAIR_RUN: gettext_lazy("Pairs %(lowest)s–%(rank)s"),
     Shape.TRIPLE: gettext_lazy("Triple %(rank)s"),
     Shape.PLANE: gettext_lazy("Plane %(lowest)s–%(rank)s"),
-    Shape.BOMB: gettext_lazy("Bomb %(count)d×%(rank)s"),
+    Shape.BOMB: gettext_lazy("%(count)d-card Bomb %(rank)s"),
     Shape.DIZHA: gettext_lazy("Dizha %(rank)s"),
     Shape.TONGZI: gettext_lazy("Tongzi %(rank)s"),
     Shape.XI: gettext_lazy("Xi %(rank)s"),
@@ -61,7 +61,7 @@ def card_name(card: Card) -> str:
 
 def play_name(play: Play) -> str:
     if play.shape is Shape.TRIPLE and len(play.cards) > 3:
-        return _("Triple %(rank)s + %(kickers)d") % {
+        return _("Triple %(rank)s with %(kickers)d") % {
             "rank": rank_name(play.rank),
             "kickers": len(play.cards) - 3,
         }

@@ -116,7 +116,7 @@ def test_a_hint_can_advise_a_pass_and_says_why(site, seated):
     page.get_by_test_id("hint").tap()
     expect(page.get_by_test_id("note")).to_have_text("不要：现在是对家的牌大")
     expect(raised(page)).to_have_count(0)
-    expect(page.get_by_test_id("play")).to_have_text("不要")
+    expect(page.get_by_test_id("play")).to_have_text("听提示，不要")
     act(page, "play")
     expect(cards(page)).to_have_count(5)
 

@@ -184,6 +184,28 @@ def test_the_sheet_and_the_result_come_through_an_open_chat(site, visit, seated,
     look(page, "result", [".result h2", ".result .total", "#sheet-footer .button"])
 
 
+@pytest.mark.parametrize("large_text", [False, True])
+def test_a_partnership_s_sheet(site, seated, locale, look, large_text):
+    preferences = {"large_text": large_text}
+    page = seated("2S", "5S 6S", "7S", "8S 9S", names=NAMES, locale=locale, preferences=preferences)
+    site.backstage.play(page.number, "2S", "pass", "pass", "pass", "7S", "pass", "pass")
+    expect(page.get_by_test_id("continue")).to_be_visible()
+    look(page, f"pairs-sheet{large_text:d}", ["#sheet h2", "#continue"])
+
+
+def test_a_message_is_seen_in_a_waiting_room_whose_chat_is_below_the_screen(visit):
+    host = visit("/rooms/new/")
+    host.fill("[name=nickname]", "二姨")
+    host.get_by_test_id("create").click()
+    expect(host.locator("#live.awake")).to_be_visible()
+    friend = visit(host.url)
+    friend.fill("[name=nickname]", "老周")
+    friend.get_by_test_id("sit").click()
+    friend.locator("#live.awake #phrases .button").first.click()
+    expect(host.locator("#chat-bubble")).to_contain_text("大家好")
+    expect(host.locator("#chat-bubble")).to_be_in_viewport(ratio=1)
+
+
 def test_ordinary_play_moves_no_button(site, seated):
     page = seated(*hands_with_planes(3), rules=RULES, size=SIDEWAYS)
     places = [page.get_by_test_id(name).bounding_box() for name in ("hint", "play", "hand")]

@@ -49,7 +49,7 @@ def test_a_person_cannot_pass_for_a_bot(database):
         ("BJ", "6S", "Needs a Bomb"),
         ("KS KH AS AH", "6S", "Needs a Bomb"),
         ("9S 9H 9C 10S 10H 10C", "6S", "Needs 2 triples in a row above 9–10, or a Bomb"),
-        ("9S 9H 9C 9D", "6S", "Needs a Bomb above 4×9, or a Dizha"),
+        ("9S 9H 9C 9D", "6S", "Needs a Bomb above the 4-card Bomb 9, or a Dizha"),
         ("9S 9S 9S", "6S", "Needs a higher Tongzi, or a Xi"),
         ("BJ BJ BJ BJ", "6S", "Nothing beats Xi Big joker"),
     ],

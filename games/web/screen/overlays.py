@@ -22,6 +22,7 @@ class Menu(NamedTuple):
 
     number: str
     playing: bool
+    paused: bool
     rated: bool
     alone: bool
     watchers: tuple[str, ...]
@@ -34,6 +35,7 @@ class Menu(NamedTuple):
         return cls(
             table.room.number,
             table.playing,
+            table.live.match.paused,
             table.live.match.rated,
             len(table.people) == 1 and table.policy.waits_for_people,
             watchers_of(table),
@@ -51,6 +53,7 @@ def menu_actions(menu: Menu, seat: int | None, autoplay: bool, names: tuple[str,
         playing=menu.playing,
         seated=seat is not None,
         autoplay=autoplay,
+        paused=menu.paused,
         rated=menu.rated,
         alone=menu.alone,
         absent=tuple([(other, names[other]) for other in absent]),

@@ -46,7 +46,7 @@ onChange((before) => {
   newest = line.id;
   if (prefers("mute_chat")) return;
   if (line.dataset.clip) say([line.dataset.clip, line.dataset.words]);
-  if (log.offsetParent) return;
+  if (log.offsetParent && log.getBoundingClientRect().bottom < innerHeight) return;
   page.classList.toggle("chat-unread", !line.classList.contains("mine"));
   bubble.textContent = line.querySelector(".said").textContent;
   clearTimeout(bubbleTimer);
