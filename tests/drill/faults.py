@@ -4,7 +4,7 @@ from contextlib import ExitStack, contextmanager
 from typing import NamedTuple
 
 from tests.support import services
-from tests.support.site import frozen
+from tests.support.site import frozen, wait_until
 from tests.support.visitor import Visitor
 
 _STEPS = (10, 600, 3600)
@@ -139,7 +139,13 @@ def _poisoned_room(stage):
     page = Visitor(url, player.session).go(f"/r/{number}/")
     assert "has been set aside" in page.text, page
     yield lambda: {player.table}
-    assert stage.site.backstage.room_status(number) == "aside"
+
+    def is_stored():
+        """The room may have been busy when the page found the fault. The page goes on asking."""
+        Visitor(url, player.session).go(f"/r/{number}/")
+        return stage.site.backstage.room_status(number) == "aside"
+
+    wait_until(is_stored, what="the room to be set aside")
     stage.site.backstage.mend(number)
     form = {"action": "bring_back", "_selected_action": room_id}
     assert Visitor(url, stage.admin_session).go("/admin/games/room/", form).status == 302

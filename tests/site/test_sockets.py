@@ -63,7 +63,10 @@ def test_no_frame_or_page_holds_a_card_that_its_reader_may_not_see(site):
             deal, version = (int(screen.state[key].split(":")[1]) for key in ("deal", "version"))
             if screen.state["turn"] is not None:
                 known = known_to(seat, stored, deal, version)
-                assert Counter(cards_in("".join(screen.parts.values()))) <= known
+                # The pot shows the trick's point cards a second time.
+                rest = "".join(part for slot, part in screen.parts.items() if slot != "pot")
+                assert Counter(cards_in(rest)) <= known
+                assert Counter(cards_in(screen.parts["pot"])) <= known
                 assert {*re.findall(r"(?<![A-Z\d])(?:(?:10|[25-9JQKA])[DCHS]|[LB]J)\b", text)} <= known.keys()
                 assert all(Counter(hint.split()) <= Counter(screen.hand) for hint in hints)
                 checked += 1

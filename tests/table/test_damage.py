@@ -10,7 +10,8 @@ from games.competitions import entries, rounds
 from games.models import Competition, Deal, Match, Move, Result, Room
 from games.rooms.lobby import Wanted, public_rooms
 from games.table import moves
-from games.table.store import loading
+from games.table.refusal import Busy
+from games.table.store import loading, writing
 from games.web.socket.admission import Caller, admit_sockets
 from tests.support import sabotage
 from tests.support.scenes import (
@@ -214,3 +215,13 @@ def test_its_page_returns_to_the_table_once_it_is_back(people, poisoned, admin):
     sabotage.mend(poisoned.number)
     order(admin, "bring_back", poisoned)
     assert player.get(f"{address}?aside", headers={"HX-Request": "true"})["HX-Refresh"] == "true"
+
+
+def test_its_page_goes_on_trying_to_store_a_fault_that_it_found_in_a_busy_room(people):
+    room, player = start_match(people[:2], HANDS), client_of(people[0])
+    sabotage.poison(room.number)
+    with mock.patch.object(writing, "raise_revision", side_effect=Busy):
+        assert player.get(room.get_absolute_url()).status_code == 409
+    assert Room.objects.get().status == "playing"
+    player.get(f"{room.get_absolute_url()}?aside", headers={"HX-Request": "true"})
+    assert Room.objects.get().status == "aside"

@@ -49,6 +49,7 @@ _INTENTS: dict[str, actions.Command] = {
 
 @room_view
 def room(request: HtmxRequest, table: Table) -> HttpResponse:
+    record_damage(table)
     if request.htmx and "aside" in request.GET:
         return HttpResponse(status=204) if table.is_aside else HttpResponseClientRefresh()
     if table.is_aside:
@@ -66,7 +67,6 @@ def room(request: HtmxRequest, table: Table) -> HttpResponse:
 
 
 def _set_aside(request: HtmxRequest, table: Table) -> HttpResponse:
-    record_damage(table)
     if request.htmx:
         return HttpResponseClientRefresh()
     return render(request, "room/aside.html", {"room": table.room, "policy": table.policy}, status=409)
