@@ -17,7 +17,7 @@ PARTS = {
     "leaks": (leaks.run, "50,000 mixed requests on each database (12 min)"),
     "neighbours": (neighbours.run, "a table beside slow requests, and a full competition's pages (4 min)"),
     "history": (history_pages.run, "pages at 10,000 and 100,000 matches"),
-    "taps": (taps.run, "the taps that a deal takes, with the page's help and without (20 min)"),
+    "taps": (taps.run, "the taps that a deal takes, with the page's help and without (6 min)"),
     "recovery": (recovery.run, "Chromium behind a network that goes silent"),
 }
 

@@ -2,6 +2,7 @@
 
 import tempfile
 from collections import Counter
+from concurrent.futures import ProcessPoolExecutor
 from itertools import groupby
 from statistics import mean
 from typing import Any
@@ -93,14 +94,18 @@ def _taps_in_a_deal(site: Any, visit: Any, seed: int, helps: bool, swipes: bool)
     return thumb.taps
 
 
-def run() -> None:
-    rows = []
+def _mean_taps(helps: bool, swipes: bool) -> str:
     with tempfile.TemporaryDirectory() as data, Site(data) as site, chromium() as browser:
         visit = Crowd(browser, site.url)
-        for name, swipes in (("only taps", False), ("swipes too", True)):
-            counts = [
-                [_taps_in_a_deal(site, visit, seed, helps, swipes) for seed in _SEEDS]
-                for helps in (False, True)
-            ]
-            rows.append([name, *(f"{mean(each):.1f}" for each in counts)])
+        return f"{mean(_taps_in_a_deal(site, visit, seed, helps, swipes) for seed in _SEEDS):.1f}"
+
+
+def run() -> None:
+    # The four ways of playing go side by side, since a deal is mostly spent waiting.
+    with ProcessPoolExecutor(4) as pool:
+        counts = {
+            name: [pool.submit(_mean_taps, helps, swipes) for helps in (False, True)]
+            for name, swipes in (("only taps", False), ("swipes too", True))
+        }
+    rows = [[name, *(count.result() for count in pair)] for name, pair in counts.items()]
     print_table(f"Taps a deal, over {len(_SEEDS)} deals", ["A player who", "Help off", "Help on"], rows)
