@@ -80,6 +80,8 @@ class LoginForm(AuthenticationForm):
 
 class SignupForm(UserCreationForm):
     nickname = NicknameField(required=False)
+    # A password manager may take whichever field comes last before the password for the name that logs in.
+    field_order = ("nickname", "email", "username")
 
     class Meta:
         model = User
@@ -93,6 +95,7 @@ class SignupForm(UserCreationForm):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self.initial["username"] = ""
+        self.fields["username"].widget.attrs.update(autofocus=False, autocomplete="username")
         self.fields["password1"].help_text = _("At least 8 characters.")
         self.fields["password2"].help_text = ""
 

@@ -4,14 +4,12 @@ import secrets
 from datetime import timedelta
 from functools import partial
 
-from django.contrib import messages
 from django.contrib.auth import login
 from django.core import signing
 from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.urls import reverse
 from django.utils import timezone
-from django.utils.translation import gettext as _
 
 from . import hooks
 from .models import User
@@ -28,23 +26,15 @@ def create_guest(nickname: str) -> User:
 
 
 def sign_in(request: HttpRequest, user: User) -> None:
-    """Log in as `user`, who takes over whatever this browser did as a guest."""
-    previous = request.user
-    # First, so that a failure leaves the browser with its guest.
-    if (
-        isinstance(previous, User)
-        and previous.is_guest
-        and previous.pk != user.pk
-        and not atomically(partial(_merge, previous.pk, user))
-    ):
-        messages.info(
-            request, _("This account already sat at the same table, so the guest's seat was not moved.")
-        )
     login(request, user, backend="django.contrib.auth.backends.ModelBackend")
 
 
+def merge(guest: User, user: User) -> bool:
+    """`user` takes over what the guest did. Returns whether nothing is left of the guest."""
+    return atomically(partial(_merge, guest.pk, user))
+
+
 def _merge(guest_id: int, user: User) -> bool:
-    """Whether nothing is left of the guest."""
     guest = _locked(User.objects.filter(pk=guest_id, is_guest=True))
     if guest is None:
         return True

@@ -1,6 +1,7 @@
 from typing import Any, cast
 from urllib.parse import urlsplit
 
+from axes.utils import reset as lift_lock_out
 from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth import logout
@@ -17,7 +18,10 @@ from .forms import TOO_MANY_ACCOUNTS, DeleteAccountForm, LoginForm, ProfileForm,
 from .guests import delete_user, guest_for, recovery_path, sign_in
 from .limits import NEW_ACCOUNTS, RESET_MAILS, address_of
 from .links import next_page, shareable
+from .mail import can_mail
 from .models import SiteSettings, User
+from .names import attempted_username
+from .switching import become, former_guests, guest_here
 
 
 def posted(request: HttpRequest) -> Any:
@@ -34,9 +38,12 @@ class LoginView(auth_views.LoginView):
     template_name = "accounts/login.html"
     form_class = LoginForm
 
+    def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
+        others = {"guest_here": guest_here(self.request), "former_guests": former_guests(self.request)}
+        return super().get_context_data(**others, **kwargs)
+
     def form_valid(self, form: Any) -> HttpResponse:
-        sign_in(self.request, form.get_user())
-        return redirect(next_page(self.request))
+        return become(self.request, form.get_user())
 
 
 def signup(request: HttpRequest) -> HttpResponse:
@@ -66,7 +73,8 @@ def profile(request: HttpRequest) -> HttpResponse:
         messages.success(request, _("Saved."))
         return redirect("profile")
     recovery_link = shareable(request, recovery_path(user)) if user.is_guest else ""
-    return render(request, "accounts/profile.html", {"form": form, "recovery_link": recovery_link})
+    context = {"form": form, "recovery_link": recovery_link, "former_guests": former_guests(request)}
+    return render(request, "accounts/profile.html", context)
 
 
 @never_cache
@@ -74,9 +82,8 @@ def recover(request: HttpRequest, token: str) -> HttpResponse:
     """Asks first, because chat apps open links by themselves to preview them."""
     guest = guest_for(token)
     if guest and request.method == "POST":
-        sign_in(request, guest)
-        return redirect(next_page(request))
-    context = {"guest": guest, "next": next_page(request)}
+        return become(request, guest)
+    context = {"guest": guest, "guest_here": guest_here(request, guest), "next": next_page(request)}
     return render(request, "accounts/recover.html", context, status=200 if guest else 404)
 
 
@@ -127,6 +134,9 @@ class PasswordResetView(auth_views.PasswordResetView):
         if not RESET_MAILS.allows(address_of(self.request)):
             form.add_error(None, _("Too many tries. Wait a few minutes."))
             return self.form_invalid(form)
+        if not can_mail(form.cleaned_data["email"]):
+            form.add_error(None, _("No mail was sent: the mail server did not take it. Try again later."))
+            return self.form_invalid(form)
         site = urlsplit(settings.PUBLIC_URL)
         form.save(
             domain_override=site.netloc,
@@ -134,7 +144,13 @@ class PasswordResetView(auth_views.PasswordResetView):
             email_template_name=self.email_template_name,
             subject_template_name=self.subject_template_name,
         )
-        messages.success(self.request, _("If an account has that address, a link is on its way there."))
+        messages.success(
+            self.request,
+            _(
+                "If an account has that address, the mail server was asked to send a link there. "
+                "If none comes, ask whoever runs this site."
+            ),
+        )
         return redirect("login")
 
 
@@ -143,5 +159,6 @@ class PasswordResetConfirmView(auth_views.PasswordResetConfirmView):
     success_url = reverse_lazy("login")
 
     def form_valid(self, form: Any) -> HttpResponse:
+        lift_lock_out(username=attempted_username(self.request, {"username": form.user.username}))
         messages.success(self.request, _("Your password has been changed."))
         return super().form_valid(form)

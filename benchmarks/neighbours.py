@@ -66,7 +66,7 @@ def _troubles(url: str, wings: Any) -> dict[str, Callable[[], object]]:
     path, entrants = f"/competitions/{key}/", [Visitor(url) for _entrant in range(_ENTRANTS)]
     upload = wings.long_record_as_a_form()
     wings.unused_guests(600)
-    log_in = {"username": account, "password": _PASSWORD}
+    log_in = {"username": account, "password": _PASSWORD, "merge": "老客"}
     passwords = {"password1": _PASSWORD, "password2": _PASSWORD}
 
     def upload_and_play_on() -> None:

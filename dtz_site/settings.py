@@ -96,6 +96,7 @@ TEMPLATES = [
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
                 "accounts.context.site_settings",
+                "accounts.context.ban",
             ],
             "builtins": [
                 "django.templatetags.i18n",

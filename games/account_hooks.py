@@ -86,11 +86,9 @@ def _move_place(table: Table, guest: User, user: User) -> None:
 
 @receiver(hooks.profile_changed)
 def rename(user: User, **_: Any) -> None:
-    """A match keeps the names that it started with."""
     for table in _tables_of(user):
-        seat = table.seat_of(user.pk)
-        if seat and not (table.playing or table.is_aside):
-            seat.name, seat.avatar = seats.name_for(table, user), user.avatar
+        if not (table.playing or table.is_aside):
+            seats.renew_names(table)
 
 
 @receiver(pre_delete, sender=User)
@@ -133,6 +131,19 @@ def close_sockets_on_logout(request: Any, user: User | None, **_: Any) -> None:
 def close_sockets_on_ban_or_new_password(instance: User, created: bool, **_: Any) -> None:
     if not created:
         _recheck_sockets(instance.pk)
+
+
+@receiver(post_save, sender=User)
+def free_seats_on_ban(instance: User, **_: Any) -> None:
+    if not instance.is_active:
+        # Afterwards, since rooms are locked before any other row.
+        transaction.on_commit(partial(_leave_every_room, instance))
+
+
+def _leave_every_room(user: User) -> None:
+    for table in _tables_of(user):
+        if seat := table.seat_of(user.pk):
+            seats.leave(table, seat)
 
 
 def _recheck_sockets(user_id: int) -> None:

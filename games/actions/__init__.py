@@ -2,7 +2,7 @@
 
 from .chatting import Report, Say
 from .door import Command, Done, Outcome, attempt, perform, unsaved
-from .hosting import AddBot, ChangeOptions, Lock, Remove, SetBotLevel, Start
+from .hosting import AddBot, ChangeOptions, Lock, Remove, RemoveSpectator, SetBotLevel, Start
 from .opening import open_room, play_on, practise, quick_join
 from .playing import Continue, Pass, Play, Resume, SetAutoplay
 from .questions import Hint, Hints, Meant, Preview, Question, Reading, Swipe
@@ -31,6 +31,7 @@ __all__ = [
     "Question",
     "Reading",
     "Remove",
+    "RemoveSpectator",
     "Report",
     "Resume",
     "Say",

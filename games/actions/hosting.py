@@ -54,6 +54,19 @@ class Remove(Command):
 
 
 @dataclass(frozen=True)
+class RemoveSpectator(Command):
+    occupant_id: int
+    """Of the spectator's place."""
+
+    def apply(self, table: Table, user_id: int) -> None:
+        _host_seat(table, user_id)
+        visitor = next((each for each in table.visitors if each.pk == self.occupant_id), None)
+        if visitor is None or visitor.removed:
+            raise Stale
+        seats.add_visitor(table, visitor.user_id, visitor.name, removed=True)
+
+
+@dataclass(frozen=True)
 class Lock(Command):
     on: bool
 

@@ -21,7 +21,12 @@ def open_room(host: User, options: Mapping[str, Any]) -> Room | Refusal:
 
 
 def practise(user: User, options: Mapping[str, Any], level: str) -> Room | Refusal:
-    return _obstacle_to_a_match(user) or opening.open_practice(user, options, level)
+    """Goes back to such a match, if one is under way."""
+    return (
+        opening.find_practice(user, options)
+        or _obstacle_to_a_match(user)
+        or opening.open_practice(user, options, level)
+    )
 
 
 def play_on(user: User, record: engine.Record, seat: int, level: str) -> Room | Refusal:
@@ -30,6 +35,8 @@ def play_on(user: User, record: engine.Record, seat: int, level: str) -> Room | 
 
 def quick_join(user: User, wanted: lobby.Wanted) -> Room | None:
     for room in lobby.public_rooms(wanted._replace(free_only=True)):
+        if any(seat.user_id == user.pk for seat in room.seats.all()):
+            continue
         try:
             if attempt(room.pk, user.pk, Sit(), math.inf, wait=False) == Done():
                 return room

@@ -104,6 +104,8 @@ def obstacle_to_entering(table: Table, user_id: int | None) -> Refusal | None:
 def obstacle_to_sitting(table: Table, user_id: int | None) -> Refusal | None:
     if table.playing or not table.policy.may_sit(user_id):
         return Refusal(Code.ALREADY_STARTED)
+    if table.room.locked:
+        return Refusal(Code.ROOM_LOCKED)
     return None if table.free_indexes else Refusal(Code.ROOM_FULL)
 
 

@@ -8,11 +8,12 @@ from itertools import repeat
 from typing import Any
 
 from django.db import IntegrityError, transaction
+from django.db.models import Exists, OuterRef
 
 from accounts.models import User
 from games import engine
 from games.engine.replaying import seats_that_moved
-from games.models import Room
+from games.models import Room, Seat
 from games.table import Table, changing, matches, seats
 
 RULE_NAMES = tuple(field.name for field in fields(engine.Rules))
@@ -46,6 +47,14 @@ def open_practice(user: User, options: Mapping[str, Any], level: str) -> Room:
             seats.occupy(table, index, bot=level)
         matches.start(table, first_leader=0)
     return table.room
+
+
+def find_practice(user: User, options: Mapping[str, Any]) -> Room | None:
+    columns = room_fields({**options, **_PRACTICE})
+    mine = Room.objects.filter(status=Room.Status.PLAYING, seats__user=user, seats__left=False, **columns)
+    people = Seat.objects.filter(room=OuterRef("pk"), user__isnull=False).exclude(user=user)
+    # A continuation counts toward no statistics.
+    return mine.filter(~Exists(people), match__in_statistics=True).last()
 
 
 def open_continuation(user: User, record: engine.Record, seat: int, level: str) -> Room:

@@ -10,7 +10,8 @@ from games.models import Deal, Match, Move, Player, Room
 
 from . import seats
 from .state import Table
-from .store import reading, writing
+from .store import writing
+from .store.tally import read_tally
 
 ABANDONED_AFTER = timedelta(minutes=30)
 
@@ -98,10 +99,11 @@ def _end(table: Table) -> None:
     match.status, match.ended_at, match.paused, match.waiting_since = game.status, table.now, False, None
     match.due, match.due_at = Match.Due.SETTLE, table.now
     table.room.status = Room.Status.WAITING
-    table.tally = reading.read_tally(table.room.pk)
+    table.tally = read_tally(table.room.pk)
     for seat in list(table.seats):
         if seat.away_since and (seat.left or table.now - seat.away_since >= ABANDONED_AFTER):
             Player.objects.filter(pk=table.players[seat.index].pk).update(abandoned_at=seat.away_since)
         if seat.left:
             seats.vacate(table, seat)
         seat.ready, seat.autoplay, seat.timeouts, seat.at_result = False, False, 0, True
+    seats.renew_names(table)

@@ -30,6 +30,13 @@ def name_for(table: Table, user: User, replacing: Seat | None = None) -> str:
     return names.distinct(user.name, [*taken, *bot_names()])
 
 
+def renew_names(table: Table) -> None:
+    """A match keeps the names that it started with, so this is for a table between matches."""
+    for user in User.objects.filter(pk__in=[seat.user_id for seat in table.people]).order_by("pk"):
+        seat = seat_held_by(table, user.pk)
+        seat.name, seat.avatar = name_for(table, user), user.avatar
+
+
 def occupy(table: Table, index: int, user: User | None = None, bot: str = "") -> Seat:
     seat = Seat(room_id=table.room.pk, index=index, bot=bot)
     if user:

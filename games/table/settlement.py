@@ -9,6 +9,7 @@ from games.models import Match, Result
 from .refusal import Stale
 from .signals import match_settled
 from .store import reading
+from .store.tally import read_tally
 from .transaction import changing
 
 logger = logging.getLogger(__name__)
@@ -28,7 +29,7 @@ def settle(match_id: int) -> None:
         match.due, match.due_at, match.settled_at = "", None, table.now
         Match.objects.filter(pk=match_id).update(due="", due_at=None, settled_at=table.now)
         Result.objects.bulk_create(_results(match, deals))
-        table.tally = reading.read_tally(table.room.pk)
+        table.tally = read_tally(table.room.pk)
         match_settled.send(Match, match=Match.objects.get(pk=match_id))
     logger.info("Match settled", extra={"match": match_id, "room": table.room.pk, "status": match.status})
 

@@ -7,7 +7,7 @@ from games.models import Room
 from . import damage, deadlines, matches, seats, votes
 from .state import Table
 
-# Long enough for a host to go and send the link round.
+# Long enough for a host to go and send the link round, or to put the phone down between matches.
 HOST_AWAY_LIMIT = timedelta(minutes=3)
 EMPTY_ROOM_LIMIT = timedelta(hours=2)
 IDLE_ROOM_LIMIT = timedelta(hours=12)
@@ -83,7 +83,7 @@ def _host_lapses_at(table: Table) -> datetime | None:
         return table.now if table.people else None
     if host.away_since is None or table.playing or not table.present:
         return None
-    return host.away_since + (timedelta() if table.match else HOST_AWAY_LIMIT)
+    return host.away_since + HOST_AWAY_LIMIT
 
 
 def _all_want_a_rematch(table: Table) -> bool:

@@ -53,6 +53,17 @@ def claim(table: Table, user: User, index: int) -> None:
     _open(table, user.pk, user.name, Kind.CLAIM, index, agreed=[])
 
 
+def claim_failed(table: Table, user_id: int | None) -> bool:
+    """Whether that person's last request for a seat in this deal was refused, or has lapsed."""
+    if user_id is None or not table.playing:
+        return False
+    match = table.live.match
+    claims = Vote.objects.filter(
+        match_id=match.pk, deal_number=match.deal_number, proposer_id=user_id, kind=Kind.CLAIM
+    )
+    return claims.order_by("id").values_list("passed", flat=True).last() is False
+
+
 def _open(table: Table, user_id: int, name: str, kind: str, target: int | None, agreed: list[int]) -> None:
     if not table.playing or (table.vote and (table.vote.proposer_id, table.vote.kind) == (user_id, kind)):
         raise Stale

@@ -36,6 +36,7 @@ REQUESTS: dict[str, type[Any]] = {
     "add-bot": actions.AddBot,
     "bot-level": actions.SetBotLevel,
     "remove": actions.Remove,
+    "remove-spectator": actions.RemoveSpectator,
     "lock": actions.Lock,
     "start": actions.Start,
 }

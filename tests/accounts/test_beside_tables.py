@@ -27,7 +27,9 @@ def log_in(guest, user):
     client = client_of(guest)
     with CaptureQueriesContext(connection) as queries:
         assert (
-            client.post("/accounts/login/", {"username": user.username, "password": PASSWORD}).status_code
+            client.post(
+                "/accounts/login/", {"username": user.username, "password": PASSWORD, "merge": guest.name}
+            ).status_code
             == 302
         )
     return len(queries)
@@ -73,7 +75,7 @@ def test_a_merge_or_deletion_that_fails_leaves_the_browser_its_guest(database, p
     client = client_of(guest)
     client.raise_request_exception = False
     with mock.patch.object(User, "delete", side_effect=OperationalError):
-        answer = client.post(path, {"username": user.username, "password": PASSWORD})
+        answer = client.post(path, {"username": user.username, "password": PASSWORD, "merge": "客"})
     assert (answer.status_code, "try again in a moment" in answer.text) == (503, True)
     assert client.get("/accounts/profile/").context["user"] == guest
 

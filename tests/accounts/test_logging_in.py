@@ -1,11 +1,14 @@
 import re
+import socketserver
+import threading
 
 import pytest
+from django.utils.html import strip_tags
 
 from accounts.guests import create_guest, recovery_path
 from accounts.models import SiteSettings, User
 from games.models import Player, Result
-from tests.support.scenes import ask, client_of, quick_match, start_match, table_of
+from tests.support.scenes import ask, client_of, pass_time, quick_match, start_match, table_of
 
 PASSWORD = "xiang-jiang-9"
 SIGNUP = {"username": "Zhou", "password1": PASSWORD, "password2": PASSWORD}
@@ -16,8 +19,10 @@ def zhou(database):
     return User.objects.create_user("zhou", "zhou@example.com", PASSWORD, nickname="老周")
 
 
-def log_in(client, password=PASSWORD, username="zhou", **extra):
-    return client.post("/accounts/login/", {"username": username, "password": password}, **extra)
+def log_in(client, password=PASSWORD, username="zhou", merge="", **extra):
+    return client.post(
+        "/accounts/login/", {"username": username, "password": password, "merge": merge}, **extra
+    )
 
 
 def who(client):
@@ -52,7 +57,7 @@ def test_a_guest_who_logs_in_in_mid_match_keeps_the_seat_and_the_history(zhou):
     quick_match([guest, None])
     room, client = start_match([guest, None], ["5S 6S", "7D"]), client_of(guest)
     ask(room, guest, "say", text="你好")
-    log_in(client)
+    log_in(client, merge="游客")
     assert b'data-card="6S"' in client.get(room.get_absolute_url()).content
     assert table_of(room).room.host_id == zhou.pk
     assert Player.objects.filter(user=zhou).count() == 2
@@ -63,7 +68,7 @@ def test_a_guest_who_logs_in_in_mid_match_keeps_the_seat_and_the_history(zhou):
 def test_a_guest_seat_stays_put_if_the_account_sits_at_the_same_table(zhou):
     guest = create_guest("游客")
     room, client = start_match([guest, zhou], ["5S 6S", "7D"]), client_of(guest)
-    assert b"already sat at the same table" in log_in(client, follow=True).content
+    assert b"already sat at the same table" in log_in(client, merge="游客", follow=True).content
     assert [seat.user_id for seat in table_of(room).seats] == [guest.pk, zhou.pk]
     assert b'data-card="6S"' not in client.get(room.get_absolute_url()).content
 
@@ -77,6 +82,46 @@ def test_a_recovery_link_asks_and_then_brings_the_seat_back(database, client):
     assert not who(client)
     assert client.post(link.replace("guest-", "guest-0")).status_code == 404
     assert b'data-card="6S"' in client.post(link, follow=True).content
+
+
+@pytest.mark.parametrize("by_link", [True, False])
+@pytest.mark.parametrize("answer", [{}, {"merge": ""}, {"merge": "someone who was here before"}])
+def test_on_a_relative_s_phone_both_are_kept_and_the_relative_can_switch_back(zhou, by_link, answer):
+    relative, visitor = create_guest("大伯"), create_guest("二姨") if by_link else zhou
+    room, phone = start_match([relative, None], ["5S 6S", "7D"]), client_of(relative)
+    path = recovery_path(visitor) if by_link else "/accounts/login/"
+    assert "大伯 is playing on this phone" in strip_tags(phone.get(path).text)
+    phone.post(path, {"username": "zhou", "password": PASSWORD, **answer})
+    assert who(phone) == visitor.pk
+    assert 'data-card="6S"' not in phone.get(room.get_absolute_url()).text
+    assert recovery_path(relative) in phone.get("/accounts/profile/").text
+    phone.post("/accounts/logout/")
+    login_page = phone.get("/accounts/login/").text
+    assert (recovery_path(relative) in login_page, recovery_path(visitor) in login_page) == (True, False)
+    assert recovery_path(relative) not in client_of(None).get("/accounts/login/").text
+    phone.post(recovery_path(relative))
+    assert 'data-card="6S"' in phone.get(room.get_absolute_url()).text
+
+
+def test_the_log_in_link_keeps_the_query(database, client):
+    assert "?next=/rules/%3Fpartner%3Dabc" in client.get("/rules/?partner=abc").text
+
+
+def test_the_name_that_logs_in_comes_last_before_a_new_password(zhou):
+    for page in (client_of(None).get("/accounts/signup/"), client_of(zhou).get("/accounts/password/")):
+        fields = re.findall(r'<input [^>]*autocomplete="([\w-]+)"', page.text)
+        assert fields[[name.endswith("password") for name in fields].index(True) - 1] == "username"
+
+
+def test_a_banned_player_is_told_and_a_bot_plays_on(zhou, django_capture_on_commit_callbacks):
+    guest = create_guest("二姨")
+    room, phone = start_match([guest, zhou], ["5S 6S", "7D 8D"], turn_seconds=0), client_of(guest)
+    with django_capture_on_commit_callbacks(execute=True):
+        admin = client_of(User.objects.create_superuser("admin"))
+        admin.post("/admin/accounts/user/", {"action": "ban", "_selected_action": guest.pk})
+    assert "An admin has banned this account" in phone.get(room.get_absolute_url()).text
+    pass_time(10)
+    assert table_of(room).game.to_move == 1
 
 
 def test_wrong_passwords_slow_the_guesser_and_not_the_owner(zhou):
@@ -117,7 +162,25 @@ def test_reset_by_mail_where_mail_is_configured(zhou, client, settings, mailoutb
     use_reset_link(mailoutbox[0].body)
 
 
-def test_reset_by_a_one_time_link_from_an_admin(zhou):
+def test_a_mail_server_that_refuses_is_reported_alike_for_every_address(zhou, client, settings):
+    class Refusing(socketserver.StreamRequestHandler):
+        def handle(self):
+            self.wfile.write(b"220 hello\r\n")
+            for line in self.rfile:
+                self.wfile.write(b"550 no\r\n" if line.upper().startswith(b"RCPT") else b"250 ok\r\n")
+
+    with socketserver.TCPServer(("127.0.0.1", 0), Refusing) as server:
+        settings.MAIL_CONFIGURED, settings.EMAIL_BACKEND = True, "django.core.mail.backends.smtp.EmailBackend"
+        settings.EMAIL_HOST, settings.EMAIL_PORT = server.server_address
+        for address in (zhou.email, "nobody@example.com"):
+            threading.Thread(target=server.handle_request, daemon=True).start()
+            assert "No mail was sent" in client.post("/accounts/password/forgot/", {"email": address}).text
+
+
+def test_reset_by_a_one_time_link_from_an_admin_also_ends_a_lock_out(zhou):
+    for _try in range(6):
+        log_in(client_of(None), "wrong", "Zhou")
+    assert log_in(client_of(None)).status_code == 429
     admin = client_of(User.objects.create_superuser("admin"))
     page = admin.post(
         "/admin/accounts/user/", {"action": "make_reset_link", "_selected_action": zhou.pk}, follow=True

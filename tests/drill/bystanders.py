@@ -54,7 +54,7 @@ class Bystanders:
         if vote := re.search(r'data-vote="(\d+)"', banner):
             self._act(friend, room, "vote", vote=vote[1], agree=True)
             self.done["votes"] += 1
-        self._post(host, "/accounts/login/", ACCOUNT)
+        self._post(host, "/accounts/login/", {**ACCOUNT, "merge": f"{name}甲"})
         self.claims["gone"].append(f"{name}甲")
         self.done["log-ins with a merge"] += 1
         self._post(friend, "/accounts/delete/", {})

@@ -167,7 +167,7 @@ def test_a_log_in_takes_its_rooms_before_any_row_that_a_leaver_needs(scaled):
     link = scaled.backstage.recovery_link("另一个")
     with ThreadPoolExecutor(1) as thread:
         with services.room_held(scaled.postgres, number) as waiting:
-            log_in = thread.submit(merging.go, link, {})
+            log_in = thread.submit(merging.go, link, {"merge": "走了的"})
             wait_until(waiting)
             assert services.rows_locked(scaled.postgres, "games_player") == 0
         assert Visitor(scaled.urls[1], stayer).act(f"/r/{number}/", "leave")[1].revision is None

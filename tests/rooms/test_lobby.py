@@ -4,7 +4,7 @@ import pytest
 
 from accounts.models import User
 from games.models import Room
-from tests.support.scenes import client_of, make_absent, start_match, table_of, waiting_room
+from tests.support.scenes import ask, client_of, make_absent, start_match, table_of, waiting_room
 
 FORM = {"nickname": "二姨", "mode": "three_decks", "players": 3}
 
@@ -83,3 +83,39 @@ def test_the_form_says_what_the_choices_mean(database, client):
 
 def test_one_tap_starts_a_practice_match(database, client):
     assert b'data-testid="your-turn"' in client.post("/rooms/practice/", follow=True).content
+
+
+def test_each_tap_on_practice_leads_to_the_same_match_until_it_is_over(people):
+    me = client_of(people[0])
+    start_match([people[0], None, people[1], None], turn_seconds=0, card_counter=True)
+    (address,) = {me.post("/rooms/practice/").url for _tap in range(12)}
+    room = Room.objects.get(number=address[3:9])
+    assert [seat.user_id for seat in table_of(room).people] == [people[0].pk]
+    ask(room, people[0], "leave")
+    assert me.post("/rooms/practice/").url not in (address, "/")
+
+
+def test_a_filter_with_no_match_says_so_and_outlives_a_quick_join(people):
+    waiting_room(people[:1], public=True)
+    me = client_of(people[1])
+    page = me.post("/rooms/quick/", {"mode": "happy_xi", "free": "on"}, follow=True)
+    assert page.redirect_chain == [("/?mode=happy_xi&free=on", 302)]
+    assert "No public room matches these choices" in page.text
+
+
+def test_quick_join_skips_my_own_room(people):
+    other = waiting_room(people[1:2], public=True, players=4)
+    waiting_room(people[:1], public=True)
+    assert client_of(people[0]).post("/rooms/quick/").url == other.get_absolute_url()
+
+
+def test_the_form_never_lists_a_room_unasked_and_shows_what_else_it_kept(people):
+    me = client_of(people[0])
+    assert "<details open>" not in me.get("/rooms/new/").text
+    me.post("/rooms/new/", {**FORM, "public": "on", "must_beat": "on"})
+    page = me.get("/rooms/new/")
+    assert (page.context["form"]["public"].value(), page.context["form"]["must_beat"].value()) == (
+        False,
+        True,
+    )
+    assert "<details open>" in page.text

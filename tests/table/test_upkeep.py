@@ -84,10 +84,12 @@ def test_a_rematch_keeps_the_seats_and_rules_and_a_tally(people):
     assert (mine.matches, mine.total) == (2, sum(result.total for result in people[0].results.all()))
 
 
-def test_a_sleeping_host_does_not_hold_up_the_rematch(people):
+def test_a_sleeping_host_holds_up_the_rematch_for_three_minutes_at_most(people):
     room = start_match(people[:2], max_deals=1)
     play_out(room)
-    make_absent(room, 0, 25)
+    make_absent(room, 0, 170)
+    assert "Only the host" in ask(room, people[1], "start")["error"]
+    make_absent(room, 0, 181)
     assert ask(room, people[1], "start")["done"]
     assert table_of(room).seat_of(people[0].pk).autoplay
 

@@ -63,11 +63,12 @@ def test_reading_reported_chat_and_muting(admin, people):
 
 
 def test_banning_and_deleting_a_user(admin, people):
-    room, banned = start_match(people[:2]), client_of(people[0])
+    room, banned = start_match(people[:3]), client_of(people[0])
     ask(room, people[1], "say", text="你好")
     act(admin, "accounts/user", "ban", people[0])
     assert b"data-card" not in banned.get(room.get_absolute_url()).content
     admin.post(f"/admin/accounts/user/{people[1].pk}/delete/", {"post": "yes"})
+    assert [seat.user_id for seat in table_of(room).people] == [people[2].pk]
     assert table_of(room).seat_at(1).bot
 
 

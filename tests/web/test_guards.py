@@ -81,6 +81,7 @@ ACTIONS = {
     "add-bot": ("free seat", {"level": "easy"}, {"host"}),
     "bot-level": ("free seat", {"value": "hard"}, {"host"}),
     "remove": ("free seat", {}, {"host"}),
+    "remove-spectator": ("waiting", {}, {"host"}),
     "lock": ("waiting", {"on": True}, {"host"}),
     "start": ("waiting", {}, {"host"}),
 }
@@ -195,7 +196,7 @@ def test_actions(database, action):
     table = table_of(room)
     ids = {
         "vote": table.vote and table.vote.pk,
-        "occupant": table.seat_at(2).pk,
+        "occupant": (table.visitors[0] if action == "remove-spectator" else table.seat_at(2)).pk,
         "message": Message.objects.get().pk,
     }
     body = json.dumps({"action": action, "version": table.turn, **ids, **fields})

@@ -9,9 +9,11 @@ from django.db.models import F, OuterRef, Q, QuerySet, Subquery
 from games import engine
 from games.engine.record import RecordedDeal
 from games.engine.replaying import play_through
-from games.models import Deal, Match, Message, Move, Player, Result, Room, Seat, Visitor, Vote
+from games.models import Deal, Match, Message, Move, Player, Room, Seat, Visitor, Vote
 from games.models.rule_defaults import rules_from
-from games.table.state import Line, Standing, Table
+from games.table.state import Line, Table
+
+from .tally import read_tally
 
 CHAT_LINES = 30
 # What replaying raises when the rules, cards or moves that were stored are not those of a game.
@@ -132,16 +134,6 @@ def _read_chats(room_ids: Collection[int]) -> dict[int, list[Line]]:
     for room_id, *line in Message.objects.filter(shown).order_by("id").values_list("room_id", *Line._fields):
         chats[room_id].append(Line(*line))
     return chats
-
-
-def read_tally(room_id: int) -> tuple[Standing, ...]:
-    standings: dict[object, Standing] = {}
-    for result in Result.objects.filter(match__room_id=room_id).select_related("match").order_by("match_id"):
-        who = result.user_id or (result.name, result.index)
-        _name, _seat, matches, wins, total = standings.get(who, Standing("", 0, 0, 0, 0))
-        won = result.place == 1 and result.match.status == Match.Status.FINISHED
-        standings[who] = Standing(result.name, result.index, matches + 1, wins + won, total + result.total)
-    return tuple(sorted(standings.values(), key=lambda standing: -standing.total))
 
 
 def replay_deals(match: Match) -> list[engine.Match]:

@@ -119,6 +119,7 @@ def sheet_footer(table: Table, seat: Seat | None, names: tuple[str, ...], langua
         language,
         table=table,
         seat=seat,
+        is_host=seat and table.policy.may_host(seat.user_id),
         awaited=[short[other.index] for other in deadlines.still_reading(table)] if table.playing else [],
         until=table.match and table.match.due_at and milliseconds(table.match.due_at),
         keen=[other.name for other in table.people if other.ready],

@@ -119,10 +119,10 @@ def _draw_table(screen: Screen, table: Table, viewer: Viewer, seat: Seat | None)
         parts["banner"] = banner(table, seat, names, language)
     parts["sheet"] = sheet(table, view, names, language)
     if view.to_move is None:
-        is_ready = seat and seat.ready
-        if is_ready not in scene.footers:
-            scene.footers[is_ready] = sheet_footer(table, seat, names, language)
-        parts["sheet-footer"] = scene.footers[is_ready]
+        role = seat and (seat.ready, table.policy.may_host(seat.user_id))
+        if role not in scene.footers:
+            scene.footers[role] = sheet_footer(table, seat, names, language)
+        parts["sheet-footer"] = scene.footers[role]
     state.update(scene.state)
     state["turn"] = None if view.to_move is None else felt.position_of(view, view.to_move)
     state["watching"] = seat is None

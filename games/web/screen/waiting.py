@@ -5,7 +5,7 @@ from games.models import Seat
 from games.models.occupant import BOT_LEVELS
 from games.table import Table
 from games.web.refusal_wording import words_for
-from games.web.rule_wording import option_chips, option_setting
+from games.web.rule_wording import OPTION_LABELS, option_chips, option_setting
 
 from . import fragments
 from .viewing import Viewer, tally_of, watchers_of
@@ -25,7 +25,9 @@ def waiting_room(table: Table, viewer: Viewer, me: Seat | None) -> str:
             chips=option_chips(room.options),
             changes=[option_setting(name, room.options[name]) for name in room.changed_options],
             obstacle=words_for(obstacle_to_starting(table)),
+            swap_option=OPTION_LABELS["pick_seats"],
             levels=BOT_LEVELS,
             watchers=watchers_of(table),
+            spectators=[visitor for visitor in table.visitors if table.member(visitor.user_id)],
             tally=tally_of(table),
         )

@@ -1,6 +1,7 @@
 // The link to the room: a WebSocket while it delivers, and polling whenever it does not.
 // Nothing is ever queued: a tap is sent now or not at all.
 
+import { csrfToken } from "../forms.js";
 import { build, holdReloadWhile, noteBuild } from "../upgrade.js";
 import { showNotice } from "./notice.js";
 import { page, readFrame, setServerTime, show } from "./screen.js";
@@ -68,11 +69,6 @@ export function send(fields) {
 /** For a request after which this page has no place in the room: it goes to the lobby, not the invitation. */
 export function exitToLobby() {
   exit = "/";
-}
-
-function csrfToken() {
-  // The cookie is newer than the page if its owner has logged in from another tab.
-  return /(?:^|; )csrftoken=([^;]+)/.exec(document.cookie)?.[1] ?? "";
 }
 
 function receive({ header, html }) {

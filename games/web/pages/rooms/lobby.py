@@ -4,6 +4,7 @@ from functools import lru_cache
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect, render
+from django.urls import reverse
 from django.utils import translation
 from django.utils.safestring import SafeString
 from django.utils.translation import gettext as _
@@ -57,7 +58,7 @@ def _room_list_at(wanted: Wanted, language: str, period: int) -> SafeString:
         rooms = [
             (room, option_chips({**room.options, "public": False})) for room in queries.public_rooms(wanted)
         ]
-    return SafeString(fragments.render("lobby/room_list.html", language, rooms=rooms))
+    return SafeString(fragments.render("lobby/room_list.html", language, rooms=rooms, filtered=any(wanted)))
 
 
 def _wanted(query: QueryDict) -> Wanted:
@@ -75,11 +76,15 @@ def quick_join(request: HttpRequest) -> HttpResponse:
     else:
         # The invitation asks a newcomer for a nickname.
         room = next(iter(queries.public_rooms(wanted._replace(free_only=True))), None)
-    if room is None:
-        messages.info(
-            request, _("No public room has a free seat just now. Make one, or practise against bots.")
-        )
-    return redirect(room or "lobby")
+    if room:
+        return redirect(room)
+    if wanted.mode or wanted.players:
+        advice = _("No public room of that kind has a free seat just now. Try other choices, or make one.")
+    else:
+        advice = _("No public room has a free seat just now. Make one, or practise against bots.")
+    messages.info(request, advice)
+    chosen = {"mode": wanted.mode, "players": wanted.players, "free": wanted.free_only and "on"}
+    return redirect(reverse("lobby", query={name: value for name, value in chosen.items() if value}))
 
 
 @require_POST

@@ -143,5 +143,6 @@ def _prospects(table: Table, user_id: int | None) -> dict[str, Any]:
         "no_seat": words_for(obstacle_to_sitting(table, user_id)),
         "playing": table.playing,
         "claimable": [] if visitor and visitor.removed else votes.claimable_seats(table),
+        "was_refused": votes.claim_failed(table, user_id),
         "is_asking": bool(user_id and vote and vote.kind == Vote.Kind.CLAIM and vote.proposer_id == user_id),
     }

@@ -39,6 +39,7 @@ PRESETS = (
     ),
     (_("Quick game"), _("Just one deal"), {**_STANDARD_PLAY, "max_deals": 1}),
 )
+_UNFOLDED = {"mode", "players", "cap", "turn_seconds"}
 _CLOCK_RANGE = (5, 300)
 
 
@@ -126,8 +127,10 @@ class RulesForm(forms.Form):
         return {**chosen, **{name: False for name in options_without_effect(chosen) if name in chosen}}
 
     @property
-    def has_folded_errors(self) -> bool:
-        return bool(self.errors.keys() & {"max_deals", "end_reward"})
+    def starts_unfolded(self) -> bool:
+        """An error, or a choice kept from another room, must not go unseen."""
+        folded = (self.fields.keys() & STANDARD.keys()) - _UNFOLDED
+        return any(name in self.errors or self.initial[name] != STANDARD[name] for name in folded)
 
     @property
     def rule_switches(self) -> list[forms.BoundField]:

@@ -22,7 +22,9 @@ from .room_form import PRESETS, NewRoomForm, RoomOptionsForm, RulesForm, options
 
 
 def new_room(request: HttpRequest) -> HttpResponse:
-    form = NewRoomForm(request, posted(request), initial=Preferences.of(request.user.pk).last_room)
+    # Letting strangers in is chosen afresh for each room.
+    initial = {**Preferences.of(request.user.pk).last_room, "public": False}
+    form = NewRoomForm(request, posted(request), initial=initial)
     if form.is_valid():
         host = form.player()
         room = actions.open_room(host, form.options())
