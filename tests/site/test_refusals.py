@@ -85,10 +85,15 @@ def test_a_full_server_declines_new_matches_and_lets_a_room_that_has_played_go_o
     with Site(tmp_path, DTZ_MOST_MATCHES="1") as site:
         number, (session,) = site.backstage.start_match(["甲", None], ["2S", "5S 6S"], max_deals=1)
         waiting, (host,) = site.backstage.waiting_room(["乙", None])
-        newcomer = Visitor(site.url)
+
+        def declined_newcomer():
+            """A new one each time, since one who got in is led back to that match."""
+            visitor = Visitor(site.url)
+            return visitor.go("/rooms/practice/", {}).leads_to == "/" and visitor
+
         with Client(site.url, waiting, host, "zh-hans") as latecomer:
             with Client(site.url, number, session) as regular:
-                wait_until(lambda: newcomer.go("/rooms/practice/", {}).leads_to == "/")
+                newcomer = wait_until(declined_newcomer)
                 assert "all the matches that it can carry" in newcomer.go("/").text
                 assert "牌桌已满" in latecomer.ask("start")["error"]
                 assert "done" in regular.ask("play", cards="2S")
