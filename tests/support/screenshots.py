@@ -45,6 +45,7 @@ def main(folder):
         for page, name in ((phone, "table"), (desktop, "desktop")):
             page.get_by_test_id("hint").click()
             expect(page.get_by_test_id("note")).not_to_be_empty()
+            expect(page.get_by_test_id("play")).to_contain_text("炸弹")
             page.wait_for_load_state("networkidle")
             page.screenshot(path=folder / f"{name}.png")
         site.backstage.play(number, *moves[3:])
