@@ -59,7 +59,7 @@ class Leave(Command):
 
 @dataclass(frozen=True)
 class SetReady(Command):
-    """Also 再来一局: it leaves the result for the waiting room."""
+    """Also 再来一场 and 改设置: it leaves the result for the waiting room."""
 
     on: bool
 

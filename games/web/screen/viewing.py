@@ -3,6 +3,7 @@
 from datetime import datetime
 from typing import Any, NamedTuple
 
+from games.models import Visitor
 from games.models.occupant import shown_name
 from games.table import Table
 
@@ -31,10 +32,12 @@ def milliseconds(moment: datetime) -> int:
     return int(moment.timestamp() * 1000)
 
 
+def spectators_of(table: Table) -> list[Visitor]:
+    return [visitor for visitor in table.visitors if not visitor.removed and table.room.spectators]
+
+
 def watchers_of(table: Table) -> tuple[str, ...]:
-    return tuple(
-        [visitor.name for visitor in table.visitors if not visitor.removed and table.room.spectators]
-    )
+    return tuple([visitor.name for visitor in spectators_of(table)])
 
 
 def tally_of(table: Table) -> list[tuple[str, Any]]:

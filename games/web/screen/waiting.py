@@ -1,6 +1,7 @@
 from django.utils import translation
 
 from games.actions.hosting import obstacle_to_starting
+from games.actions.seating import obstacle_to_sitting
 from games.models import Seat
 from games.models.occupant import BOT_LEVELS
 from games.table import Table
@@ -8,7 +9,7 @@ from games.web.refusal_wording import words_for
 from games.web.rule_wording import OPTION_LABELS, option_chips, option_setting
 
 from . import fragments
-from .viewing import Viewer, tally_of, watchers_of
+from .viewing import Viewer, spectators_of, tally_of, watchers_of
 
 
 def waiting_room(table: Table, viewer: Viewer, me: Seat | None) -> str:
@@ -25,9 +26,10 @@ def waiting_room(table: Table, viewer: Viewer, me: Seat | None) -> str:
             chips=option_chips(room.options),
             changes=[option_setting(name, room.options[name]) for name in room.changed_options],
             obstacle=words_for(obstacle_to_starting(table)),
+            no_seat=words_for(obstacle_to_sitting(table, viewer.user_id)),
             swap_option=OPTION_LABELS["pick_seats"],
             levels=BOT_LEVELS,
             watchers=watchers_of(table),
-            spectators=[visitor for visitor in table.visitors if table.member(visitor.user_id)],
+            spectators=spectators_of(table),
             tally=tally_of(table),
         )
