@@ -71,6 +71,8 @@ MIDDLEWARE = [
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.locale.LocaleMiddleware",
+    "accounts.zones.use_readers_zone",
+    "dtz_site.stuck_punctuation.drop_stuck_punctuation",
     "django.middleware.common.CommonMiddleware",
     "dtz_site.security.content_security_policy",
     "dtz_site.upgrades.name_the_build",

@@ -1,0 +1,35 @@
+"""A link in a chat message often takes the rest of its sentence along."""
+
+import re
+
+from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
+from django.urls import is_valid_path
+from django.utils.encoding import escape_uri_path
+
+from accounts.http import Responder
+
+# No address of the site holds anything but ASCII, or ends in punctuation.
+_AFTER_PATH = re.compile(r"[.,;!)\s]*[^\x00-\x7f].*$|[.,;!)\s]+$", re.DOTALL)
+# The second is 。, as a browser sends it.
+_AFTER_QUERY = re.compile(r"(\.|%E3%80%82)+$", re.IGNORECASE)
+_LONGEST_LINK = 500
+
+
+def drop_stuck_punctuation(get_response: Responder) -> Responder:
+    def middleware(request: HttpRequest) -> HttpResponse:
+        meant = _meant(request) if request.method in ("GET", "HEAD") else None
+        return HttpResponseRedirect(meant) if meant else get_response(request)
+
+    return middleware
+
+
+def _meant(request: HttpRequest) -> str | None:
+    path, query = request.path, request.META.get("QUERY_STRING", "")
+    # The admin's searches, and a page's own requests, hold what someone typed.
+    if path.startswith("/admin/") or "HX-Request" in request.headers or len(path + query) > _LONGEST_LINK:
+        return None
+    bare_path, bare_query = _AFTER_PATH.sub("", path), _AFTER_QUERY.sub("", query)
+    if (bare_path, bare_query) == (path, query):
+        return None
+    found = next(filter(is_valid_path, (bare_path, f"{bare_path}/")), None)
+    return found and escape_uri_path(found) + (f"?{bare_query}" if bare_query else "")
