@@ -4,7 +4,7 @@ import secrets
 from datetime import timedelta
 from functools import partial
 
-from django.contrib.auth import login
+from django.contrib.auth import login, update_session_auth_hash
 from django.core import signing
 from django.db.models import QuerySet
 from django.http import HttpRequest
@@ -22,7 +22,19 @@ _signer = signing.Signer(salt="accounts.recovery")
 
 
 def create_guest(nickname: str) -> User:
-    return User.objects.create_user(f"guest-{secrets.token_hex(10)}", nickname=nickname, is_guest=True)
+    return User.objects.create_user(_guest_username(), nickname=nickname, is_guest=True)
+
+
+def shut_out_other_browsers(request: HttpRequest, guest: User) -> None:
+    """Sessions are tied to the unusable password, and the recovery link to the username."""
+    guest.username = _guest_username()
+    guest.set_unusable_password()
+    guest.save(update_fields=["username", "password"])
+    update_session_auth_hash(request, guest)
+
+
+def _guest_username() -> str:
+    return f"guest-{secrets.token_hex(10)}"
 
 
 def sign_in(request: HttpRequest, user: User) -> None:
@@ -72,5 +84,7 @@ def delete_unused_guests() -> None:
     recent = idle.filter(last_seen__gte=now - KEPT_WITH_HISTORY)
     for in_use in hooks.answers(hooks.guests_in_use, guests=recent):
         idle = idle.exclude(pk__in=in_use)
+    for kept in hooks.answers(hooks.guests_kept_for_good, guests=long_unseen):
+        idle = idle.exclude(pk__in=kept)
     for guest_id in unhurried(list(idle.values_list("pk", flat=True))):
         delete_user(long_unseen.filter(pk=guest_id))

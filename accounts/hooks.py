@@ -19,6 +19,9 @@ account_exporting = Signal()
 guests_in_use = Signal()
 """Sent with `guests`, a queryset. Return the ids of those who have something worth keeping."""
 
+guests_kept_for_good = Signal()
+"""The same, for those who stay however long they have been unseen."""
+
 
 def answers(hook: Signal, **arguments: Any) -> list[Any]:
     return [answer for _receiver, answer in hook.send(None, **arguments)]

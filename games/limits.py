@@ -7,6 +7,11 @@ FRAMES_A_SECOND = 20
 FRAME_BURST = 100
 SOCKETS_A_USER = 16
 OPEN_ROOMS_A_USER = 10
+CLUBS_A_USER = 30
+MEMBERS_A_CLUB = 500
+TABLES_A_CLUB = 50
+RULE_SETS_A_CLUB = 6
+REQUESTS_A_CLUB = 250
 
 POSTED_ACTIONS = Limit("actions", most=200, seconds=10)
 CHAT = Limit("chat", most=20, seconds=30)
@@ -15,3 +20,4 @@ REVIEWS = Limit("reviews", most=20, seconds=3600)
 UPLOADS = Limit("uploads", most=30, seconds=600)
 EXPORTS = Limit("exports", most=20, seconds=600)
 WRONG_ROOM_NUMBERS = Limit("numbers", most=40, seconds=600)
+CLUB_REQUESTS = Limit("club-requests", most=60, seconds=600)

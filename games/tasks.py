@@ -7,6 +7,7 @@ from celery import shared_task
 
 from accounts.guests import delete_unused_guests
 from accounts.sessions import delete_expired_sessions
+from games.clubs import claims
 from games.competitions import rounds
 from games.history import reviews, uploads
 from games.models import Match
@@ -74,5 +75,6 @@ def review(review_id: int, done: int) -> None:
 def clean_up() -> None:
     uploads.delete_old()
     chat.delete_old()
+    claims.delete_old()
     delete_expired_sessions()
     delete_unused_guests()

@@ -2,21 +2,35 @@
 
 from .chatting import Report, Say
 from .door import Command, Done, Outcome, attempt, perform, unsaved
-from .hosting import AddBot, ChangeOptions, Lock, Remove, RemoveSpectator, SetBotLevel, Start
+from .hosting import (
+    AddBot,
+    ChangeOptions,
+    DrawPartners,
+    FillWithBots,
+    Lock,
+    Remove,
+    RemoveSpectator,
+    SetBotLevel,
+    Start,
+)
 from .opening import open_room, play_on, practise, quick_join
 from .playing import Continue, Pass, Play, Resume, SetAutoplay
 from .questions import Hint, Hints, Meant, Preview, Question, Reading, Swipe
-from .seating import Leave, MoveTo, SetReady, Sit, TakeBack, Watch
+from .seating import AskForNext, GiveWay, Leave, MoveTo, SetReady, Sit, SitReady, TakeBack, Watch
 from .voting import Answer, Claim, Propose
 
 __all__ = [
     "AddBot",
     "Answer",
+    "AskForNext",
     "ChangeOptions",
     "Claim",
     "Command",
     "Continue",
     "Done",
+    "DrawPartners",
+    "FillWithBots",
+    "GiveWay",
     "Hint",
     "Hints",
     "Leave",
@@ -39,6 +53,7 @@ __all__ = [
     "SetBotLevel",
     "SetReady",
     "Sit",
+    "SitReady",
     "Start",
     "Swipe",
     "TakeBack",

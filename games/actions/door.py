@@ -48,8 +48,8 @@ def attempt(room_id: int, user_id: int, command: Command, until: float, wait: bo
     try:
         _check_in_time(until)
         with changing(room_id, wait) as table:
-            if not (command.is_for_outsiders or table.member(user_id)):
-                raise Refused(Code.NO_SEAT)
+            if table.member(user_id) is None:
+                _check_outsider(table, user_id, command)
             command.apply(table, user_id)
             _check_in_time(until)
     except Refused as refused:
@@ -62,6 +62,13 @@ def unsaved(room_id: int, command: Command, fault: DatabaseFault) -> Refusal:
     # PostgreSQL's own errors have a code. Without one it never answered, and may have committed first.
     never_answered = getattr(fault.__cause__, "sqlstate", "") is None
     return Refusal(Code.NOT_CONFIRMED if never_answered else Code.NOT_SAVED)
+
+
+def _check_outsider(table: Table, user_id: int, command: Command) -> None:
+    if not command.is_for_outsiders:
+        raise Refused(Code.NO_SEAT)
+    if not table.policy.admits(user_id):
+        raise Refused(Code.MEMBERS_ONLY)
 
 
 def _check_in_time(until: float) -> None:

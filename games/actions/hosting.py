@@ -1,13 +1,14 @@
-"""The host's powers. All of them end when a match starts."""
+"""The host's powers, some of which everyone has at a club's table. All of them end when a match starts."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
+from games import chance
 from games.models import Seat
 from games.models.occupant import BOT_LEVELS
 from games.rooms.opening import room_fields
-from games.table import Code, Refusal, Refused, Table, capacity, matches, seats
+from games.table import Code, Refusal, Refused, Table, capacity, gathering, matches, seats
 from games.table.refusal import Stale, refuse_if
 
 from .door import Command
@@ -18,12 +19,41 @@ class AddBot(Command):
     level: str
 
     def apply(self, table: Table, user_id: int) -> None:
-        host = _host_seat(table, user_id)
+        mine = _arranger_seat(table, user_id)
         if not table.free_indexes or self.level not in BOT_LEVELS:
             raise Stale
         seats.occupy(table, table.free_indexes[0], bot=self.level)
-        # Or a rematch would start before the bot's level could be chosen.
-        host.ready = False
+        # Or a rematch would start before the host could choose the bot's level.
+        mine.ready = mine.ready and table.policy.runs_itself
+
+
+@dataclass(frozen=True)
+class FillWithBots(Command):
+    level: str
+
+    def apply(self, table: Table, user_id: int) -> None:
+        mine = _arranger_seat(table, user_id)
+        if not table.free_indexes or self.level not in BOT_LEVELS:
+            raise Stale
+        for seat in gathering.long_away(table):
+            seats.vacate(table, seat)
+        for index in table.free_indexes:
+            seats.occupy(table, index, bot=self.level)
+        mine.ready = True
+
+
+@dataclass(frozen=True)
+class DrawPartners(Command):
+    """Free seats are drawn too, so whoever sits down later has a drawn partner as well."""
+
+    def apply(self, table: Table, user_id: int) -> None:
+        mine = _arranger_seat(table, user_id)
+        for seat, index in zip(
+            table.seats, chance.dice().sample(range(table.size), table.size), strict=False
+        ):
+            seat.index, seat.wants_index = index, None
+        table.seats.sort(key=lambda seat: seat.index)
+        table.tell_everyone("drew", mine.name)
 
 
 @dataclass(frozen=True)
@@ -32,7 +62,7 @@ class SetBotLevel(Command):
     new_level: str
 
     def apply(self, table: Table, user_id: int) -> None:
-        _host_seat(table, user_id)
+        _arranger_seat(table, user_id)
         seat = _occupant(table, self.occupant_id)
         if not seat.bot or self.new_level not in BOT_LEVELS:
             raise Stale
@@ -44,8 +74,8 @@ class Remove(Command):
     occupant_id: int
 
     def apply(self, table: Table, user_id: int) -> None:
-        host, seat = _host_seat(table, user_id), _occupant(table, self.occupant_id)
-        if seat is host:
+        mine, seat = _arranger_seat(table, user_id), _occupant(table, self.occupant_id)
+        if seat is mine or not table.policy.may_remove(user_id, seat):
             raise Stale
         seats.vacate(table, seat)
         # Someone who is merely away may come back.
@@ -81,17 +111,7 @@ class ChangeOptions(Command):
 
     def apply(self, table: Table, user_id: int) -> None:
         _host_seat(table, user_id)
-        room, before = table.room, table.room.options
-        if self.options["players"] < len(table.people):
-            raise Refused(Code.TOO_FEW_SEATS, seated=len(table.people))
-        for name, value in room_fields(self.options).items():
-            setattr(room, name, value)
-        if changed := [name for name, value in room.options.items() if value != before[name]]:
-            room.changed_options = changed
-            for seat in table.seats:
-                # Off the result too: its "play again" must not accept rules that were never seen.
-                seat.ready = seat.at_result = False
-            _fit_seats(table)
+        change_options(table, self.options)
 
 
 @dataclass(frozen=True)
@@ -107,6 +127,20 @@ class Start(Command):
         matches.start(table)
 
 
+def change_options(table: Table, options: Mapping[str, Any]) -> None:
+    room, before = table.room, table.room.options
+    if options["players"] < len(table.people):
+        raise Refused(Code.TOO_FEW_SEATS, seated=len(table.people))
+    for name, value in room_fields(options).items():
+        setattr(room, name, value)
+    if changed := [name for name, value in room.options.items() if value != before[name]]:
+        room.changed_options = changed
+        for seat in table.seats:
+            # Off the result too: its "play again" must not accept rules that were never seen.
+            seat.ready = seat.at_result = False
+        _fit_seats(table)
+
+
 def obstacle_to_starting(table: Table) -> Refusal | None:
     if table.free_indexes:
         return Refusal(Code.SEATS_FREE)
@@ -117,8 +151,14 @@ def obstacle_to_starting(table: Table) -> Refusal | None:
 
 
 def _host_seat(table: Table, user_id: int) -> Seat:
+    if not table.policy.may_host(user_id):
+        raise Refused(Code.NOT_HOST)
+    return _arranger_seat(table, user_id)
+
+
+def _arranger_seat(table: Table, user_id: int) -> Seat:
     seat = table.seat_of(user_id)
-    if seat is None or not table.policy.may_host(user_id):
+    if seat is None or not table.policy.may_arrange(user_id):
         raise Refused(Code.NOT_HOST)
     if table.playing:
         raise Refused(Code.ALREADY_STARTED)

@@ -24,13 +24,13 @@ def practise(user: User, options: Mapping[str, Any], level: str) -> Room | Refus
     """Goes back to such a match, if one is under way."""
     return (
         opening.find_practice(user, options)
-        or _obstacle_to_a_match(user)
+        or obstacle_to_a_match(user)
         or opening.open_practice(user, options, level)
     )
 
 
 def play_on(user: User, record: engine.Record, seat: int, level: str) -> Room | Refusal:
-    return _obstacle_to_a_match(user) or opening.open_continuation(user, record, seat, level)
+    return obstacle_to_a_match(user) or opening.open_continuation(user, record, seat, level)
 
 
 def quick_join(user: User, wanted: lobby.Wanted) -> Room | None:
@@ -45,7 +45,7 @@ def quick_join(user: User, wanted: lobby.Wanted) -> Room | None:
     return None
 
 
-def _obstacle_to_a_match(user: User) -> Refusal | None:
+def obstacle_to_a_match(user: User) -> Refusal | None:
     return Refusal(Code.SERVER_FULL) if capacity.is_full() else _obstacle_to_opening(user)
 
 

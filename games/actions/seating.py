@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from accounts.models import User
 from games.models import Room, Seat
-from games.table import Code, Refusal, Refused, Table, absence, seats
+from games.table import Code, Refusal, Refused, Table, absence, gathering, seats
 from games.table.refusal import Stale, refuse_if
 
 from .door import Command
@@ -19,7 +19,20 @@ class Sit(Command):
     def apply(self, table: Table, user_id: int) -> None:
         if not table.seat_of(user_id):
             refuse_if(obstacle_to_entering(table, user_id) or obstacle_to_sitting(table, user_id))
-            seats.occupy(table, table.free_indexes[0], User.objects.get(pk=user_id))
+            gathering.seat_person(table, user_id)
+
+
+@dataclass(frozen=True)
+class SitReady(Command):
+    """Sits down if need be, and is ready."""
+
+    is_for_outsiders = True
+
+    def apply(self, table: Table, user_id: int) -> None:
+        Sit().apply(table, user_id)
+        if not table.playing:
+            SetReady(on=True).apply(table, user_id)
+            seats.come_back(table, seats.seat_held_by(table, user_id))
 
 
 @dataclass(frozen=True)
@@ -36,6 +49,34 @@ class Watch(Command):
         if watching >= MOST_SPECTATORS and not absence.drop_spectators(table, absence.AWAY_AFTER):
             raise Refused(Code.SPECTATORS_FULL)
         seats.add_visitor(table, user_id, seats.name_for(table, User.objects.get(pk=user_id)))
+
+
+@dataclass(frozen=True)
+class AskForNext(Command):
+    """Watches, and takes the first seat that comes free or has a bot once no match is in play."""
+
+    on: bool
+
+    is_for_outsiders = True
+
+    def apply(self, table: Table, user_id: int) -> None:
+        if not table.policy.runs_itself or table.seat_of(user_id):
+            raise Stale
+        Watch().apply(table, user_id)
+        if visitor := table.visitor(user_id):
+            visitor.in_line_since = (visitor.in_line_since or table.now) if self.on else None
+
+
+@dataclass(frozen=True)
+class GiveWay(Command):
+    """Changes places with the spectator who asked first."""
+
+    def apply(self, table: Table, user_id: int) -> None:
+        seat = _waiting_seat(table, user_id)
+        if not table.line:
+            raise Stale
+        seats.vacate(table, seat)
+        seats.add_visitor(table, user_id, seat.name)
 
 
 @dataclass(frozen=True)
@@ -106,7 +147,7 @@ def obstacle_to_sitting(table: Table, user_id: int | None) -> Refusal | None:
         return Refusal(Code.ALREADY_STARTED)
     if table.room.locked:
         return Refusal(Code.ROOM_LOCKED)
-    return None if table.free_indexes else Refusal(Code.ROOM_FULL)
+    return Refusal(Code.ROOM_FULL) if gathering.index_for_a_person(table) is None else None
 
 
 def _waiting_seat(table: Table, user_id: int) -> Seat:

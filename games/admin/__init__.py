@@ -1,3 +1,3 @@
-from . import chat, competitions, matches, rooms
+from . import chat, clubs, competitions, matches, rooms
 
-__all__ = ["chat", "competitions", "matches", "rooms"]
+__all__ = ["chat", "clubs", "competitions", "matches", "rooms"]

@@ -6,12 +6,15 @@ from typing import Any
 from games.engine.record import write_record
 from games.models import Match, Move
 from games.models.rule_defaults import rules_from
+from games.table.policy import policy_of
 from games.table.store.reading import last_occupants
 
 
 def may_open(match: Match, user_id: int | None) -> bool:
-    """Whoever has the link may open a match, unless other tables are still to play its cards."""
-    return not match.sealed or (user_id is not None and match.players.filter(user_id=user_id).exists())
+    """Whoever has the link may open a match, unless it is a club's or other tables are still to play it."""
+    if user_id is not None and match.players.filter(user_id=user_id).exists():
+        return True
+    return not match.sealed and policy_of(match.room).admits(user_id)
 
 
 def record_of(match: Match) -> dict[str, Any]:

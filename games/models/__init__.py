@@ -1,4 +1,6 @@
 from .chat import Message
+from .club import Club, Member, NameClaim, RuleSet
+from .club_standing import ClubPairing, ClubResult, ClubStanding
 from .competition import Board, Competition, Entrant, Heat
 from .match import Deal, Match, Move, Player, Result
 from .preferences import Preferences
@@ -12,13 +14,19 @@ from .vote import Vote
 __all__ = [
     "Board",
     "Career",
+    "Club",
+    "ClubPairing",
+    "ClubResult",
+    "ClubStanding",
     "Competition",
     "Deal",
     "Entrant",
     "Heat",
     "Match",
+    "Member",
     "Message",
     "Move",
+    "NameClaim",
     "Pairing",
     "Player",
     "Preferences",
@@ -28,6 +36,7 @@ __all__ = [
     "Result",
     "Review",
     "Room",
+    "RuleSet",
     "Seat",
     "Upload",
     "Visitor",

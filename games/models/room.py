@@ -38,8 +38,12 @@ class Room(models.Model):
     card_counter = models.BooleanField(default=False)
 
     locked = models.BooleanField(default=False)
-    # Which `games.table.policy` the room has.
+    # These two say which `games.table.policy` the room has.
     arranged = models.BooleanField(default=False)
+    club = models.ForeignKey(
+        "Club", models.PROTECT, null=True, related_name="rooms", db_index=False, verbose_name=_("club")
+    )
+    rule_set = models.ForeignKey("RuleSet", models.PROTECT, null=True, related_name="+")
     # Of an arranged match that is one of a series: its number, and how many there are.
     series = models.JSONField(default=list)
     changed_options = models.JSONField(default=list)
@@ -71,6 +75,7 @@ class Room(models.Model):
         indexes = [
             models.Index(fields=["due_at"], condition=Q(due_at__isnull=False), name="room_due"),
             models.Index(fields=["status", "public"], name="room_listing"),
+            models.Index(fields=["club", "status"], name="room_of_club"),
             models.Index(fields=["id"], condition=~Q(fault=""), name="room_aside"),
         ]
 
@@ -121,6 +126,8 @@ class Visitor(models.Model):
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+")
     name = models.CharField(max_length=72)
     removed = models.BooleanField(default=False)
+    # When they asked to play the next match.
+    in_line_since = models.DateTimeField(null=True)
     # As a seat's.
     seen_at = models.DateTimeField(default=timezone.now)
 

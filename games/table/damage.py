@@ -62,7 +62,7 @@ def write_off(table: Table) -> None:
         match.ended_at, match.settled_at = match.ended_at or table.now, table.now
         match.due, match.due_at, match.waiting_since = "", None, None
         match.save()
-        match_settled.send(Match, match=match)
+        match_settled.send(Match, match=match, deals=[])
     table.room.fault = ""
     _let_go_of_the_match(table)
 

@@ -45,7 +45,7 @@ def start(table: Table, first_leader: int | None = None, preset: Sequence[Sequen
         seat.autoplay = seat.away_since is not None and table.match is not None
     table.players = tuple(Player.objects.bulk_create(seats.player_in(seat, match) for seat in table.seats))
     table.match, table.game = match, engine.Match.new(engine.Rules(**room.rules), first_leader)
-    room.match_id, room.status, room.changed_options = match.pk, Room.Status.PLAYING, []
+    room.match_id, room.status, room.changed_options, room.news = match.pk, Room.Status.PLAYING, [], []
     deal(table)
 
 

@@ -2,9 +2,10 @@
 
 from datetime import timedelta
 
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 
-from games.models import Room
+from accounts.models import User
+from games.models import Member, Room, Seat
 
 
 class Policy:
@@ -19,15 +20,32 @@ class Policy:
     """Whether someone may ask the table for a seat whose holder is away."""
     bot_stands_in_after: timedelta | None = None
     """With None, a bot plays for someone who is away only after a vote or two timeouts."""
+    runs_itself = False
+    """Whether it needs no host: sitting down is getting ready, a full table deals, and spectators queue."""
+    stays_empty_for = timedelta(hours=2)
 
     def __init__(self, room: Room) -> None:
         self.room = room
+
+    def admits(self, user_id: int | None) -> bool:
+        """To the room, and to its matches."""
+        return True
+
+    def name_of(self, user: User) -> str:
+        return user.name
 
     def may_sit(self, user_id: int | None) -> bool:
         return True
 
     def may_host(self, user_id: int | None) -> bool:
         return user_id is not None and user_id == self.room.host_id
+
+    def may_arrange(self, user_id: int | None) -> bool:
+        """Whether someone who is seated may add bots and draw partners."""
+        return self.may_host(user_id)
+
+    def may_remove(self, user_id: int | None, seat: Seat) -> bool:
+        return self.may_host(user_id)
 
     @property
     def waits_for_people(self) -> bool:
@@ -51,5 +69,32 @@ class Arranged(Policy):
         return False
 
 
+class AtClub(Policy):
+    """A club's table: for its members, by one of its rule sets, and all who sit at it are equals."""
+
+    runs_itself = True
+    stays_empty_for = timedelta(minutes=15)
+
+    def admits(self, user_id: int | None) -> bool:
+        return self._member(user_id).filter(status=Member.Status.IN).exists()
+
+    def name_of(self, user: User) -> str:
+        return self._member(user.pk).values_list("name", flat=True).first() or user.name
+
+    def may_host(self, user_id: int | None) -> bool:
+        return False
+
+    def may_arrange(self, user_id: int | None) -> bool:
+        return True
+
+    def may_remove(self, user_id: int | None, seat: Seat) -> bool:
+        return bool(seat.bot or seat.away_since)
+
+    def _member(self, user_id: int | None) -> QuerySet[Member]:
+        return Member.objects.filter(club_id=self.room.club_id or 0, user_id=user_id or 0)
+
+
 def policy_of(room: Room) -> Policy:
+    if room.club_id:
+        return AtClub(room)
     return Arranged(room) if room.arranged else Policy(room)

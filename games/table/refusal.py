@@ -66,6 +66,20 @@ class Code(StrEnum):
     PICKING_CLOSED = auto()
     PLACE_TAKEN = auto()
 
+    MEMBERS_ONLY = auto()
+    NOT_STEWARD = auto()
+    LAST_STEWARD = auto()
+    CLUB_FULL = auto()  # most
+    TOO_MANY_CLUBS = auto()  # most
+    TOO_MANY_REQUESTS = auto()
+    TOO_MANY_TABLES = auto()  # most
+    TOO_MANY_RULE_SETS = auto()  # most
+    LAST_RULE_SET = auto()
+    RULE_SET_GONE = auto()
+    NAME_TAKEN = auto()
+    HAS_PASSWORD = auto()
+    REQUEST_GONE = auto()
+
 
 @dataclass(frozen=True)
 class Refusal:

@@ -27,7 +27,7 @@ def name_for(table: Table, user: User, replacing: Seat | None = None) -> str:
     """The user's nickname, numbered if it would look like someone else's in this room."""
     others: list[Seat | Visitor] = [*table.seats, *table.visitors]
     taken = [other.name for other in others if other.user_id != user.pk and other is not replacing]
-    return names.distinct(user.name, [*taken, *bot_names()])
+    return names.distinct(table.policy.name_of(user), [*taken, *bot_names()])
 
 
 def renew_names(table: Table) -> None:
@@ -41,6 +41,7 @@ def occupy(table: Table, index: int, user: User | None = None, bot: str = "") ->
     seat = Seat(room_id=table.room.pk, index=index, bot=bot)
     if user:
         seat.user_id, seat.name, seat.avatar = user.pk, name_for(table, user), user.avatar
+        seat.ready = table.policy.runs_itself
         end_visit(table, user.pk)
     seat.save()
     table.seats = sorted([*table.seats, seat], key=lambda other: other.index)

@@ -30,7 +30,7 @@ def settle(match_id: int) -> None:
         Match.objects.filter(pk=match_id).update(due="", due_at=None, settled_at=table.now)
         Result.objects.bulk_create(_results(match, deals))
         table.tally = read_tally(table.room.pk)
-        match_settled.send(Match, match=Match.objects.get(pk=match_id))
+        match_settled.send(Match, match=Match.objects.get(pk=match_id), deals=deals)
     logger.info("Match settled", extra={"match": match_id, "room": table.room.pk, "status": match.status})
 
 

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from datetime import datetime
 from functools import cache
+from operator import attrgetter
 from typing import Any, NamedTuple, TypeVar
 
 from django.db.models import JSONField, Model
@@ -88,6 +89,12 @@ class Table:
     def free_indexes(self) -> list[int]:
         taken = {seat.index for seat in self.seats}
         return [index for index in range(self.size) if index not in taken]
+
+    @property
+    def line(self) -> list[Visitor]:
+        """The spectators who have asked for the next match, the first to ask first."""
+        waiting = [visitor for visitor in self.visitors if visitor.in_line_since]
+        return sorted(waiting, key=attrgetter("in_line_since"))
 
     @property
     def turn(self) -> str:

@@ -4,12 +4,11 @@ from datetime import datetime, timedelta
 
 from games.models import Room
 
-from . import damage, deadlines, matches, seats, votes
+from . import damage, deadlines, gathering, matches, seats, votes
 from .state import Table
 
 # Long enough for a host to go and send the link round, or to put the phone down between matches.
 HOST_AWAY_LIMIT = timedelta(minutes=3)
-EMPTY_ROOM_LIMIT = timedelta(hours=2)
 IDLE_ROOM_LIMIT = timedelta(hours=12)
 
 
@@ -23,13 +22,15 @@ def follow_up(table: Table) -> None:
         votes.count(table, table.vote)
     if table.playing and _has_come(table, _deserted_at(table, matches.ABANDONED_AFTER)):
         dissolve(table)
+    if not table.playing:
+        gathering.move_up(table)
     if _has_come(table, _host_lapses_at(table)):
         table.room.host_id = (table.present or table.people)[0].user_id
-    if _all_want_a_rematch(table):
+    if _all_want_to_play(table):
         matches.start(table)
     if table.playing:
         deadlines.schedule(table)
-    elif _has_come(table, _deserted_at(table, EMPTY_ROOM_LIMIT)):
+    elif _has_come(table, _deserted_at(table, table.policy.stays_empty_for)):
         close(table)
         return
     table.room.due_at = _next_check(table)
@@ -37,7 +38,7 @@ def follow_up(table: Table) -> None:
 
 def tend(table: Table) -> None:
     """The room's own deadline has come. Unless it was the idle limit, `follow_up` does what is due."""
-    only_idle = not table.playing and table.present and _host_lapses_at(table) is None
+    only_idle = not table.playing and table.present and _next_lapse(table) is None
     if only_idle and not table.is_aside and _has_come(table, table.room.due_at):
         close(table)
 
@@ -86,10 +87,16 @@ def _host_lapses_at(table: Table) -> datetime | None:
     return host.away_since + HOST_AWAY_LIMIT
 
 
-def _all_want_a_rematch(table: Table) -> bool:
-    if table.playing or table.match is None or not table.policy.plays_again or table.free_indexes:
+def _next_lapse(table: Table) -> datetime | None:
+    return min(filter(None, [_host_lapses_at(table), gathering.next_lapse(table)]), default=None)
+
+
+def _all_want_to_play(table: Table) -> bool:
+    if table.playing or table.free_indexes or not table.present:
         return False
-    return bool(table.present) and all(seat.ready for seat in table.people)
+    if table.policy.runs_itself:
+        return all(seat.ready and not seat.away_since for seat in table.people)
+    return table.match is not None and table.policy.plays_again and all(seat.ready for seat in table.people)
 
 
 def _next_check(table: Table) -> datetime | None:
@@ -99,5 +106,9 @@ def _next_check(table: Table) -> datetime | None:
             table.vote.expires_at if table.vote else None,
         ]
     else:
-        moments = [_deserted_at(table, EMPTY_ROOM_LIMIT), _host_lapses_at(table), table.now + IDLE_ROOM_LIMIT]
+        moments = [
+            _deserted_at(table, table.policy.stays_empty_for),
+            _next_lapse(table),
+            table.now + IDLE_ROOM_LIMIT,
+        ]
     return min(filter(None, moments), default=None)

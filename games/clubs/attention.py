@@ -1,0 +1,48 @@
+"""Who is here, and who is waiting for a steward."""
+
+from contextlib import suppress
+from datetime import timedelta
+
+from django.db import OperationalError
+from django.db.models import Q
+from django.utils import timezone
+
+from games.models import Club, Member, Room
+
+from . import claims, membership, tables
+
+HERE_FOR = timedelta(seconds=30)
+_STAMP_EVERY = timedelta(seconds=8)
+_KNOCKS = "knocks"
+
+
+def note_here(member: Member) -> None:
+    now = timezone.now()
+    if member.seen_at is None or not now - _STAMP_EVERY < member.seen_at <= now:
+        # On a full disk the page is shown all the same.
+        with suppress(OperationalError):
+            Member.objects.filter(pk=member.pk).update(seen_at=now)
+
+
+def members_here(club: Club, rooms: list[Room]) -> list[Member]:
+    """On the club's page, or at one of its tables."""
+    since = timezone.now() - HERE_FOR
+    seated = [seat.user_id for room in rooms for seat in tables.people_at(room) if not seat.away_since]
+    watching = [each.user_id for room in rooms for each in room.visitors.all() if each.seen_at > since]
+    here = Q(seen_at__gt=since) | Q(user__in=[*seated, *watching])
+    return list(membership.members(club).filter(here).select_related("user"))
+
+
+def names_waiting(club: Club) -> list[str]:
+    asking = club.members.filter(status=Member.Status.ASKING).values_list("name", flat=True)
+    return [*asking, *claims.unanswered(club).values_list("member__name", flat=True)]
+
+
+def call_stewards(club: Club) -> None:
+    """A steward at a table does not see the club's page. To be called whenever the waiting ones change."""
+    waiting = names_waiting(club)
+    for table in tables.tables_with(club.pk, membership.stewards(club).values_list("user", flat=True)):
+        if waiting:
+            table.tell_everyone(_KNOCKS, waiting[-1])
+        elif _KNOCKS in table.room.news[1:2]:
+            table.room.news = []

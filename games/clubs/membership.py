@@ -1,0 +1,156 @@
+"""Founding a club, joining and leaving it, and what its stewards decide about people."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from typing import Any
+
+from django.db import transaction
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from accounts import names
+from accounts.models import User
+from games import limits
+from games.models import Club, Member, NameClaim
+from games.models.match import unguessable_key
+from games.models.occupant import bot_names
+from games.table import Code, Refused
+
+from . import tables
+from .locking import changing_club
+
+Status = Member.Status
+
+_FORMER_KEYS_KEPT = 20
+
+
+def members(club: Club) -> QuerySet[Member]:
+    return club.members.filter(status=Status.IN)
+
+
+def stewards(club: Club) -> QuerySet[Member]:
+    return members(club).filter(is_steward=True, user__is_active=True)
+
+
+def memberships(user_id: int | None) -> QuerySet[Member]:
+    return Member.objects.filter(user=user_id or 0, status=Status.IN)
+
+
+def namesake(club: Club, name: str, but_for: int | None) -> Member | None:
+    """A member whose name looks like this one, other than the user with that id."""
+    others = members(club).exclude(user=but_for or 0)
+    return next((other for other in others if names.skeleton(other.name) == names.skeleton(name)), None)
+
+
+def found(founder: User, name: str, options: Mapping[str, Any], time_zone: str) -> Club:
+    # A form that was sent twice, or again after Back.
+    for own in memberships(founder.pk).filter(is_steward=True, club__name=name):
+        if own.club.rule_sets.filter(retired=False, options=options).exists():
+            return own.club
+    with transaction.atomic():
+        club = Club.objects.create(name=name, time_zone=time_zone)
+        club.rule_sets.create(options=options)
+        join(club.pk, founder)
+    return club
+
+
+def join(club_id: int, user: User) -> Member:
+    """Lets the user in, or has them wait for a steward. Whoever joins a club with no steward becomes one."""
+    with changing_club(club_id) as club:
+        member = club.members.filter(user=user).first() or Member(club=club, user=user, name=user.name)
+        if member.status in (Status.IN, Status.ASKING):
+            return member
+        if memberships(user.pk).count() >= limits.CLUBS_A_USER:
+            raise Refused(Code.TOO_MANY_CLUBS, most=limits.CLUBS_A_USER)
+        was_refused = member.status in (Status.REMOVED, Status.DECLINED)
+        if not (was_refused or (club.on_approval and stewards(club).exists())):
+            _admit(club, member)
+        elif club.members.filter(status=Status.ASKING).count() >= limits.REQUESTS_A_CLUB:
+            raise Refused(Code.TOO_MANY_REQUESTS)
+        else:
+            member.status, member.name = Status.ASKING, _free_name(club, member, member.name)
+            member.save()
+    return member
+
+
+def answer(asking: Member, let_in: bool) -> None:
+    with _changing(asking) as (club, member):
+        if member.status != Status.ASKING:
+            raise Refused(Code.REQUEST_GONE)
+        if let_in:
+            _admit(club, member)
+        else:
+            member.status = Status.DECLINED
+
+
+def leave(leaving: Member, status: Status = Status.LEFT) -> None:
+    """Someone who was removed needs a steward's approval to come back."""
+    with _changing(leaving) as (club, member):
+        member.status, member.is_steward = status, False
+        member.save()
+        member.claims.filter(status__in=[NameClaim.Status.OPEN, NameClaim.Status.CONFIRMED]).delete()
+        ensure_steward(club)
+    if leaving.user_id:
+        tables.take_out(leaving.club_id, leaving.user_id)
+
+
+def ensure_steward(club: Club) -> None:
+    """The member of longest standing takes over from the last one."""
+    if not stewards(club).exists():
+        senior = members(club).filter(user__is_active=True).order_by("joined_at", "pk").values("pk")[:1]
+        Member.objects.filter(pk__in=senior).update(is_steward=True)
+
+
+def set_steward(chosen: Member, on: bool) -> None:
+    with _changing(chosen) as (club, member):
+        if not on and not stewards(club).exclude(pk=member.pk).exists():
+            raise Refused(Code.LAST_STEWARD)
+        member.is_steward = on and member.is_in
+
+
+def rename(renamed: Member, name: str) -> None:
+    with _changing(renamed) as (club, member):
+        if _free_name(club, member, name) != name:
+            raise Refused(Code.NAME_TAKEN)
+        member.name, member.named_by_steward = name, member.user is None or name != member.user.name
+    tables.renew_name(renamed.club_id, renamed.user_id)
+
+
+def follow_nickname(user: User) -> None:
+    for own in Member.objects.filter(user=user, named_by_steward=False).exclude(name=user.name):
+        with _changing(own) as (club, member):
+            member.name = _free_name(club, member, user.name)
+        tables.renew_name(own.club_id, user.pk)
+
+
+def replace_link(club_id: int, leaked_key: str) -> Club:
+    """Once for each key, so that a second tap does not undo a link that was just sent round."""
+    with changing_club(club_id) as club:
+        if club.key == leaked_key:
+            club.former_keys, club.key = [*club.former_keys, club.key][-_FORMER_KEYS_KEPT:], unguessable_key()
+            unused = [NameClaim.Status.OPEN, NameClaim.Status.CONFIRMED]
+            NameClaim.objects.filter(member__club=club, status__in=unused).delete()
+    return club
+
+
+@contextmanager
+def _changing(known: Member) -> Iterator[tuple[Club, Member]]:
+    with changing_club(known.club_id) as club:
+        member = club.members.filter(pk=known.pk).first()
+        if member is None:
+            raise Refused(Code.REQUEST_GONE)
+        yield club, member
+        member.save()
+
+
+def _admit(club: Club, member: Member) -> None:
+    if members(club).count() >= limits.MEMBERS_A_CLUB:
+        raise Refused(Code.CLUB_FULL, most=limits.MEMBERS_A_CLUB)
+    member.status, member.joined_at = Status.IN, timezone.now()
+    member.name, member.is_steward = _free_name(club, member, member.name), not stewards(club).exists()
+    member.save()
+
+
+def _free_name(club: Club, member: Member, name: str) -> str:
+    taken = members(club).exclude(pk=member.pk).values_list("name", flat=True)
+    return names.distinct(name, [*taken, *bot_names()])

@@ -1,0 +1,138 @@
+"""A club's tables: who is at which, and the one tap that finds a seat."""
+
+from collections.abc import Iterable, Iterator
+
+from django.db.models import Prefetch, Q, QuerySet
+
+from accounts.models import User
+from games import actions, limits
+from games.actions.opening import obstacle_to_a_match
+from games.models import Room, RuleSet, Seat
+from games.rooms.opening import new_room, room_fields
+from games.table import Code, Refused, Table, changing, seats
+from games.table.deadlines import AUTOPLAY_LEVEL
+from games.table.refusal import refuse_if
+
+from .locking import changing_club
+
+AT_EVERY_TABLE = {"public": False, "spectators": True, "pick_seats": True}
+
+
+def open_tables(club_id: int) -> list[Room]:
+    everyone = Prefetch("seats", Seat.objects.order_by("index")), "visitors"
+    return list(_rooms(club_id).select_related("rule_set").prefetch_related(*everyone).order_by("id"))
+
+
+def people_at(room: Room) -> list[Seat]:
+    return [seat for seat in room.seats.all() if seat.user_id and not seat.left]
+
+
+def match_of(rooms: Iterable[Room], user_id: int | None) -> Room | None:
+    """Where someone has a hand to play, though they may have left it to a bot."""
+    playing = (room for room in rooms if room.status == Room.Status.PLAYING)
+    return next((room for room in playing if any(s.user_id == user_id for s in room.seats.all())), None)
+
+
+def waiting_table(rooms: Iterable[Room], rule_set: RuleSet, user_id: int | None) -> Room | None:
+    """The fullest at which someone waits to play. People who are looking at a result may be going to bed."""
+
+    def others_here(room: Room) -> int:
+        return sum(seat.user_id != user_id and not seat.away_since for seat in people_at(room))
+
+    waiting = [
+        room
+        for room in rooms
+        if _has_room_for(room, rule_set, user_id) and any(not seat.at_result for seat in people_at(room))
+    ]
+    return max(waiting, key=others_here, default=None)
+
+
+def play(user: User, rule_set: RuleSet, rather_than_new: int | None = None) -> Room:
+    """Seats a member, ready, at the rule set's waiting table, or else at that room or a new one."""
+    # A try fails only because its table has just filled up.
+    for _try in range(limits.TABLES_A_CLUB):
+        room = _choose(user, rule_set, rather_than_new)
+        if room.status == Room.Status.PLAYING or _sit(room, user):
+            _leave_other_tables(room, user.pk)
+            return room
+    raise Refused(Code.TOO_MANY_TRIES)
+
+
+def tables_with(club_id: int, user_ids: Iterable[int | None], but_for: int = 0) -> Iterator[Table]:
+    """Lends each table at which one of these sits or watches. Never under the club's lock."""
+    ids = list(filter(None, user_ids))
+    rooms = _rooms(club_id).filter(Q(seats__user__in=ids) | Q(visitors__user__in=ids)).exclude(pk=but_for)
+    for room_id in list(rooms.order_by("pk").values_list("pk", flat=True).distinct()):
+        with changing(room_id) as table:
+            yield table
+
+
+def renew_name(club_id: int, user_id: int | None) -> None:
+    for table in tables_with(club_id, [user_id]):
+        if not (table.playing or table.is_aside):
+            seats.renew_names(table)
+
+
+def take_out(club_id: int, user_id: int) -> None:
+    for table in tables_with(club_id, [user_id]):
+        seats.give_to_bot(table, user_id, AUTOPLAY_LEVEL)
+
+
+def _rooms(club_id: int) -> QuerySet[Room]:
+    return Room.objects.filter(club=club_id, status__in=[Room.Status.WAITING, Room.Status.PLAYING])
+
+
+def _has_room_for(room: Room, rule_set: RuleSet, user_id: int | None) -> bool:
+    if room.status != Room.Status.WAITING or room.rule_set_id != rule_set.pk or not follows(room, rule_set):
+        return False
+    return sum(seat.user_id != user_id for seat in people_at(room)) < int(rule_set.options["players"])
+
+
+def follows(room: Room, rule_set: RuleSet) -> bool:
+    """A table that was playing when its rule set was changed does not."""
+    return room.options == Room(**room_fields({**rule_set.options, **AT_EVERY_TABLE})).options
+
+
+def _choose(user: User, rule_set: RuleSet, rather_than_new: int | None) -> Room:
+    """Under the club's lock, so that of two who tap at once, the second sees the table that the first opened."""
+    with changing_club(rule_set.club_id) as club:
+        rooms = open_tables(club.pk)
+        if room := match_of(rooms, user.pk):
+            return room
+        rule_set.refresh_from_db()
+        if rule_set.retired:
+            raise Refused(Code.RULE_SET_GONE)
+        own = [
+            room for room in rooms if room.pk == rather_than_new and _has_room_for(room, rule_set, user.pk)
+        ]
+        return (
+            waiting_table(rooms, rule_set, user.pk) or next(iter(own), None) or _open(user, rule_set, rooms)
+        )
+
+
+def _open(user: User, rule_set: RuleSet, rooms: list[Room]) -> Room:
+    if len(rooms) >= limits.TABLES_A_CLUB:
+        raise Refused(Code.TOO_MANY_TABLES, most=limits.TABLES_A_CLUB)
+    refuse_if(obstacle_to_a_match(user))
+    with new_room({**rule_set.options, **AT_EVERY_TABLE}) as table:
+        table.room.club_id, table.room.rule_set_id = rule_set.club_id, rule_set.pk
+        seats.occupy(table, 0, user)
+    return table.room
+
+
+def _sit(room: Room, user: User) -> bool:
+    match actions.perform(room.pk, user.pk, actions.SitReady()):
+        case actions.Done():
+            return True
+        case refusal if refusal.code in (Code.ROOM_FULL, Code.ALREADY_STARTED, Code.ROOM_CLOSED):
+            return False
+        case refusal:
+            raise Refused(refusal.code, **refusal.facts)
+
+
+def _leave_other_tables(room: Room, user_id: int) -> None:
+    """So that nobody waits, or is dealt in, at two."""
+    for table in tables_with(room.club_id or 0, [user_id], but_for=room.pk):
+        seats.end_visit(table, user_id)
+        if (seat := table.seat_of(user_id)) and not table.playing:
+            seats.leave(table, seat)

@@ -1,0 +1,112 @@
+from datetime import date, datetime, timedelta
+from zoneinfo import ZoneInfo
+
+from django.conf import settings
+from django.db import models
+from django.urls import reverse
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+from .match import unguessable_key
+
+EVENING_ENDS_AT_HOUR = 5
+
+
+class Club(models.Model):
+    """Changed only inside `games.clubs.locking.changing_club`, as are its members and rule sets."""
+
+    key = models.CharField(max_length=24, unique=True, default=unguessable_key)
+    # Of links that were replaced. They still lead members here, and nobody else.
+    former_keys = models.JSONField(default=list)
+    name = models.CharField(_("name"), max_length=30)
+    notice = models.TextField(_("notice"), max_length=500, blank=True)
+    time_zone = models.CharField(_("time zone"), max_length=64)
+    on_approval = models.BooleanField(_("joining needs approval"), default=False)
+    revision = models.PositiveBigIntegerField(default=0)
+    created_at = models.DateTimeField(_("created"), default=timezone.now)
+
+    class Meta:
+        verbose_name = _("club")
+        verbose_name_plural = _("clubs")
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("club", args=[self.key])
+
+    def evening_of(self, moment: datetime) -> date:
+        """The small hours belong to the evening before."""
+        local = moment.astimezone(ZoneInfo(self.time_zone))
+        return (local - timedelta(hours=EVENING_ENDS_AT_HOUR)).date()
+
+
+class Member(models.Model):
+    """Outlives leaving, and the account, so that the standings stay whole."""
+
+    class Status(models.TextChoices):
+        ASKING = "asking", _("Waiting for approval")
+        DECLINED = "declined", _("Declined")
+        IN = "in", _("Member")
+        LEFT = "left", _("Has left")
+        REMOVED = "removed", _("Removed")
+
+    club = models.ForeignKey(Club, models.CASCADE, related_name="members", db_index=False)
+    user = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+", verbose_name=_("user")
+    )
+    name = models.CharField(_("name"), max_length=72)
+    # Otherwise the name follows the account's nickname.
+    named_by_steward = models.BooleanField(default=False)
+    status = models.CharField(_("status"), max_length=8, choices=Status)
+    is_steward = models.BooleanField(_("steward"), default=False)
+    joined_at = models.DateTimeField(default=timezone.now)
+    # When the club's page was last open. Stamped without the club's lock.
+    seen_at = models.DateTimeField(null=True)
+
+    class Meta:
+        verbose_name = _("member")
+        verbose_name_plural = _("members")
+        ordering = ["id"]
+        constraints = [models.UniqueConstraint("club", "user", name="one_membership_a_person")]
+
+    def __str__(self) -> str:
+        return self.name
+
+    @property
+    def is_in(self) -> bool:
+        return self.status == self.Status.IN
+
+
+class RuleSet(models.Model):
+    club = models.ForeignKey(Club, models.CASCADE, related_name="rule_sets")
+    name = models.CharField(_("name"), max_length=16, blank=True)
+    options = models.JSONField(_("rules"))
+    # In place of deleting it, since its tables play on.
+    retired = models.BooleanField(default=False)
+
+    class Meta:
+        ordering = ["id"]
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class NameClaim(models.Model):
+    """A browser's request to be a member who has no password. That browser's session holds its id."""
+
+    class Status(models.TextChoices):
+        OPEN = "open"
+        REFUSED = "refused"
+        CONFIRMED = "confirmed"
+        USED = "used"
+
+    member = models.ForeignKey(Member, models.CASCADE, related_name="claims")
+    # Shown to both, so that a steward can tell whose phone is asking.
+    code = models.CharField(max_length=4)
+    status = models.CharField(max_length=9, choices=Status, default=Status.OPEN)
+    steward_name = models.CharField(max_length=72, blank=True)
+    changed_at = models.DateTimeField(default=timezone.now)
+
+    def __str__(self) -> str:
+        return self.code
