@@ -19,7 +19,7 @@ def guest_here(request: HttpRequest, becoming: User | None = None) -> User | Non
     return user if isinstance(user, User) and user.is_guest and user != becoming else None
 
 
-def become(request: HttpRequest, user: User) -> HttpResponse:
+def become(request: HttpRequest, user: User, onward: str = "") -> HttpResponse:
     """This browser's guest is merged only if the form names them. Otherwise the browser remembers them."""
     guest = guest_here(request, user)
     # Before the log-in, so that a failure leaves the browser with its guest.
@@ -36,7 +36,7 @@ def become(request: HttpRequest, user: User) -> HttpResponse:
         usernames.append(guest.username)
         kept = _("%(name)s is kept as a separate player. To switch back on this phone, open your profile.")
         messages.info(request, kept % {"name": guest.name})
-    response = redirect(next_page(request))
+    response = redirect(onward or next_page(request))
     response.set_signed_cookie(
         _COOKIE,
         ".".join(usernames[-_MOST_REMEMBERED:]),

@@ -6,7 +6,7 @@ from typing import Any
 
 from games.web.socket.admission import admissions
 
-_REPEATED = re.compile(r"/rooms/|/r/\d+/poll/")
+_REPEATED = re.compile(r"/rooms/|/r/\d+/poll/|/c/\w+/live/")
 # Each is a thread, and every thread that runs takes the interpreter from the tables.
 _MOST_RUNNING = 2
 _MOST_WAITING = 50

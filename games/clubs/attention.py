@@ -2,9 +2,10 @@
 
 from contextlib import suppress
 from datetime import timedelta
+from typing import NamedTuple
 
 from django.db import OperationalError
-from django.db.models import Q
+from django.db.models import F, Q
 from django.utils import timezone
 
 from games.models import Club, Member, Room
@@ -14,6 +15,26 @@ from . import claims, membership, tables
 HERE_FOR = timedelta(seconds=30)
 _STAMP_EVERY = timedelta(seconds=8)
 _KNOCKS = "knocks"
+
+
+class Glance(NamedTuple):
+    """A club, as the lobby lists it."""
+
+    club: Club
+    others_here: int
+    requests: int
+
+
+def glances(user_id: int) -> list[Glance]:
+    own = membership.memberships(user_id).select_related("club").order_by(F("seen_at").desc(nulls_last=True))
+    return [
+        Glance(
+            me.club,
+            sum(other != me for other in members_here(me.club, tables.open_tables(me.club_id))),
+            len(names_waiting(me.club)) if me.is_steward else 0,
+        )
+        for me in own
+    ]
 
 
 def note_here(member: Member) -> None:

@@ -8,6 +8,7 @@ from accounts.models import User
 from games import actions, limits
 from games.actions.opening import obstacle_to_a_match
 from games.models import Room, RuleSet, Seat
+from games.models.rule_defaults import rules_from
 from games.rooms.opening import new_room, room_fields
 from games.table import Code, Refused, Table, changing, seats
 from games.table.deadlines import AUTOPLAY_LEVEL
@@ -15,12 +16,14 @@ from games.table.refusal import refuse_if
 
 from .locking import changing_club
 
-AT_EVERY_TABLE = {"public": False, "spectators": True, "pick_seats": True}
+_AT_EVERY_TABLE = {"public": False, "spectators": True, "pick_seats": True}
+_JUST_MISSED = (Code.ROOM_FULL, Code.ALREADY_STARTED, Code.ROOM_CLOSED, Code.ROOM_SET_ASIDE)
 
 
 def open_tables(club_id: int) -> list[Room]:
     everyone = Prefetch("seats", Seat.objects.order_by("index")), "visitors"
-    return list(_rooms(club_id).select_related("rule_set").prefetch_related(*everyone).order_by("id"))
+    rooms = _rooms(club_id).select_related("rule_set").prefetch_related(*everyone).order_by("id")
+    return [room for room in rooms if rules_from(room.rules)]
 
 
 def people_at(room: Room) -> list[Seat]:
@@ -28,9 +31,8 @@ def people_at(room: Room) -> list[Seat]:
 
 
 def match_of(rooms: Iterable[Room], user_id: int | None) -> Room | None:
-    """Where someone has a hand to play, though they may have left it to a bot."""
     playing = (room for room in rooms if room.status == Room.Status.PLAYING)
-    return next((room for room in playing if any(s.user_id == user_id for s in room.seats.all())), None)
+    return next((room for room in playing if any(s.user_id == user_id for s in people_at(room))), None)
 
 
 def waiting_table(rooms: Iterable[Room], rule_set: RuleSet, user_id: int | None) -> Room | None:
@@ -49,13 +51,13 @@ def waiting_table(rooms: Iterable[Room], rule_set: RuleSet, user_id: int | None)
 
 def play(user: User, rule_set: RuleSet, rather_than_new: int | None = None) -> Room:
     """Seats a member, ready, at the rule set's waiting table, or else at that room or a new one."""
-    # A try fails only because its table has just filled up.
-    for _try in range(limits.TABLES_A_CLUB):
-        room = _choose(user, rule_set, rather_than_new)
+    missed: set[int] = set()
+    while True:
+        room = _choose(user, rule_set, rather_than_new, missed)
         if room.status == Room.Status.PLAYING or _sit(room, user):
             _leave_other_tables(room, user.pk)
             return room
-    raise Refused(Code.TOO_MANY_TRIES)
+        missed.add(room.pk)
 
 
 def tables_with(club_id: int, user_ids: Iterable[int | None], but_for: int = 0) -> Iterator[Table]:
@@ -90,31 +92,28 @@ def _has_room_for(room: Room, rule_set: RuleSet, user_id: int | None) -> bool:
 
 def follows(room: Room, rule_set: RuleSet) -> bool:
     """A table that was playing when its rule set was changed does not."""
-    return room.options == Room(**room_fields({**rule_set.options, **AT_EVERY_TABLE})).options
+    return room.options == Room(**room_fields({**rule_set.options, **_AT_EVERY_TABLE})).options
 
 
-def _choose(user: User, rule_set: RuleSet, rather_than_new: int | None) -> Room:
-    """Under the club's lock, so that of two who tap at once, the second sees the table that the first opened."""
+def _choose(user: User, rule_set: RuleSet, rather_than_new: int | None, missed: set[int]) -> Room:
+    """Under the club's lock: of two who tap at once, the second sees the table that the first opened."""
     with changing_club(rule_set.club_id) as club:
         rooms = open_tables(club.pk)
         if room := match_of(rooms, user.pk):
             return room
         rule_set.refresh_from_db()
+        untried = [room for room in rooms if room.pk not in missed]
         if rule_set.retired:
             raise Refused(Code.RULE_SET_GONE)
-        own = [
-            room for room in rooms if room.pk == rather_than_new and _has_room_for(room, rule_set, user.pk)
-        ]
-        return (
-            waiting_table(rooms, rule_set, user.pk) or next(iter(own), None) or _open(user, rule_set, rooms)
-        )
+        own = (r for r in untried if r.pk == rather_than_new and _has_room_for(r, rule_set, user.pk))
+        return waiting_table(untried, rule_set, user.pk) or next(own, None) or _open(user, rule_set, rooms)
 
 
 def _open(user: User, rule_set: RuleSet, rooms: list[Room]) -> Room:
     if len(rooms) >= limits.TABLES_A_CLUB:
         raise Refused(Code.TOO_MANY_TABLES, most=limits.TABLES_A_CLUB)
     refuse_if(obstacle_to_a_match(user))
-    with new_room({**rule_set.options, **AT_EVERY_TABLE}) as table:
+    with new_room({**rule_set.options, **_AT_EVERY_TABLE}) as table:
         table.room.club_id, table.room.rule_set_id = rule_set.club_id, rule_set.pk
         seats.occupy(table, 0, user)
     return table.room
@@ -124,7 +123,7 @@ def _sit(room: Room, user: User) -> bool:
     match actions.perform(room.pk, user.pk, actions.SitReady()):
         case actions.Done():
             return True
-        case refusal if refusal.code in (Code.ROOM_FULL, Code.ALREADY_STARTED, Code.ROOM_CLOSED):
+        case refusal if refusal.code in _JUST_MISSED:
             return False
         case refusal:
             raise Refused(refusal.code, **refusal.facts)

@@ -2,10 +2,12 @@
 
 from django.db import models
 
+from .club import Member
+
 
 class ClubResult(models.Model):
     club = models.ForeignKey("Club", models.CASCADE, related_name="results", db_index=False)
-    member = models.ForeignKey("Member", models.CASCADE, related_name="results", db_index=False)
+    member = models.ForeignKey(Member, models.CASCADE, related_name="results", db_index=False)
     match = models.ForeignKey("Match", models.CASCADE, related_name="club_results", db_index=False)
     evening = models.DateField()
     side = models.PositiveSmallIntegerField()
@@ -29,7 +31,7 @@ class ClubResult(models.Model):
 
 
 class PeriodSum(models.Model):
-    member = models.ForeignKey("Member", models.CASCADE, related_name="+", db_index=False)
+    member = models.ForeignKey(Member, models.CASCADE, related_name="+", db_index=False)
     # The key of a `games.clubs.periods.Period`.
     period = models.CharField(max_length=20)
     matches = models.PositiveIntegerField(default=0)
@@ -53,7 +55,7 @@ class ClubStanding(PeriodSum):
 class ClubPairing(PeriodSum):
     """Partners win together. Against an opponent, a win is a better place."""
 
-    other = models.ForeignKey("Member", models.CASCADE, related_name="+")
+    other = models.ForeignKey(Member, models.CASCADE, related_name="+")
     as_partners = models.BooleanField()
     losses = models.PositiveIntegerField(default=0)
 

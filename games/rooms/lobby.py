@@ -6,7 +6,7 @@ from django.db.models import Case, Count, Q, QuerySet, When
 
 from games.models import Room
 from games.models.rule_defaults import rules_from
-from games.table.policy import Arranged
+from games.table.policy import Arranged, AtClub
 
 LISTED = 30
 # Not a cast, which one room's damaged rules would make fail for all.
@@ -43,7 +43,7 @@ def rooms_of(user_id: int | None) -> QuerySet[Room]:
     """Where someone has a seat, or one to take back."""
     mine = (
         Room.objects.filter(seats__user=user_id or 0)
-        .exclude(Arranged.ROOMS, status=Room.Status.WAITING)
+        .exclude(Arranged.ROOMS | AtClub.ROOMS, status=Room.Status.WAITING)
         .values("pk")
     )
     owned = Room.objects.filter(seats__owner=user_id or 0, status=Room.Status.PLAYING).values("pk")

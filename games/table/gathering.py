@@ -1,4 +1,4 @@
-"""Between matches, how a table with no host fills up: people before bots, and those here before those away."""
+"""How a table with no host fills up: people before bots, and those here before those away."""
 
 from datetime import datetime, timedelta
 

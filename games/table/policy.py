@@ -72,6 +72,8 @@ class Arranged(Policy):
 class AtClub(Policy):
     """A club's table: for its members, by one of its rule sets, and all who sit at it are equals."""
 
+    ROOMS = Q(club__isnull=False)
+
     runs_itself = True
     stays_empty_for = timedelta(minutes=15)
 

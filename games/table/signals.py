@@ -1,7 +1,7 @@
 from django.dispatch import Signal
 
 match_settled = Signal()
-"""Sent with `match` and `deals`, the game at the end of each. Once, inside the transaction that wrote its results."""
+"""Sent with `match` and its replayed `deals`, once, inside the transaction that wrote its results."""
 
 aside_changed = Signal()
 """Sent with `room`, inside the transaction that sets it aside or brings it back."""

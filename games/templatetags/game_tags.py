@@ -1,21 +1,28 @@
 """Cards, plays and players in templates."""
 
 from collections.abc import Iterable
+from datetime import datetime
 from typing import Any
 
 import regex
 from django import template
 from django.conf import settings
 from django.contrib.auth.models import AnonymousUser
+from django.http import HttpRequest
 from django.templatetags.static import static
+from django.utils import timezone
 from django.utils.html import format_html, format_html_join
+from django.utils.http import urlencode
 from django.utils.safestring import SafeString
 
+from accounts.guests import recovery_path
+from accounts.links import shareable
 from accounts.models import User
 from accounts.names import letters
 from games.engine import Cards, Play, parse_cards
-from games.models import Preferences
+from games.models import NameClaim, Preferences
 from games.web import wording
+from games.web.pages.clubs import claiming
 from games.web.pages.preferences import PreferencesForm
 from games.web.screen import card_markup
 from games.web.wording import page_language
@@ -98,3 +105,35 @@ def preferences_form(user_id: int) -> PreferencesForm:
 @register.simple_tag
 def build() -> str:
     return settings.BUILD
+
+
+@register.simple_tag
+def other_phones(request: HttpRequest) -> list[NameClaim]:
+    return claiming.untold(request)
+
+
+@register.simple_tag
+def full_address(request: HttpRequest, path: str) -> str:
+    return shareable(request, path)
+
+
+@register.filter
+def when(moment: datetime | str, shows: str = "minute") -> SafeString:
+    """A "day" or a "minute". static/js/times.js puts it into the reader's zone, where that is another."""
+    if not isinstance(moment, datetime):
+        return SafeString("")
+    text = timezone.localtime(moment).strftime("%Y-%m-%d" if shows == "day" else "%Y-%m-%d %H:%M")
+    return format_html(
+        '<time datetime="{}" data-shows="{}">{}</time>', moment.isoformat(timespec="seconds"), shows, text
+    )
+
+
+@register.inclusion_tag("parts/download_help.html")
+def download_help(request: HttpRequest) -> dict[str, Any]:
+    user, query = request.user, urlencode({"next": request.path})
+    guest = user if isinstance(user, User) and user.is_guest else None
+    return {
+        "in_wechat": "MicroMessenger" in request.headers.get("User-Agent", ""),
+        "user": user,
+        "recovery_link": guest and shareable(request, f"{recovery_path(guest)}?{query}"),
+    }

@@ -2,7 +2,8 @@ from typing import Any
 
 from django.urls import include, path, re_path
 
-from .pages import clips, preferences, rules
+from .pages import clips, home_screen, preferences, rules
+from .pages.clubs import claiming, club, figures, joining, stewarding
 from .pages.events import competition, competitions
 from .pages.matches import history, match, players, replay, review, upload
 from .pages.rooms import lobby, panels, polling, room, room_setup
@@ -20,6 +21,33 @@ urlpatterns = [
     path("matches/<slug:key>/replay/", replay.replay, name="replay"),
     path("matches/<slug:key>/play-on/", replay.play_on, name="play_on"),
     path("matches/<slug:key>/review/", review.review, name="review"),
+    path("matches/<slug:key>/picture/", match.picture, name="match_picture"),
+    path("clubs/new/", joining.new_club, name="new_club"),
+    path("clubs/other-phone/", claiming.answer_other_phone, name="other_phone"),
+    path(
+        "c/<slug:key>/",
+        include(
+            [
+                path("", club.club_page, name="club"),
+                path("live/", club.live, name="club_live"),
+                path("play/", club.play, name="club_play"),
+                path("leave/", joining.leave, name="club_leave"),
+                path("me/", claiming.claim_page, name="club_claim"),
+                path("members/", figures.members, name="club_members"),
+                path("members/<int:member_id>/", figures.member_page, name="club_member"),
+                path("members/<int:member_id>/manage/", stewarding.manage_member, name="club_manage"),
+                path("matches/", figures.matches, name="club_matches"),
+                path("picture/", figures.picture, name="club_picture"),
+                path("answer/", stewarding.answer, name="club_answer"),
+                path("settings/", stewarding.settings, name="club_settings"),
+                path("link/", stewarding.replace_link, name="club_link"),
+                path("rules/new/", stewarding.rule_set_page, name="club_new_rules"),
+                path("rules/<int:rule_set_id>/", stewarding.rule_set_page, name="club_rules"),
+                path("manifest.webmanifest", home_screen.club_manifest, name="club_manifest"),
+            ]
+        ),
+    ),
+    path("manifest.webmanifest", home_screen.site_manifest, name="manifest"),
     path("leaderboard/", players.leaderboard, name="leaderboard"),
     path("players/<int:user_id>/", players.player, name="player"),
     path("competitions/", competitions.my_competitions, name="competitions"),
@@ -44,6 +72,7 @@ urlpatterns = [
                 path("options/", room_setup.room_options, name="room_options"),
                 path("last-trick/", panels.last_trick, name="last_trick"),
                 path("next/", competition.after_arranged_match, name="after_arranged_match"),
+                path("club/", club.from_table, name="club_of_room"),
                 path("counter/", panels.card_counter, name="card_counter"),
             ]
         ),

@@ -1,6 +1,7 @@
 // What every page has: copying a link, the size of its text, and asking before something that can't be undone.
 
 import "./forms.js";
+import "./times.js";
 import "./upgrade.js";
 
 function copy(button) {
@@ -31,3 +32,11 @@ document.addEventListener("click", (event) => {
 document.addEventListener("change", ({ target }) => {
   if (target.name === "large_text") document.documentElement.classList.toggle("large-text", target.checked);
 });
+
+function paintPicture() {
+  const frame = document.querySelector("[data-picture]");
+  if (frame) import("./picture.js").then(({ paint }) => paint(frame));
+}
+
+document.addEventListener("htmx:after:swap", paintPicture);
+paintPicture();

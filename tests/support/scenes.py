@@ -2,7 +2,7 @@
 
 import json
 import secrets
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from datetime import UTC, datetime, timedelta
 from unittest import mock
 
@@ -12,6 +12,7 @@ from django.utils import timezone, translation
 
 from accounts.models import User
 from games import bots, chance, engine, tasks
+from games.clubs import membership, tables
 from games.models import Match, Seat
 from games.rooms.opening import new_room
 from games.table import Refused, changing, matches, moves, seats
@@ -19,6 +20,8 @@ from games.table.clock import outages
 from games.table.clock.jobs import due_jobs
 from games.table.store import loading
 from games.web import protocol
+from games.web.pages.clubs.forms import TableOptionsForm
+from games.web.pages.rooms.room_form import STANDARD
 from games.web.refusal_wording import words_for
 
 
@@ -138,3 +141,30 @@ def quick_match(people, winner=0, **options):
     room = start_match(people, hands, first_leader=winner, max_deals=1, **options)
     play_out(room)
     return Match.objects.get(room=room)
+
+
+def found_club(founder, *others, name="周家", **options):
+    """With one rule set: a one-deal match for two, unless the options say otherwise."""
+    chosen = {**STANDARD, "players": 2, "max_deals": 1, **options}
+    kept = {option: value for option, value in chosen.items() if option in TableOptionsForm.base_fields}
+    club = membership.found(founder, name, kept, "Asia/Shanghai")
+    for other in others:
+        membership.join(club.pk, other)
+    club.refresh_from_db()
+    return club
+
+
+def tap(club, user, rule_set=0):
+    """The room that one tap on the club's page leads to."""
+    return tables.play(user, club.rule_sets.all()[rule_set])
+
+
+def club_match(club, people, hands=None, level="easy"):
+    """A settled match of the club's first rule set. The first of the people leads."""
+    with mock.patch.object(matches, "shuffled_hands", return_value=hands) if hands else nullcontext():
+        room = [tap(club, person) for person in people][-1]
+    play_out(room, level)
+    match = Match.objects.get(pk=table_of(room).match.pk)
+    for person in people:
+        ask(room, person, "leave")
+    return match

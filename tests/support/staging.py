@@ -7,7 +7,7 @@ from django.utils import timezone
 
 from accounts.guests import create_guest, recovery_path
 from accounts.models import SiteSettings, User
-from games import bots
+from games import bots, chance
 from games.history.records import record_of
 from games.models import Career, Match, Move, Preferences, Result, Room
 from games.table import changing
@@ -169,6 +169,15 @@ def last_seen(nickname, days_ago):
 
 def open_room(host):
     return scenes.waiting_room([create_guest(host)]).number
+
+
+def busy_club(names, matches):
+    """Its key, and a session for each member. Whoever comes first in `names` is its steward."""
+    people = [create_guest(name) for name in names]
+    club = scenes.found_club(*people, players=4)
+    for _match in range(matches):
+        scenes.club_match(club, chance.dice().sample(people, 4), level="normal")
+    return club.key, [session_of(person) for person in people]
 
 
 def waiting_room(names):

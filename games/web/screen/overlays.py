@@ -112,13 +112,16 @@ def _sheet(
         return fragments.render("table/sheet.html", language, **context)
 
 
-def sheet_footer(table: Table, seat: Seat | None, names: tuple[str, ...], language: str) -> str:
+def sheet_footer(
+    table: Table, seat: Seat | None, in_line: bool | None, names: tuple[str, ...], language: str
+) -> str:
     short = short_names.fitted(names, _LISTED_EMS)
     return fragments.render(
         "table/sheet_footer.html",
         language,
         table=table,
         seat=seat,
+        in_line=in_line,
         is_host=seat and table.policy.may_host(seat.user_id),
         awaited=[short[other.index] for other in deadlines.still_reading(table)] if table.playing else [],
         until=table.match and table.match.due_at and milliseconds(table.match.due_at),

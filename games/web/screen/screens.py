@@ -19,7 +19,7 @@ from games.web.wording import MODE_NAMES
 from . import felt, fragments
 from .card_markup import Parts
 from .overlays import Menu, banner, menu_actions, sheet, sheet_footer
-from .viewing import Viewer, milliseconds, sitters_of
+from .viewing import Viewer, is_in_line, milliseconds, sitters_of
 from .waiting import waiting_room
 
 SLOTS = (
@@ -41,6 +41,8 @@ _NEWS = {
     "refused": gettext_lazy("%(name)s said no"),
     "withdrawn": gettext_lazy("%(name)s took the request back"),
     "lapsed": gettext_lazy("Not everyone agreed in time"),
+    "drew": gettext_lazy("%(name)s drew the partners."),
+    "knocks": gettext_lazy("%(name)s is waiting for a steward, on the club's page."),
 }
 
 
@@ -61,10 +63,9 @@ class _Scene:
         self.stopped = table.playing and deadlines.clocks_stopped(table)
         self.menu = Menu.of(table)
         self.info = _info(view.deal_number, view.rules, match.rated, tuple(room.series), language)
-        # The controls of someone who waits: for those on autoplay, those who are not, and spectators.
-        self.waits: dict[bool | None, str] = {}
-        # The sheet's footer for those who are ready, those who are not, and spectators.
-        self.footers: dict[bool | None, str] = {}
+        # The controls of someone who waits, and the sheet's footer, for each kind of viewer.
+        self.waits: dict[object, str] = {}
+        self.footers: dict[object, str] = {}
         self.state = {
             "screen": "table",
             "players": view.rules.players,
@@ -104,10 +105,10 @@ def _draw_table(screen: Screen, table: Table, viewer: Viewer, seat: Seat | None)
     stuck = mine and not any(playable(view.rules, view.hand, view.to_beat))
     parts["info"] = scene.info
     parts.update(scene.felt.parts_for(view))
-    autoplay = seat and seat.autoplay
-    if not mine and autoplay not in scene.waits:
-        scene.waits[autoplay] = _not_my_turn(table, view, seat, scene, language)
-    parts["controls"] = _my_turn(view, stuck, language) if mine else scene.waits[autoplay]
+    autoplay, in_line = seat and seat.autoplay, None if seat else is_in_line(table, viewer)
+    if not mine and (autoplay, in_line) not in scene.waits:
+        scene.waits[autoplay, in_line] = _not_my_turn(table, view, seat, in_line, scene, language)
+    parts["controls"] = _my_turn(view, stuck, language) if mine else scene.waits[autoplay, in_line]
     if mine or view.to_move is None:
         parts["cue"] = fragments.cached(
             "table/cue.html", language, mine=mine, leads=view.to_beat is None, playing=table.playing
@@ -119,9 +120,9 @@ def _draw_table(screen: Screen, table: Table, viewer: Viewer, seat: Seat | None)
         parts["banner"] = banner(table, seat, names, language)
     parts["sheet"] = sheet(table, view, names, language)
     if view.to_move is None:
-        role = seat and (seat.ready, table.policy.may_host(seat.user_id))
+        role = (seat.ready, table.policy.may_host(seat.user_id)) if seat else in_line
         if role not in scene.footers:
-            scene.footers[role] = sheet_footer(table, seat, names, language)
+            scene.footers[role] = sheet_footer(table, seat, in_line, names, language)
         parts["sheet-footer"] = scene.footers[role]
     state.update(scene.state)
     state["turn"] = None if view.to_move is None else felt.position_of(view, view.to_move)
@@ -158,7 +159,9 @@ def _my_turn(view: View, stuck: bool, language: str) -> str:
     return fragments.cached("table/my_turn.html", language, stuck=stuck, may_pass=may_pass)
 
 
-def _not_my_turn(table: Table, view: View, seat: Seat | None, scene: _Scene, language: str) -> str:
+def _not_my_turn(
+    table: Table, view: View, seat: Seat | None, in_line: bool | None, scene: _Scene, language: str
+) -> str:
     mover = table.seat_at(view.to_move)
     is_held_up = seat and not scene.stopped and votes.can_vote_autoplay(table, mover)
     return fragments.cached(
@@ -166,6 +169,7 @@ def _not_my_turn(table: Table, view: View, seat: Seat | None, scene: _Scene, lan
         language,
         autoplay=bool(seat and seat.autoplay),
         watching=seat is None,
+        in_line=in_line,
         stopped=scene.stopped,
         mover=scene.felt.badge_names[mover.index] if mover else "",
         held_up_by=view.to_move if is_held_up else None,

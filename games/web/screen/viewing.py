@@ -45,3 +45,8 @@ def tally_of(table: Table) -> list[tuple[str, Any]]:
     if not any(standing.matches > 1 for standing in table.tally):
         return []
     return [(shown_name(standing.name, standing.seat), standing) for standing in table.tally]
+
+
+def is_in_line(table: Table, viewer: Viewer) -> bool | None:
+    """Whether a spectator has asked for the next match. None at a table that keeps no line."""
+    return any(each.user_id == viewer.user_id for each in table.line) if table.policy.runs_itself else None

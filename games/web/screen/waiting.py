@@ -9,20 +9,26 @@ from games.web.refusal_wording import words_for
 from games.web.rule_wording import OPTION_LABELS, option_chips, option_setting
 
 from . import fragments
-from .viewing import Viewer, spectators_of, tally_of, watchers_of
+from .viewing import Viewer, is_in_line, spectators_of, tally_of, watchers_of
 
 
 def waiting_room(table: Table, viewer: Viewer, me: Seat | None) -> str:
-    room = table.room
+    room, policy = table.room, table.policy
     with translation.override(viewer.language):
         return fragments.render(
-            "room/waiting.html",
+            "room/gathering.html" if policy.runs_itself else "room/waiting.html",
             viewer.language,
             room=room,
             table=table,
             me=me,
-            is_host=me is not None and table.policy.may_host(viewer.user_id),
+            is_host=me is not None and policy.may_host(viewer.user_id),
+            may_arrange=me is not None and policy.may_arrange(viewer.user_id),
+            removable=[
+                seat for seat in table.seats if me and seat != me and policy.may_remove(me.user_id, seat)
+            ],
             places=[(index, table.seat_at(index)) for index in range(table.size)],
+            in_line=is_in_line(table, viewer),
+            awaited=[seat.name for seat in table.people if seat.away_since or not seat.ready],
             chips=option_chips(room.options),
             changes=[option_setting(name, room.options[name]) for name in room.changed_options],
             obstacle=words_for(obstacle_to_starting(table)),

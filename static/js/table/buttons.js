@@ -1,6 +1,6 @@
 // Any button or menu with `data-action` sends its data attributes to the room.
 
-import { exitToLobby, send } from "./connection.js";
+import { takeTheWayOut, send } from "./connection.js";
 import { state, toast } from "./screen.js";
 
 async function act(element, extra) {
@@ -12,7 +12,7 @@ async function act(element, extra) {
 document.addEventListener("click", (event) => {
   const button = event.target.closest("button[data-action]");
   if (!button) return;
-  if (button.dataset.action === "leave") exitToLobby();
+  if (button.dataset.action === "leave") takeTheWayOut();
   act(button);
 });
 

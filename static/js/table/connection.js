@@ -66,9 +66,9 @@ export function send(fields) {
   return new Promise((resolve) => replies.set(id, resolve));
 }
 
-/** For a request after which this page has no place in the room: it goes to the lobby, not the invitation. */
-export function exitToLobby() {
-  exit = "/";
+/** For a request after which this page has no place in the room: it goes to the lobby or the club. */
+export function takeTheWayOut() {
+  exit = page.dataset.wayOut;
 }
 
 function receive({ header, html }) {

@@ -3,16 +3,16 @@ from typing import Any
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
-from accounts import names
 from accounts.forms import NewcomerForm
 from accounts.models import User
 from games.models import Competition
 from games.models.occupant import BOT_LEVELS
+from games.web.pages.fields import LineField
 from games.web.pages.rooms.room_form import NumberField, RulesForm, switch
 
 
 class CompetitionForm(NewcomerForm, RulesForm):
-    name = forms.CharField(label=_("Name of the competition"), max_length=40)
+    name = LineField(label=_("Name of the competition"), max_length=40)
     rounds = NumberField(1, 12, 3, label=_("Rounds"))
     seating = forms.ChoiceField(
         label=_("Tables"),
@@ -37,11 +37,6 @@ class CompetitionForm(NewcomerForm, RulesForm):
         _("In duplicate. A multiple of the number of players gives everyone as many first leads."),
         label=_("Deals a round"),
     )
-
-    def clean_name(self) -> str:
-        name = names.visible(self.cleaned_data["name"])
-        # Again, since cleaning can leave nothing, or make one character into two.
-        return str(self.fields["name"].clean(name))
 
     def save(self, organiser: User) -> Competition:
         chosen: dict[str, Any] = self.cleaned_data

@@ -1,7 +1,6 @@
 """My matches, as a page and as a spreadsheet."""
 
 from collections.abc import Iterator, Sequence
-from datetime import date
 
 from django import forms
 from django.contrib.auth.decorators import login_required
@@ -17,20 +16,13 @@ from games import limits
 from games.history import listing
 from games.models import Pairing
 from games.models.rule_defaults import rules_from
+from games.web.pages.fields import DayField
 from games.web.pages.rooms.room_access import notice
 from games.web.pages.spreadsheets import csv_response
 from games.web.rule_wording import rule_chips
 from games.web.wording import MODE_NAMES
 
 _FELLOWS_OFFERED = 60
-
-
-class DayField(forms.DateField):
-    widget = forms.DateInput({"type": "date"})
-
-    def validate(self, value: date | None) -> None:
-        if value and not 2000 <= value.year < 3000:
-            raise forms.ValidationError(self.error_messages["invalid"])
 
 
 class FilterForm(forms.Form):

@@ -6,12 +6,15 @@ from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
 from django.urls import reverse
+from django.utils import timezone
+from django.utils.formats import date_format
 from django.utils.translation import gettext as _
 
 from accounts.links import shareable
 from games.history.records import record_of
 from games.history.replays import Replay
-from games.models import Player, Upload
+from games.models import Match, Player, Upload
+from games.web.pages.pictures import PictureRow, picture_page
 from games.web.screen import sheets
 from games.web.screen.felt import names_of
 from games.web.wording import page_language, side_names
@@ -71,6 +74,35 @@ def _score_chart(replay: Replay, names: tuple[str, ...], replay_url: str) -> dic
             line.append(Point(deal, score, _("Place points"), f"{link}{length}"))
     marks = [(deal, str(deal)) for deal in range(1, replay.deal_count + 1)]
     return line_chart(list(zip(side_names(rules, names), lines, strict=True)), marks)
+
+
+@match_view
+def picture(request: HttpRequest, source: Source) -> HttpResponse:
+    game, match = source.replay.outcome, source.match
+    outcome = sheets.outcome(game, names_of(source.sitters, page_language()), None)
+    is_finished = game.status == Match.Status.FINISHED
+    rows = [
+        PictureRow(row["place"], row["name"], _parts_of(row), row["total"], is_finished and row["place"] == 1)
+        for row in outcome["standings"]
+    ]
+    day = [date_format(timezone.localdate(match.started_at))] if match else []
+    address = reverse("match", args=[source.key])
+    return picture_page(
+        request,
+        title=_("The match's result") if is_finished else str(Match.Status(game.status).label),
+        line=" · ".join([*day, *outcome["chips"][:3]]),
+        rows=rows,
+        link=shareable(request, address),
+        invitation=_("Scan to see the match"),
+        back=address,
+    )
+
+
+def _parts_of(row: dict[str, Any]) -> str:
+    labels = {"score": _("Score"), "bonus": _("Bonus"), "end_reward": _("End reward")}
+    return " + ".join(
+        f"{label} {row[part]}" for part, label in labels.items() if row[part] or part == "score"
+    )
 
 
 @match_view

@@ -14,7 +14,7 @@ from games.history.replays import Replay, replay_of
 from games.history.uploads import replay_of_upload
 from games.models import Match, Player, Upload
 from games.table.store.reading import DAMAGE, last_occupants
-from games.web.pages.rooms.room_access import notice
+from games.web.pages.rooms.room_access import members_only, notice
 from games.web.screen.felt import Sitter
 
 logger = logging.getLogger(__name__)
@@ -35,6 +35,8 @@ def match_view(view: Callable[[HttpRequest, Source], HttpResponse]) -> Callable[
     def wrapper(request: HttpRequest, key: str) -> HttpResponse:
         match = Match.objects.filter(key=key).first()
         if match and not may_open(match, request.user.pk):
+            if not match.sealed:
+                return members_only(request)
             advice = _("Other tables are still playing these cards. It opens when the round has ended.")
             return notice(request, _("This match is not open yet"), advice, 403)
         try:

@@ -13,6 +13,7 @@ from django.views.decorators.http import require_POST
 
 from accounts.forms import NewcomerForm
 from games import actions
+from games.clubs import attention
 from games.engine import MODES
 from games.rooms import lobby as queries
 from games.rooms.lobby import Wanted
@@ -34,6 +35,7 @@ def lobby(request: HttpRequest) -> HttpResponse:
         return redirect("room", number)
     context = {
         "bad_number": "number" in request.GET,
+        "my_clubs": attention.glances(request.user.pk) if request.user.pk else [],
         "my_rooms": queries.rooms_of(request.user.pk) if request.user.pk else [],
         "modes": MODE_NAMES,
         "wanted": wanted,

@@ -19,7 +19,7 @@ from accounts.links import shareable
 from accounts.views import logged_in_user, posted
 from games import actions
 from games.actions.seating import obstacle_to_entering, obstacle_to_sitting
-from games.models import Preferences, Room, Vote
+from games.models import Club, Preferences, Room, Vote
 from games.models.chat import EMOJI, PHRASES
 from games.table import Code, Refusal, Table, seats, votes
 from games.table.clock import presence
@@ -32,7 +32,7 @@ from games.web.screen.screens import screen_for
 from games.web.screen.viewing import Viewer, milliseconds
 from games.web.wording import page_language
 
-from .room_access import notice, room_view
+from .room_access import members_only, notice, room_view
 
 # Fetched side by side. Found one import at a time, they would cost a round trip for each level.
 _MODULES = [
@@ -42,6 +42,7 @@ _MODULES = [
 ]
 _INTENTS: dict[str, actions.Command] = {
     "watch": actions.Watch(),
+    "next": actions.AskForNext(on=True),
     "return": actions.TakeBack(),
     **{str(seat): actions.Claim(seat) for seat in range(4)},
 }
@@ -50,6 +51,8 @@ _INTENTS: dict[str, actions.Command] = {
 @room_view
 def room(request: HtmxRequest, table: Table) -> HttpResponse:
     record_damage(table)
+    if table.room.club_id and (onward := _away_from_a_clubs_table(request, table)):
+        return HttpResponseClientRefresh() if request.htmx else onward
     if request.htmx and "aside" in request.GET:
         return HttpResponse(status=204) if table.is_aside else HttpResponseClientRefresh()
     if table.is_aside:
@@ -63,7 +66,25 @@ def room(request: HtmxRequest, table: Table) -> HttpResponse:
         return _invitation(request, table)
     if request.htmx:
         return HttpResponseClientRefresh()
-    return redirect(table.room) if request.method == "POST" else _live_page(request, table.room)
+    if request.method != "POST":
+        return _live_page(request, table.room)
+    if request.POST.get("intent") in ("sit", "next"):
+        _follow_intent(request, table, logged_in_user(request).pk)
+    return redirect(table.room)
+
+
+def _away_from_a_clubs_table(request: HttpRequest, table: Table) -> HttpResponse | None:
+    if not table.policy.admits(request.user.pk):
+        return members_only(request)
+    return redirect("club_of_room", table.room.number) if table.room.status == Room.Status.CLOSED else None
+
+
+def _follow_intent(request: HttpRequest, table: Table, user_id: int) -> None:
+    command = _INTENTS.get(request.POST.get("intent", ""), actions.Sit())
+    outcome = actions.perform(table.room.pk, user_id, command)
+    # A stale one is a second tap, and the first has had its effect.
+    if isinstance(outcome, Refusal) and outcome.code != Code.STALE:
+        messages.error(request, words_for(outcome))
 
 
 def _set_aside(request: HtmxRequest, table: Table) -> HttpResponse:
@@ -82,9 +103,12 @@ def _live_page(request: HttpRequest, room: Room) -> HttpResponse:
     user = logged_in_user(request)
     table = presence.arrive(room.pk, user.pk)
     screen = screen_for(table, Viewer(user.pk, page_language()))
-    link = shareable(request, room.get_absolute_url())
+    club = Club.objects.get(pk=room.club_id) if room.club_id else None
+    link = shareable(request, (club or room).get_absolute_url())
     context = {
         "room": room,
+        "club": club,
+        "chips": option_chips(room.options),
         "parts": screen.for_page(),
         "header": {
             "revision": table.room.revision,
@@ -114,11 +138,7 @@ def _invitation(request: HtmxRequest, table: Table) -> HttpResponse:
     """Opening the link never takes a seat: that needs a POST."""
     form = NewcomerForm(request, posted(request))
     if form.is_valid():
-        command = _INTENTS.get(request.POST.get("intent", ""), actions.Sit())
-        outcome = actions.perform(table.room.pk, form.player().pk, command)
-        # A stale one is a second tap, and the first has had its effect.
-        if isinstance(outcome, Refusal) and outcome.code != Code.STALE:
-            messages.error(request, words_for(outcome))
+        _follow_intent(request, table, form.player().pk)
         return redirect(table.room)
     context = {"form": form, **_prospects(table, request.user.pk)}
     if request.htmx:

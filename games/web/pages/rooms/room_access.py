@@ -26,6 +26,11 @@ def notice(request: HttpRequest, title: str, advice: str, status: int) -> HttpRe
     return render(request, "notice.html", {"title": title, "advice": advice}, status=status)
 
 
+def members_only(request: HttpRequest) -> HttpResponse:
+    """It names neither the club nor its players: a room's number can be guessed."""
+    return render(request, "clubs/members_only.html", status=403)
+
+
 def table_by_number(request: HttpRequest, number: str) -> Table | HttpResponse:
     """Six digits are all that guard a private room, so guessing them is limited."""
     room, address = find_room(number), address_of(request)

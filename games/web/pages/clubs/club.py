@@ -1,0 +1,189 @@
+"""A club's own page, which members keep open."""
+
+import zlib
+from typing import Any, NamedTuple
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.utils.http import urlencode
+from django.views.decorators.http import require_GET, require_POST
+from django_htmx.http import HttpResponseClientRefresh
+
+from accounts.http import HtmxRequest
+from accounts.links import shareable
+from accounts.views import logged_in_user
+from games.clubs import attention, claims, membership, rule_sets, tables
+from games.models import Member, Room, RuleSet, Seat
+from games.table import Code, Refused, Table
+from games.web.club_wording import rule_set_name
+from games.web.pages.rooms.room import qr_code
+from games.web.pages.rooms.room_access import room_view
+from games.web.rule_wording import option_chips
+
+from . import claiming, figures, joining
+from .access import Open, Visit, club_view, posted_id
+
+# All of a club's open pages together. When many are here, each asks less often.
+_POLLS_A_SECOND = 12
+_SLOWEST_POLL_SECONDS = attention.HERE_FOR.seconds // 2
+
+
+class Offer(NamedTuple):
+    """A rule set's button."""
+
+    rule_set: RuleSet
+    name: str
+    chips: list[str]
+    waiting: list[str]
+    missing: int
+
+
+class ListedTable(NamedTuple):
+    room: Room
+    name: str
+    seats: list[Seat]
+    line: list[str]
+    is_mine: bool
+    is_gathering: bool
+    free: int
+    has_old_rules: bool
+
+
+@club_view(Open.TO_ANYONE)
+def club_page(request: HtmxRequest, visit: Visit) -> HttpResponse:
+    if onward := claiming.pending_page(request, visit):
+        return onward
+    if not visit.is_in:
+        return joining.invitation(request, visit)
+    if request.htmx:
+        return HttpResponseClientRefresh()
+    if request.method == "POST":
+        return redirect(visit.club)
+    link, everyone = shareable(request, visit.club.get_absolute_url()), membership.members(visit.club)
+    context = {
+        "link": link,
+        "qr_code": qr_code(link),
+        "member_count": everyone.count(),
+        "is_sole_guest_steward": visit.me.is_steward
+        and logged_in_user(request).is_guest
+        and membership.stewards(visit.club).count() == 1,
+    }
+    return render(request, "clubs/club.html", context | _drawn(request, visit, *_look(visit)))
+
+
+@require_GET
+@club_view(Open.TO_MEMBERS)
+def live(request: HttpRequest, visit: Visit) -> HttpResponse:
+    if request.GET.get("told") != _told(request):
+        return HttpResponseClientRefresh()
+    rooms, here = _look(visit)
+    if request.GET.get("seen") == _version(visit, rooms, here):
+        return HttpResponse(status=204)
+    return render(request, "clubs/live.html", _drawn(request, visit, rooms, here))
+
+
+@require_POST
+@club_view(Open.TO_MEMBERS)
+def play(request: HttpRequest, visit: Visit) -> HttpResponse:
+    rule_set = visit.club.rule_sets.filter(pk=posted_id(request, "rule_set")).first()
+    if rule_set is None:
+        raise Refused(Code.RULE_SET_GONE)
+    return redirect(tables.play(logged_in_user(request), rule_set))
+
+
+@room_view
+def from_table(request: HttpRequest, table: Table) -> HttpResponse:
+    """To the club, or by POST to the next match. A room's number must lead only members to the link."""
+    own = membership.memberships(request.user.pk).filter(club=table.room.club_id or 0).first()
+    if own is None:
+        return redirect("lobby")
+    if request.method != "POST":
+        return redirect(own.club)
+    return _play_again(request, own.club.key, room=table.room)
+
+
+@club_view(Open.TO_MEMBERS)
+def _play_again(request: HttpRequest, visit: Visit, room: Room) -> HttpResponse:
+    rule_set = visit.club.rule_sets.get(pk=room.rule_set_id or 0)
+    return redirect(tables.play(logged_in_user(request), rule_set, rather_than_new=room.pk))
+
+
+def _look(visit: Visit) -> tuple[list[Room], list[Member]]:
+    attention.note_here(visit.me)
+    rooms = tables.open_tables(visit.club.pk)
+    return rooms, attention.members_here(visit.club, rooms)
+
+
+def _told(request: HttpRequest) -> str:
+    return str(len(claiming.untold(request)))
+
+
+def _version(visit: Visit, rooms: list[Room], here: list[Member]) -> str:
+    """Changes whenever the page does, and not with each move."""
+    seats = [
+        (seat.pk, seat.index, seat.name, seat.left, seat.at_result, seat.away_since is None)
+        for room in rooms
+        for seat in room.seats.all()
+    ]
+    shown = (
+        visit.club.revision,
+        figures.tonight_at(visit.club),
+        [(member.pk, member.user and member.user.avatar) for member in here],
+        [(room.pk, room.status, room.rules, _line(room)) for room in rooms],
+        seats,
+    )
+    return str(zlib.crc32(repr(shown).encode()))
+
+
+def _drawn(request: HttpRequest, visit: Visit, rooms: list[Room], here: list[Member]) -> dict[str, Any]:
+    club, me = visit.club, visit.me
+    listed = [_listed(room, me) for room in rooms]
+    query = {name: request.GET[name] for name in ("period", "on") if name in request.GET}
+    version = _version(visit, rooms, here)
+    return {
+        "club": club,
+        "me": me,
+        "version": version,
+        "poll_query": urlencode({**query, "seen": version, "told": _told(request)}),
+        "poll_seconds": min(_SLOWEST_POLL_SECONDS, max(2, len(here) // _POLLS_A_SECOND)),
+        "here": here,
+        "offers": [_offer(rule_set, rooms, me) for rule_set in rule_sets.in_use(club)],
+        "my_match": tables.match_of(rooms, me.user_id),
+        "tables": [each for each in listed if _is_worth_listing(each)],
+        "asking": club.members.filter(status=Member.Status.ASKING) if me.is_steward else (),
+        "claims": [(claim, claim.member in here) for claim in claims.unanswered(club)]
+        if me.is_steward
+        else (),
+        **figures.standings_context(request, visit),
+    }
+
+
+def _offer(rule_set: RuleSet, rooms: list[Room], me: Member) -> Offer:
+    room = tables.waiting_table(rooms, rule_set, me.user_id)
+    waiting = [seat.name for seat in tables.people_at(room)] if room else []
+    missing = int(rule_set.options["players"]) - len(waiting)
+    return Offer(rule_set, rule_set_name(rule_set), option_chips(rule_set.options), waiting, missing)
+
+
+def _listed(room: Room, me: Member) -> ListedTable:
+    assert room.rule_set is not None
+    seats, people = list(room.seats.all()), tables.people_at(room)
+    return ListedTable(
+        room,
+        rule_set_name(room.rule_set),
+        seats,
+        _line(room),
+        is_mine=any(seat.user_id == me.user_id for seat in seats),
+        is_gathering=any(not seat.at_result for seat in people),
+        free=int(room.rules["players"]) - len(people),
+        has_old_rules=not tables.follows(room, room.rule_set),
+    )
+
+
+def _is_worth_listing(table: ListedTable) -> bool:
+    """Not one whose players all went to bed at the result."""
+    return table.is_gathering or any(seat.user_id and not seat.away_since for seat in table.seats)
+
+
+def _line(room: Room) -> list[str]:
+    return [visitor.name for visitor in room.visitors.all() if visitor.in_line_since]

@@ -1,0 +1,82 @@
+"""Founding a club, and its link as someone sees it who is not a member."""
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST
+from django_htmx.http import HttpResponseClientRefresh
+
+from accounts.forms import NewcomerForm
+from accounts.http import HtmxRequest
+from accounts.limits import address_of
+from accounts.views import logged_in_user, posted
+from accounts.zones import zone_of
+from games import limits
+from games.clubs import attention, claims, membership
+from games.models import Club, Member
+from games.table import Code, Refused
+from games.web.pages.rooms.room_setup import rules_form_context
+from games.web.refusal_wording import words_for
+
+from .access import Open, Visit, club_view
+from .forms import NewClubForm
+
+
+def new_club(request: HttpRequest) -> HttpResponse:
+    form = NewClubForm(request, posted(request))
+    if form.is_valid():
+        founder = form.player()
+        try:
+            if not limits.NEW_ROOMS.allows(founder.pk):
+                raise Refused(Code.TOO_MANY_TRIES)
+            club = membership.found(founder, form.cleaned_data["name"], form.options(), zone_of(request))
+        except Refused as refused:
+            form.add_error(None, words_for(refused.refusal))
+        else:
+            return redirect(club)
+    return render(request, "clubs/new.html", rules_form_context(form))
+
+
+def invitation(request: HtmxRequest, visit: Visit) -> HttpResponse:
+    """Opening the link never joins: that needs a POST."""
+    club, own = visit
+    is_asking = own is not None and own.status == Member.Status.ASKING
+    if request.htmx:
+        return HttpResponse(status=204) if is_asking else HttpResponseClientRefresh()
+    form, namesake = NewcomerForm(request, posted(request)), None
+    if form.is_valid():
+        name = form.cleaned_data.get("nickname") or logged_in_user(request).name
+        if "someone_else" not in request.POST and own is None:
+            namesake = membership.namesake(club, name, but_for=request.user.pk)
+        if namesake is None:
+            _join(request, club, form)
+            return redirect(club)
+    context = {
+        "club": club,
+        "own": own,
+        "form": form,
+        "namesake": namesake,
+        "namesake_is_claimable": namesake and claims.is_claimable(namesake),
+        "member_count": membership.members(club).count(),
+    }
+    return render(request, "clubs/invitation.html", context)
+
+
+def _join(request: HttpRequest, club: Club, form: NewcomerForm) -> None:
+    if not membership.join(club.pk, form.player()).is_in and limits.CLUB_REQUESTS.allows(address_of(request)):
+        attention.call_stewards(club)
+
+
+@require_POST
+@club_view(Open.TO_ANYONE)
+def leave(request: HttpRequest, visit: Visit) -> HttpResponse:
+    """Also takes back a request to join."""
+    club, own = visit
+    if own and own.is_in:
+        membership.leave(own)
+        messages.success(request, _("You have left %s. Its link lets you join again.") % club.name)
+    elif own and own.status == Member.Status.ASKING:
+        membership.leave(own, Member.Status.DECLINED)
+        attention.call_stewards(club)
+    return redirect("lobby")
