@@ -1,7 +1,19 @@
 import argparse
 import resource
 
-from . import capacity, engine_speed, history_pages, leaks, neighbours, recovery, soak, strain, tables, taps
+from . import (
+    capacity,
+    club_pages,
+    engine_speed,
+    history_pages,
+    leaks,
+    neighbours,
+    recovery,
+    soak,
+    strain,
+    tables,
+    taps,
+)
 
 PARTS = {
     "engine": (engine_speed.run, "the rules engine against collections.Counter (seconds)"),
@@ -17,6 +29,7 @@ PARTS = {
     "leaks": (leaks.run, "50,000 mixed requests on each database (12 min)"),
     "neighbours": (neighbours.run, "a table beside slow requests, and a full competition's pages (4 min)"),
     "history": (history_pages.run, "pages at 10,000 and 100,000 matches"),
+    "club": (club_pages.run, "a club's pages at 200 and 20,000 matches (5 min)"),
     "taps": (taps.run, "the taps that a deal takes, with the page's help and without (6 min)"),
     "recovery": (recovery.run, "Chromium behind a network that goes silent"),
 }

@@ -6,6 +6,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Callable
 from dataclasses import asdict
 from typing import Any
 
@@ -89,12 +90,15 @@ def _grow(size: int, dice: random.Random) -> None:
             )
 
 
-def _measure(client: Any, address: str) -> tuple[int, float]:
+def measure(client: Any, address: str, before_each: Callable[[], None] | None = None) -> tuple[int, float]:
+    """The queries, and the median time in milliseconds."""
     from django.db import connection
     from django.test.utils import CaptureQueriesContext
 
     times = []
     for _request in range(_REQUESTS):
+        if before_each:
+            before_each()
         with CaptureQueriesContext(connection) as queries:
             started = time.perf_counter()
             assert client.get(address, headers={"Host": "localhost"}).status_code == 200
@@ -124,7 +128,7 @@ def _main() -> None:
     measured = []
     for size in SIZES:
         _grow(size, dice)
-        measured.append([_measure(client, address) for address in pages.values()])
+        measured.append([measure(client, address) for address in pages.values()])
     print_table(
         "Pages against the size of the history",
         ["Page", "Queries", *(f"ms at {size:,}" for size in SIZES), "Ratio"],

@@ -35,6 +35,7 @@ def start(table: Table, first_leader: int | None = None, preset: Sequence[Sequen
         first_leader=first_leader,
         public=room.public,
         rated=would_be_rated(table),
+        started_at=table.now,
     )
     Deal.objects.bulk_create(
         Deal(match=match, number=number, hands=hands) for number, hands in enumerate(preset, 1)

@@ -9,8 +9,10 @@ from django.utils.translation import gettext_lazy
 from games.clubs.periods import Period
 from games.models import RuleSet
 
-from .wording import MODE_NAMES
+from .rule_wording import option_chips
 
+# The game, and the number of players.
+_NAMING_CHIPS = 2
 SPAN_NAMES = {
     "evening": gettext_lazy("Tonight"),
     "week": gettext_lazy("This week"),
@@ -20,8 +22,12 @@ SPAN_NAMES = {
 
 
 def rule_set_name(rule_set: RuleSet) -> str:
-    options = rule_set.options
-    return rule_set.name or f"{MODE_NAMES[options['mode']]} · {_('%d players') % options['players']}"
+    return rule_set.name or " · ".join(option_chips(rule_set.options)[:_NAMING_CHIPS])
+
+
+def rule_set_chips(rule_set: RuleSet) -> list[str]:
+    """What its name does not say."""
+    return option_chips(rule_set.options)[0 if rule_set.name else _NAMING_CHIPS :]
 
 
 def period_name(period: Period, tonight: date) -> str:

@@ -82,3 +82,24 @@ def test_a_room_from_the_invitation_to_the_result(site, visit, seated):
     page.get_by_test_id("rematch").click()
     expect(page.get_by_test_id("start")).to_be_visible()
     check(page)
+
+
+@pytest.mark.parametrize("locale", ["zh-CN", "en-US"])
+def test_a_clubs_pages(site, visit, locale):
+    names = ["二姨", "名字很长很长很长很长的人", "Christopher", "WWWWWWWWWWWW"]
+    key, sessions = site.backstage.new_club(names, matches=1, players=4)
+    outsider = visit(f"/c/{key}/", size=SMALL_PHONE, locale=locale)
+    for step in ("find-my-name", "claim-name"):
+        check(outsider)
+        outsider.get_by_test_id(step).first.click()
+    expect(outsider.get_by_test_id("claim-code")).to_be_visible()
+    check(outsider)
+    page = visit(f"/c/{key}/", sessions[0], size=SMALL_PHONE, locale=locale)
+    member = page.locator(".standings th a").first.get_attribute("href")
+    page.get_by_test_id("club-play").click()
+    expect(page.get_by_test_id("draw-partners")).to_be_visible()
+    check(page)
+    parts = ("", "members/", "matches/", "picture/", "settings/", "rules/new/")
+    for path in ("/", "/clubs/new/", member, *(f"/c/{key}/{part}" for part in parts)):
+        page.goto(path)
+        check(page)

@@ -171,12 +171,12 @@ def open_room(host):
     return scenes.waiting_room([create_guest(host)]).number
 
 
-def busy_club(names, matches):
+def new_club(names, matches=0, players=2):
     """Its key, and a session for each member. Whoever comes first in `names` is its steward."""
     people = [create_guest(name) for name in names]
-    club = scenes.found_club(*people, players=4)
+    club = scenes.found_club(*people, players=players)
     for _match in range(matches):
-        scenes.club_match(club, chance.dice().sample(people, 4), level="normal")
+        scenes.club_match(club, chance.dice().sample(people, players), level="normal")
     return club.key, [session_of(person) for person in people]
 
 

@@ -13,13 +13,15 @@ from accounts.guests import create_guest
 from accounts.models import User
 from dtz_site.monitoring import MONITORS
 from games.actions import Watch
-from games.models import Competition, Message
+from games.clubs import membership
+from games.models import Club, Competition, Member, Message
 from games.table import changing, matches, seats
 from games.web.pages.rooms.room_form import STANDARD
 from games.web.protocol import REQUESTS
 from tests.support.scenes import (
     ask,
     client_of,
+    found_club,
     make_absent,
     play,
     quick_match,
@@ -33,6 +35,8 @@ ANYONE, NOBODY = set(ROLES), set()
 LOGGED_IN = ANYONE - {"stranger", "banned"}
 SEATED = {"host", "seat"}
 MEMBERS = SEATED | {"spectator"}
+# The same people are the members of a club, and the host is its steward.
+STEWARD = {"host"}
 HANDS = ["5S 6S 6S", "7H 8H", "9C 10C", "JD QD"]
 
 # For each route: the method, and who is served.
@@ -52,6 +56,16 @@ ROUTES = {
     ),
     **dict.fromkeys(("poll", "last_trick", "card_counter"), ("get", MEMBERS)),
     **dict.fromkeys(("recover", "after_arranged_match", "admin", "/metrics", "clip"), ("get", NOBODY)),
+    **dict.fromkeys(("new_club", "manifest", "match_picture", "club_of_room"), ("get", ANYONE)),
+    **dict.fromkeys(("club", "club_claim", "club_manifest"), ("get", ANYONE)),
+    **dict.fromkeys(
+        ("club_live", "club_members", "club_member", "club_matches", "club_picture"), ("get", MEMBERS)
+    ),
+    **dict.fromkeys(("club_settings", "club_new_rules", "club_rules"), ("get", STEWARD)),
+    **dict.fromkeys(("club_answer", "club_link", "club_manage"), ("post", STEWARD)),
+    "club_play": ("post", MEMBERS),
+    "club_leave": ("post", ANYONE),
+    "other_phone": ("post", LOGGED_IN),
     "/healthz": ("get", ANYONE),
     "preferences": ("post", LOGGED_IN),
     "act": ("post", MEMBERS),
@@ -79,6 +93,10 @@ ACTIONS = {
     "ready": ("waiting", {"on": True}, SEATED),
     "move": ("waiting", {"seat": 3}, SEATED),
     "add-bot": ("free seat", {"level": "easy"}, {"host"}),
+    "fill-with-bots": ("free seat", {"level": "easy"}, {"host"}),
+    "draw-partners": ("waiting", {}, {"host"}),
+    "ask-for-next": ("club", {"on": True}, {"spectator"}),
+    "give-way": ("club", {}, SEATED),
     "bot-level": ("free seat", {"value": "hard"}, {"host"}),
     "remove": ("free seat", {}, {"host"}),
     "remove-spectator": ("waiting", {}, {"host"}),
@@ -103,6 +121,8 @@ def test_every_route_and_action_has_an_entry():
 def set_scene(scene):
     """The banned user holds seat 2, and seat 3 is away."""
     users = {role: create_guest(role) for role in ROLES if role != "stranger"}
+    club = found_club(*(users[role] for role in ("host", "seat", "spectator", "removed", "banned")))
+    membership.leave(club.members.get(user=users["removed"]), Member.Status.REMOVED)
     last = [] if scene == "free seat" else [create_guest("away")]
     room = waiting_room(
         [users["host"], users["seat"], None if scene == "free seat" else users["banned"], *last],
@@ -115,7 +135,10 @@ def set_scene(scene):
         seats.add_visitor(table, users["removed"].pk, "removed", removed=True)
         for seat in table.seats:
             seat.ready = True
-        if scene not in ("waiting", "free seat"):
+        if scene == "club":
+            table.room.club_id, table.seats[0].ready = club.pk, False
+            table.visitor(users["spectator"].pk).in_line_since = table.now
+        elif scene not in ("waiting", "free seat"):
             matches.start(table, 0, [HANDS])
     ask(room, users["host"], "say", text="开始吧")
     if last:
@@ -143,7 +166,10 @@ def test_routes(database):
     room, users, clients = set_scene("playing")
     match = quick_match([users["host"], users["seat"]])
     competition = Competition.objects.create(name="杯", options=STANDARD, rounds=1)
+    club = Club.objects.get()
     arguments = {
+        "member_id": club.members.first().pk,
+        "rule_set_id": club.rule_sets.get().pk,
         "number": room.number,
         "key": match.key,
         "user_id": users["host"].pk,
@@ -154,6 +180,7 @@ def test_routes(database):
     own = {"host": Counter(HANDS[0].split()), "seat": Counter(HANDS[1].split())}
     for name, (method, allowed) in sorted(ROUTES.items(), key=lambda route: route[0] == "logout"):
         key = {"key": competition.key} if name in ("competition", "standings_csv") else {}
+        key = {"key": club.key} if name.startswith("club") else key
         address = (
             name
             if name in MONITORS
@@ -167,6 +194,7 @@ def test_routes(database):
                 client.cookies.get(settings.SESSION_COOKIE_NAME)
                 and client.cookies[settings.SESSION_COOKIE_NAME].value
             )
+            client.cookies.pop("messages", None)
             response = undone(partial(getattr(client, method), address))
             client.cookies[settings.SESSION_COOKIE_NAME] = session or ""
             text = response.content.decode()
@@ -175,6 +203,11 @@ def test_routes(database):
                 response.status_code in (403, 404)
                 or "/login/" in response.get("Location", "")
                 or '"gone":true' in text
+                # Turned away to the club's link, with nothing to tell.
+                or (
+                    response.get("Location") == club.get_absolute_url()
+                    and not response.cookies.get("messages")
+                )
             ):
                 served.add(role)
             if address.startswith("/r/"):

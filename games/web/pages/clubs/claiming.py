@@ -92,7 +92,7 @@ def _ask_anew(request: HttpRequest, club: Club, earlier: NameClaim | None) -> No
     member_id = posted_id(request, "member")
     if earlier and earlier.status == NameClaim.Status.OPEN and earlier.member_id == member_id:
         return
-    if member_id and not limits.CLUB_REQUESTS.allows(address_of(request)):
+    if member_id and not limits.NAME_CLAIMS.allows(address_of(request)):
         raise Refused(Code.TOO_MANY_TRIES)
     if earlier:
         claims.withdraw(club.pk, earlier.pk)

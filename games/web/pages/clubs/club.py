@@ -15,10 +15,9 @@ from accounts.views import logged_in_user
 from games.clubs import attention, claims, membership, rule_sets, tables
 from games.models import Member, Room, RuleSet, Seat
 from games.table import Code, Refused, Table
-from games.web.club_wording import rule_set_name
+from games.web.club_wording import rule_set_chips, rule_set_name
 from games.web.pages.rooms.room import qr_code
 from games.web.pages.rooms.room_access import room_view
-from games.web.rule_wording import option_chips
 
 from . import claiming, figures, joining
 from .access import Open, Visit, club_view, posted_id
@@ -162,7 +161,7 @@ def _offer(rule_set: RuleSet, rooms: list[Room], me: Member) -> Offer:
     room = tables.waiting_table(rooms, rule_set, me.user_id)
     waiting = [seat.name for seat in tables.people_at(room)] if room else []
     missing = int(rule_set.options["players"]) - len(waiting)
-    return Offer(rule_set, rule_set_name(rule_set), option_chips(rule_set.options), waiting, missing)
+    return Offer(rule_set, rule_set_name(rule_set), rule_set_chips(rule_set), waiting, missing)
 
 
 def _listed(room: Room, me: Member) -> ListedTable:

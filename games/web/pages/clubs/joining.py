@@ -9,12 +9,11 @@ from django_htmx.http import HttpResponseClientRefresh
 
 from accounts.forms import NewcomerForm
 from accounts.http import HtmxRequest
-from accounts.limits import address_of
 from accounts.views import logged_in_user, posted
 from accounts.zones import zone_of
 from games import limits
 from games.clubs import attention, claims, membership
-from games.models import Club, Member
+from games.models import Member
 from games.table import Code, Refused
 from games.web.pages.rooms.room_setup import rules_form_context
 from games.web.refusal_wording import words_for
@@ -50,7 +49,8 @@ def invitation(request: HtmxRequest, visit: Visit) -> HttpResponse:
         if "someone_else" not in request.POST and own is None:
             namesake = membership.namesake(club, name, but_for=request.user.pk)
         if namesake is None:
-            _join(request, club, form)
+            if not membership.join(club.pk, form.player()).is_in:
+                attention.call_stewards(club)
             return redirect(club)
     context = {
         "club": club,
@@ -61,11 +61,6 @@ def invitation(request: HtmxRequest, visit: Visit) -> HttpResponse:
         "member_count": membership.members(club).count(),
     }
     return render(request, "clubs/invitation.html", context)
-
-
-def _join(request: HttpRequest, club: Club, form: NewcomerForm) -> None:
-    if not membership.join(club.pk, form.player()).is_in and limits.CLUB_REQUESTS.allows(address_of(request)):
-        attention.call_stewards(club)
 
 
 @require_POST

@@ -12,10 +12,9 @@ from games.clubs import attention, claims, membership, rule_sets
 from games.clubs.locking import changing_club
 from games.models import Member
 from games.table import Code, Refused
-from games.web.club_wording import rule_set_name
+from games.web.club_wording import rule_set_chips, rule_set_name
 from games.web.pages.rooms.room_setup import rules_form_context
 from games.web.refusal_wording import words_for
-from games.web.rule_wording import option_chips
 
 from .access import Open, Visit, club_view, posted_id
 from .figures import draw_member
@@ -32,7 +31,7 @@ def settings(request: HttpRequest, visit: Visit) -> HttpResponse:
                 setattr(changed, name, value)
         messages.success(request, _("Saved."))
         return redirect(club)
-    kept = [(each, rule_set_name(each), option_chips(each.options)) for each in rule_sets.in_use(club)]
+    kept = [(each, rule_set_name(each), rule_set_chips(each)) for each in rule_sets.in_use(club)]
     context = {"club": club, "form": form, "rule_sets": kept, "most_rule_sets": limits.RULE_SETS_A_CLUB}
     return render(request, "clubs/settings.html", context)
 
