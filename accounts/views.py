@@ -1,3 +1,4 @@
+from functools import partial
 from typing import Any, cast
 from urllib.parse import urlsplit
 
@@ -13,12 +14,11 @@ from django.urls import reverse_lazy
 from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 
-from . import hooks
+from . import hooks, mail
 from .forms import TOO_MANY_ACCOUNTS, DeleteAccountForm, LoginForm, ProfileForm, SignupForm
 from .guests import delete_user, guest_for, recovery_path, sign_in
 from .limits import NEW_ACCOUNTS, RESET_MAILS, address_of
 from .links import next_page, shareable
-from .mail import can_mail
 from .models import SiteSettings, User
 from .names import attempted_username
 from .switching import become, former_guests, guest_here
@@ -134,23 +134,29 @@ class PasswordResetView(auth_views.PasswordResetView):
         if not RESET_MAILS.allows(address_of(self.request)):
             form.add_error(None, _("Too many tries. Wait a few minutes."))
             return self.form_invalid(form)
-        if not can_mail(form.cleaned_data["email"]):
-            form.add_error(None, _("No mail was sent: the mail server did not take it. Try again later."))
-            return self.form_invalid(form)
         site = urlsplit(settings.PUBLIC_URL)
-        form.save(
+        send = partial(
+            form.save,
             domain_override=site.netloc,
             use_https=site.scheme == "https",
             email_template_name=self.email_template_name,
             subject_template_name=self.subject_template_name,
         )
-        messages.success(
-            self.request,
-            _(
+        outcome = mail.send_aside(form.cleaned_data["email"], send)
+        if outcome is mail.Outcome.REFUSED:
+            form.add_error(None, _("No mail was sent: the mail server did not take it. Try again later."))
+            return self.form_invalid(form)
+        if outcome is mail.Outcome.ASKED:
+            text = _(
                 "If an account has that address, the mail server was asked to send a link there. "
                 "If none comes, ask whoever runs this site."
-            ),
-        )
+            )
+        else:
+            text = _(
+                "The mail server has not answered yet. If an account has that address, a link may still "
+                "come. If none does, ask whoever runs this site."
+            )
+        messages.success(self.request, text)
         return redirect("login")
 
 

@@ -1,5 +1,6 @@
 from typing import Any
 
+from django.conf import settings
 from django.contrib import admin, messages
 from django.http import HttpRequest
 from django.template.response import TemplateResponse
@@ -8,9 +9,12 @@ from django.utils.html import format_html
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
-from games.models import Room
+from games.models import Match, Room
 
 from . import health
+from .checkup import examine
+from .checkup.finding import Level
+from .version import VERSION
 
 _PARTS = {
     "database": gettext_lazy("the database"),
@@ -24,7 +28,7 @@ class AdminSite(admin.AdminSite):
     site_header = site_title = "打筒子"
 
     def index(self, request: HttpRequest, extra_context: Any = None) -> TemplateResponse:
-        """With a warning for whatever needs an admin."""
+        """With how the site is, and a warning for whatever needs an admin."""
         if aside := Room.objects.exclude(fault="").count():
             rooms = f"{reverse('admin:games_room_changelist')}?fault__isempty=0"
             text = _("Rooms set aside because their match can't be read: %d") % aside
@@ -32,4 +36,11 @@ class AdminSite(admin.AdminSite):
         if down := health.parts_down():
             text = _("This part of the server is not working: %s. Run “dtz doctor” on it to learn more.")
             messages.error(request, text % ", ".join(str(_PARTS[part]) for part in down))
-        return super().index(request, extra_context)
+        findings = list(examine(settings.PUBLIC_URL, patience_seconds=2))
+        well_being = {
+            "version": VERSION,
+            "live_tables": Match.objects.filter(status=Match.Status.IN_PROGRESS).count(),
+            "findings": findings,
+            "ailing": aside or any(finding.level in (Level.WARN, Level.FAIL) for finding in findings),
+        }
+        return super().index(request, {**well_being, **(extra_context or {})})

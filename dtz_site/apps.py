@@ -1,7 +1,10 @@
 from importlib import import_module
 
-from django.apps import AppConfig
+from django.apps import AppConfig, apps
 from django.contrib.admin import apps as admin_apps
+from django.db.models.signals import pre_migrate
+
+from .backup.before_migrating import protect_the_data
 
 
 class SiteConfig(AppConfig):
@@ -10,6 +13,8 @@ class SiteConfig(AppConfig):
 
     def ready(self) -> None:
         import_module("dtz_site.celery")
+        # It is sent once for each app that has models.
+        pre_migrate.connect(protect_the_data, sender=apps.get_app_config("games"))
 
 
 class AdminConfig(admin_apps.AdminConfig):

@@ -6,6 +6,8 @@ from importlib import import_module
 
 from django.core.exceptions import ImproperlyConfigured
 
+from .version import VERSION
+
 COMMANDS = {
     "serve": "run the whole site in one process",
     "web": "serve pages and sockets, beside any number of others",
@@ -16,6 +18,8 @@ COMMANDS = {
     "referee": "judge a match record",
     "arena": "play bots against each other",
 }
+# Those of Django's commands that write. `migrate` looks for itself.
+_WRITERS = ("changepassword", "clearsessions", "createsuperuser", "flush", "loaddata", "rebuild_ratings")
 
 
 class Trouble(Exception):
@@ -25,8 +29,11 @@ class Trouble(Exception):
 def main() -> int:
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "dtz_site.settings")
     name, *arguments = sys.argv[1:] or ["--help"]
+    if name in ("--version", "version"):
+        print(f"dtz {VERSION}")
+        return 0
     if name in ("-h", "--help"):
-        print("usage: dtz COMMAND [options]\n")
+        print("usage: dtz COMMAND [options], or dtz --version\n")
         for command, purpose in COMMANDS.items():
             print(f"  {command:10}{purpose}")
         print(
@@ -39,6 +46,8 @@ def main() -> int:
             return int(import_module(f"dtz_site.commands.{name}").main(arguments))
         # Imported first, because Django would hide a bad setting behind "Unknown command".
         import_module(os.environ["DJANGO_SETTINGS_MODULE"])
+        if name in _WRITERS:
+            import_module("dtz_site.startup").refuse_a_newer_database()
         import_module("django.core.management").execute_from_command_line(["dtz", name, *arguments])
     except (ImproperlyConfigured, Trouble) as error:
         print(f"dtz: {error}", file=sys.stderr)

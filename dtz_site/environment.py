@@ -7,6 +7,7 @@ import re
 import secrets
 import tempfile
 from contextlib import suppress
+from email.utils import parseaddr
 from pathlib import Path
 from urllib.parse import SplitResult, urlsplit
 
@@ -72,6 +73,19 @@ def origin(name: str) -> str:
         raise ImproperlyConfigured(f"{name} must be an address such as https://dtz.example.com")
     default_port = ":443" if parts.scheme == "https" else ":80"
     return f"{parts.scheme}://{parts.netloc.encode('idna').decode().lower().removesuffix(default_port)}"
+
+
+def is_mail_address(typed: str) -> bool:
+    return len(typed) <= 254 and bool(re.fullmatch(r"[\w.+'=-]+@[\w.-]+", typed))
+
+
+def sender(name: str, account: str, host: str) -> str:
+    """QQ and 163 refuse any sender but the account that logged in."""
+    if not text(name):
+        return account if is_mail_address(account) else f"dtz@{host}"
+    if len(text(name)) > 400 or "\n" in text(name) or not is_mail_address(parseaddr(text(name))[1]):
+        raise ImproperlyConfigured(f"{name} must be a mail address, such as name@example.com")
+    return text(name)
 
 
 def data_dir() -> Path:

@@ -6,6 +6,7 @@ from django.conf import settings
 from django.db import Error as DatabaseFault
 from django.db.models import Min
 from django.utils import timezone
+from django.utils.translation import gettext as _
 from redis import Redis, RedisError
 
 from games.models import Match, Pulse
@@ -53,9 +54,9 @@ def redis() -> str:
 def worker() -> str:
     """Needs the database, where workers leave their pulse."""
     if not is_alive(Pulse.SWEEPER):
-        return "no worker has been heard from"
+        return _("no worker has been heard from")
     if is_alive(Pulse.WEB) and (overdue := overdue_seconds()) > _MOST_OVERDUE_SECONDS:
-        return f"a table has waited {overdue:.0f} s for a worker"
+        return _("a table has waited %d s for a worker") % overdue
     return ""
 
 

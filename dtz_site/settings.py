@@ -213,7 +213,7 @@ if _smtp:
     EMAIL_PORT = _smtp.port or {"smtp": 25, "smtp+tls": 587, "smtps": 465}[_smtp.scheme]
     EMAIL_HOST_USER, EMAIL_HOST_PASSWORD = unquote(_smtp.username or ""), unquote(_smtp.password or "")
     EMAIL_TIMEOUT = 15
-    DEFAULT_FROM_EMAIL = env.text("DTZ_MAIL_FROM") or f"dtz@{urlsplit(PUBLIC_URL).hostname}"
+    DEFAULT_FROM_EMAIL = env.sender("DTZ_MAIL_FROM", EMAIL_HOST_USER, urlsplit(PUBLIC_URL).hostname or "")
 
 LANGUAGE_CODE = "zh-hans"
 LANGUAGES = [("zh-hans", "简体中文"), ("en", "English")]

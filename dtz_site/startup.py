@@ -17,6 +17,7 @@ from django.db import connection
 
 from accounts import names
 
+from . import schema
 from .cli import Trouble
 from .server import postgres
 
@@ -78,6 +79,12 @@ def reaching_the_database() -> Iterator[None]:
             ) from None
         setting = "DATABASE_URL" if connection.vendor == "postgresql" else "DTZ_DATA_DIR"
         raise Trouble(f"can't use the database of {setting}: {fault}. `dtz doctor` may say more.") from None
+
+
+def refuse_a_newer_database() -> None:
+    django.setup()
+    with reaching_the_database():
+        schema.refuse_newer()
 
 
 def prepare() -> None:

@@ -1,6 +1,3 @@
-import gzip
-import json
-import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -12,42 +9,25 @@ from django.db import connection, transaction
 from django.db.migrations.executor import MigrationExecutor
 from django.db.migrations.loader import MigrationLoader
 
-from dtz_site import startup
+from dtz_site import sqlite_files, startup
 from dtz_site.cli import Trouble
 from dtz_site.server import postgres
 
 from . import FORMAT
 from .fitting import PostgresFitter
+from .reading import checked_header, lines_of
 
 _BATCH = 2000
 _STOP_FIRST = "Stop every process first, suspended ones too. Nothing was changed."
 _TABLES_OF_PEOPLE = ("accounts_user", "games_room", "games_upload")
 
 
-def checked_header(path: Path) -> dict[str, Any]:
-    """Reads the whole file, so that a damaged one is refused before anything is erased."""
-    try:
-        lines = _lines(path)
-        header, rows, last = next(lines), 0, None
-        if not isinstance(header, dict) or not str(header.get("format")).startswith("dtz-backup/"):
-            raise ValueError
-        for last in lines:
-            rows += isinstance(last, list)
-    except FileNotFoundError:
-        raise Trouble(f"{path} does not exist.") from None
-    except (OSError, EOFError, ValueError, StopIteration, zlib.error):
-        raise Trouble(f"{path} is not a dtz backup, or it is damaged. Nothing was changed.") from None
-    if last != {"rows": rows}:
-        raise Trouble(f"{path} is cut short. Nothing was changed.")
+def restorable_header(path: Path) -> dict[str, Any]:
+    header = checked_header(path)
     known = MigrationLoader(None).graph.nodes
     if header["format"] != FORMAT or any(tuple(key) not in known for key in header["migrations"]):
         raise Trouble(f"{path} was made by a newer dtz. Upgrade, then restore it.")
     return header
-
-
-def _lines(path: Path) -> Iterator[Any]:
-    with gzip.open(path, "rt", encoding="utf-8") as text:
-        yield from map(json.loads, text)
 
 
 def holds_data() -> bool:
@@ -79,6 +59,7 @@ def restore(path: Path, header: dict[str, Any]) -> list[str]:
 
     All in one transaction. Returns what had to be changed to fit.
     """
+    sqlite_files.make_private()
     # SQLite can alter tables in a transaction only if its checks were switched off beforehand.
     with connection.constraint_checks_disabled(), transaction.atomic():
         _drop_tables()
@@ -117,7 +98,7 @@ def _insert(model: Any, columns: list[str], rows: list[list[Any]]) -> None:
 def _batches(path: Path, apps: Any) -> Iterator[tuple[Any, list[str], list[list[Any]]]]:
     section: dict[str, Any] = {}
     rows: list[list[Any]] = []
-    for line in _lines(path):
+    for line in lines_of(path):
         if rows and (isinstance(line, dict) or len(rows) == _BATCH):
             yield apps.get_model(section["model"]), section["columns"], rows
             rows = []

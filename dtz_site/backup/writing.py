@@ -11,13 +11,17 @@ from django.conf import settings
 from django.db import connection, transaction
 from django.db.migrations.loader import MigrationLoader
 
+from dtz_site import schema
 from dtz_site.cli import Trouble
 
 from . import FORMAT
+from .reading import checked_header
 
 
 def write_backup(path: Path) -> int:
     """Returns the number of rows. The file appears whole or not at all, readable by its owner alone."""
+    # It would leave out the tables and columns that this dtz does not know.
+    schema.refuse_newer()
     descriptor, draft = tempfile.mkstemp(dir=path.parent, prefix=f".{path.name}.")
     try:
         rows = 0
@@ -29,6 +33,7 @@ def write_backup(path: Path) -> int:
                 text.write(json.dumps({"rows": rows}) + "\n")
             file.flush()
             os.fsync(file.fileno())
+        checked_header(Path(draft))
         os.replace(draft, path)
     finally:
         Path(draft).unlink(missing_ok=True)
@@ -55,7 +60,7 @@ def _one_moment() -> Iterator[None]:
 def _lines() -> Iterator[dict[str, Any] | tuple[Any, ...]]:
     # The models as the database has them, which may be older than this code: people back up before migrating.
     loader = MigrationLoader(connection)
-    applied = sorted(key for key in loader.applied_migrations if key in loader.graph.nodes)
+    applied = sorted(loader.applied_migrations)
     if not applied:
         raise Trouble("the database is empty. Check DTZ_DATA_DIR or DATABASE_URL.")
     yield {"format": FORMAT, "migrations": applied, "secret_key": settings.SECRET_KEY}

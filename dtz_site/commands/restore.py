@@ -24,7 +24,7 @@ def main(argv: list[str]) -> int:
 
     from dtz_site.backup import restoring
 
-    header = restoring.checked_header(options.file)
+    header = restoring.restorable_header(options.file)
     with startup.reaching_the_database():
         if restoring.holds_data() and not options.force:
             raise Trouble(

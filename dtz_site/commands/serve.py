@@ -8,7 +8,8 @@ import sys
 import segno
 from django.conf import settings
 
-from dtz_site import startup
+from dtz_site import sqlite_files, startup
+from dtz_site.backup.nightly import backed_up_each_night
 
 
 def main(argv: list[str]) -> int:
@@ -28,7 +29,7 @@ def main(argv: list[str]) -> int:
 
         if not settings.SCALED:
             outages.restarted()
-        with background_work():
+        with background_work(), backed_up_each_night(), sqlite_files.log_synced_each_second():
             startup.serve_pages(listener, lambda: _print_addresses(port))
     return 0
 

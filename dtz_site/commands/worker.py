@@ -6,6 +6,7 @@ import signal
 import threading
 
 from dtz_site import startup
+from dtz_site.backup.nightly import backed_up_each_night
 from dtz_site.cli import Trouble
 
 logger = logging.getLogger(__name__)
@@ -23,7 +24,7 @@ def main(argv: list[str]) -> int:
     stopping = threading.Event()
     for stop_signal in (signal.SIGINT, signal.SIGTERM):
         signal.signal(stop_signal, lambda *_: stopping.set())
-    with background_work() as threads:
+    with background_work() as threads, backed_up_each_night():
         logger.info("Working")
         while not stopping.wait(1):
             if dead := [thread.name for thread in threads if not thread.is_alive()]:

@@ -126,10 +126,10 @@ class ScaledSite:
         self._stack.close()
 
 
-def make_certificate(folder):
-    """Self-signed, for localhost."""
+def make_certificate(folder, name="localhost", days=2):
+    """Self-signed."""
     certificate, key = folder / "fullchain.pem", folder / "privkey.pem"
-    subject = ["-subj", "/CN=localhost", "-addext", "subjectAltName=DNS:localhost"]
+    subject = ["-subj", f"/CN={name}", "-addext", f"subjectAltName=DNS:{name}"]
     request = [
         programs.find("openssl"),
         "req",
@@ -138,7 +138,7 @@ def make_certificate(folder):
         "rsa:2048",
         "-nodes",
         "-days",
-        "2",
+        str(days),
         *subject,
     ]
     subprocess.run([*request, "-keyout", key, "-out", certificate], check=True, capture_output=True)

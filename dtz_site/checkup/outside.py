@@ -1,0 +1,96 @@
+"""The site as a visitor reaches it: its pages, its sockets and its certificate."""
+
+import base64
+import http.client
+import json
+import secrets
+import ssl
+from collections.abc import Iterator
+from contextlib import closing
+from datetime import UTC, datetime, timedelta
+from typing import NamedTuple
+from urllib.parse import urlsplit
+
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from .finding import Finding, Level, verdict
+
+# Caddy renews sooner than this, so one that is this near its end has failed to renew.
+_NEAR_ITS_END = timedelta(days=14)
+_MOST_BYTES = 1_000_000
+_UNREACHABLE = (OSError, ValueError, http.client.HTTPException)
+
+
+class _Answer(NamedTuple):
+    status: int
+    body: bytes
+    certificate_ends: datetime | None
+
+
+def parts_down_at(address: str, patience_seconds: float) -> list[str]:
+    try:
+        return list(json.loads(_get(address, "/healthz", {}, patience_seconds).body)["down"])
+    except (*_UNREACHABLE, LookupError, TypeError):
+        return []
+
+
+def from_outside(address: str, patience_seconds: float) -> Iterator[Finding]:
+    if not address:
+        text = _("set DTZ_PUBLIC_URL, or pass --url to `dtz doctor`, to check the site from outside")
+        yield Finding(Level.SKIP, "websocket", text)
+        return
+    upgrade = {
+        "Connection": "Upgrade",
+        "Upgrade": "websocket",
+        "Origin": address,
+        "Sec-WebSocket-Version": "13",
+        "Sec-WebSocket-Key": base64.b64encode(secrets.token_bytes(16)).decode(),
+    }
+    try:
+        page = _get(address, "/rules/", {}, patience_seconds)
+        socket = _get(address, "/healthz/socket/", upgrade, patience_seconds)
+    except ssl.SSLError as fault:
+        remedy = _("Give the proxy a valid certificate for this name, with its whole chain.")
+        yield Finding(Level.FAIL, "site", str(fault), remedy)
+    except _UNREACHABLE as fault:
+        remedy = _("Start the site and its proxy, or correct DTZ_PUBLIC_URL.")
+        yield Finding(Level.FAIL, "site", f"{address}: {fault}", remedy)
+    else:
+        problem = _("%(page)s answers %(status)d") % {"page": f"{address}/rules/", "status": page.status}
+        remedy = _("Point the proxy at a running web process, and have it pass the Host header on unchanged.")
+        yield verdict("site", "" if page.status == 200 else problem, remedy)
+        yield _socket(address, socket.status)
+        if page.certificate_ends:
+            yield _certificate(page.certificate_ends)
+
+
+def _socket(address: str, status: int) -> Finding:
+    if status == 403:
+        remedy = _("Run the web processes with DTZ_PUBLIC_URL=%s") % address
+        return Finding(Level.FAIL, "websocket", _("the origin is refused"), remedy)
+    remedy = _("The proxy must reach the site and pass the upgrade on, as deploy/nginx.conf does.")
+    problem = "" if status == 101 else _("the upgrade is answered with %d") % status
+    return verdict("websocket", problem, remedy)
+
+
+def _certificate(ends: datetime) -> Finding:
+    text = _("it ends on %s") % timezone.localdate(ends).isoformat()
+    if ends - timezone.now() > _NEAR_ITS_END:
+        return Finding(Level.OK, "certificate", text)
+    remedy = _("Renew your own certificate, or see why Caddy has not: journalctl -u caddy")
+    return Finding(Level.WARN, "certificate", text, remedy)
+
+
+def _get(address: str, path: str, headers: dict[str, str], patience_seconds: float) -> _Answer:
+    parts = urlsplit(address)
+    if parts.scheme not in ("http", "https") or not parts.hostname:
+        raise ValueError("not an http or https address")
+    kind = http.client.HTTPSConnection if parts.scheme == "https" else http.client.HTTPConnection
+    with closing(kind(parts.netloc, timeout=patience_seconds)) as client:
+        client.request("GET", path, headers=headers)
+        ends = None
+        if isinstance(client.sock, ssl.SSLSocket) and (certificate := client.sock.getpeercert()):
+            ends = datetime.fromtimestamp(ssl.cert_time_to_seconds(str(certificate["notAfter"])), UTC)
+        response = client.getresponse()
+        return _Answer(response.status, response.read(_MOST_BYTES), ends)
