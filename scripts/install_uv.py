@@ -1,69 +1,64 @@
 """Puts uv into FOLDER/bin with nothing but the standard library: Debian's Python has neither pip nor venv."""
 
 import hashlib
-import importlib.util
+import html
+import http.client
 import io
-import json
+import os
 import platform
-import subprocess
+import re
 import sys
+import tomllib
 import urllib.request
 import zipfile
 from pathlib import Path
-from urllib.parse import urljoin
+from urllib.parse import unquote, urljoin, urlsplit
 
-VERSION = "0.13.15"
-INDEX = "https://pypi.org/simple/uv/"
-
-
-def with_pip(folder: Path) -> bool:
-    """Tried first, because pip knows the mirror that the user has set."""
-    install = [
-        sys.executable,
-        "-m",
-        "pip",
-        "install",
-        "--quiet",
-        "--upgrade",
-        "--target",
-        str(folder),
-        f"uv=={VERSION}",
-    ]
-    return (
-        importlib.util.find_spec("pip") is not None and subprocess.run(install, check=False).returncode == 0
-    )
+LOCK = Path(__file__).parents[1] / "uv.lock"
 
 
-def wheel_tags() -> tuple[str, str]:
-    machine = platform.machine().lower()
-    if sys.platform == "darwin":
-        return "macosx", machine
-    return "manylinux" if platform.libc_ver()[0] == "glibc" else "musllinux", machine
+def locked_wheel() -> tuple[str, str]:
+    """The name and the hash of the one for this machine."""
+    linux = "manylinux" if platform.libc_ver()[0] == "glibc" else "musllinux"
+    tags = "macosx" if sys.platform == "darwin" else linux, platform.machine().lower()
+    (uv,) = (package for package in tomllib.loads(LOCK.read_text())["package"] if package["name"] == "uv")
+    for wheel in uv["wheels"]:
+        name = wheel["url"].rpartition("/")[2]
+        if all(tag in name for tag in tags):
+            return name, wheel["hash"].removeprefix("sha256:")
+    sys.exit("There is no uv for this machine. Install uv yourself, then run this again.")
 
 
-def from_index(folder: Path) -> None:
-    listing = urllib.request.Request(INDEX, headers={"Accept": "application/vnd.pypi.simple.v1+json"})
-    wanted = (f"uv-{VERSION}-", *wheel_tags())
-    with urllib.request.urlopen(listing, timeout=120) as response:
-        wheels = [
-            file for file in json.load(response)["files"] if all(tag in file["filename"] for tag in wanted)
-        ]
-    if not wheels:
-        sys.exit("There is no uv for this machine on PyPI. Install uv yourself, then run this again.")
-    with urllib.request.urlopen(urljoin(INDEX, wheels[0]["url"]), timeout=300) as response:
-        wheel = response.read()
-    if hashlib.sha256(wheel).hexdigest() != wheels[0]["hashes"]["sha256"]:
-        sys.exit("The download of uv was damaged. Run this again.")
-    program = folder / "bin" / "uv"
-    program.parent.mkdir(parents=True, exist_ok=True)
-    program.write_bytes(zipfile.ZipFile(io.BytesIO(wheel)).read(f"uv-{VERSION}.data/scripts/uv"))
-    program.chmod(0o755)
+def download(index: str, name: str) -> bytes:
+    parts, passwords = urlsplit(index), urllib.request.HTTPPasswordMgrWithPriorAuth()
+    origin = f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}"
+    if parts.username:
+        account = unquote(parts.username), unquote(parts.password or "")
+        passwords.add_password(None, origin, *account, is_authenticated=True)
+    opener = urllib.request.build_opener(urllib.request.HTTPBasicAuthHandler(passwords))
+    # As HTML, which is all that some mirrors serve.
+    with opener.open(f"{origin}{parts.path.rstrip('/')}/uv/", timeout=120) as listing:
+        link = re.search(rf"""href=["']([^"']*{re.escape(name)})["'#?]""", listing.read().decode())
+    if not link:
+        raise OSError(f"{origin} does not have {name}")
+    with opener.open(urljoin(listing.url, html.unescape(link[1])), timeout=300) as response:
+        return bytes(response.read())
+
+
+def install(folder: Path) -> None:
+    name, digest = locked_wheel()
+    wheel = download(os.environ.get("UV_DEFAULT_INDEX") or "https://pypi.org/simple", name)
+    if hashlib.sha256(wheel).hexdigest() != digest:
+        raise OSError("its hash is not the one in uv.lock")
+    draft = folder / "bin/uv.new"
+    draft.parent.mkdir(parents=True, exist_ok=True)
+    draft.write_bytes(zipfile.ZipFile(io.BytesIO(wheel)).read(f"uv-{name.split('-')[1]}.data/scripts/uv"))
+    draft.chmod(0o755)
+    draft.replace(folder / "bin/uv")
 
 
 if __name__ == "__main__":
-    target = Path(sys.argv[1])
     try:
-        if not with_pip(target):
-            from_index(target)
-    except OSError as error:
-        sys.exit(f"Could not download uv: {error}")
+        install(Path(sys.argv[1]))
+    except (OSError, ValueError, http.client.HTTPException) as error:
+        sys.exit(f"下载 uv 失败，可以换一个镜像再试。Could not download uv; try another mirror: {error}")
