@@ -1,3 +1,4 @@
+# UNTESTED: this has never been built.
 # Build from the repository's root: docker build -f deploy/Dockerfile -t dtz .
 FROM python:3.12-slim AS build
 RUN pip install --no-cache-dir uv==0.13.15
