@@ -1,4 +1,4 @@
-"""PostgreSQL, Redis and nginx on ports and folders of their own, and the scaled site on top of them."""
+"""PostgreSQL, Redis and the proxies, on ports and folders of their own, and the scaled site on top."""
 
 import os
 import shutil
@@ -157,9 +157,7 @@ def nginx_for(site, folder, port):
         "/etc/ssl/dtz": str(folder),
         "proxy_read_timeout 60s": f"proxy_read_timeout {NGINX_SILENCE_SECONDS}s",
     }
-    for old, new in changes.items():
-        assert old in text
-        text = text.replace(old, new)
+    text = _changed(text, changes)
     temporary = "".join(
         f"{kind}_temp_path {folder}/{kind};" for kind in ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
     )
@@ -169,6 +167,32 @@ def nginx_for(site, folder, port):
     (folder / "nginx.conf").write_text(main)
     command = [programs.find("nginx"), "-e", "stderr", "-c", folder / "nginx.conf"]
     return Process(command, {}, folder / "nginx.log", "start worker process")
+
+
+def caddy_for(site, folder, port):
+    """Runs what scripts/deploy writes for one's own certificate, on loopback and with no admin port."""
+    # Not at the top: only pytest has scripts/ on its path, and the drill and benchmarks use this file too.
+    from hosting import proxy
+    from hosting.site import Certificate, Site
+
+    chain, key = make_certificate(folder)
+    text = proxy.caddyfile(Site("localhost", port, Certificate(chain.read_bytes(), key.read_bytes())))
+    changes = {
+        ":8001": f":{site.ports[0]}",
+        "servers :": "servers 127.0.0.1:",
+        f"{proxy.CHAIN} {proxy.KEY}": f"{chain} {key}",
+        "import options/*": "admin off\ndefault_bind 127.0.0.1\nskip_install_trust",
+    }
+    (folder / "Caddyfile").write_text(_changed(text, changes))
+    command = [programs.find("caddy"), "run", "--config", folder / "Caddyfile"]
+    return Process(command, {"HOME": str(folder)}, folder / "caddy.log", "serving initial configuration")
+
+
+def _changed(text, changes):
+    for old, new in changes.items():
+        assert old in text
+        text = text.replace(old, new)
+    return text
 
 
 @contextmanager
