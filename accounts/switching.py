@@ -34,7 +34,7 @@ def become(request: HttpRequest, user: User, onward: str = "") -> HttpResponse:
     usernames = [name for name in _remembered(request) if name != user.username]
     if guest:
         usernames.append(guest.username)
-        kept = _("%(name)s is kept as a separate player. To switch back on this phone, open your profile.")
+        kept = _("%(name)s is kept as a separate player. To switch back, tap the name at the top right.")
         messages.info(request, kept % {"name": guest.name})
     response = redirect(onward or next_page(request))
     response.set_signed_cookie(
@@ -48,10 +48,10 @@ def become(request: HttpRequest, user: User, onward: str = "") -> HttpResponse:
     return response
 
 
-def former_guests(request: HttpRequest) -> list[tuple[str, str]]:
-    """The name and the recovery link of each guest who made way for someone else in this browser."""
+def former_guests(request: HttpRequest) -> list[tuple[User, str]]:
+    """Each guest who made way for someone else in this browser, with their recovery link."""
     guests = User.objects.filter(username__in=_remembered(request), is_guest=True, is_active=True)
-    return [(guest.name, recovery_path(guest)) for guest in guests.order_by("pk") if guest != request.user]
+    return [(guest, recovery_path(guest)) for guest in guests.order_by("pk") if guest != request.user]
 
 
 def _remembered(request: HttpRequest) -> list[str]:

@@ -4,6 +4,7 @@ import resource
 from . import (
     capacity,
     club_pages,
+    draws,
     engine_speed,
     history_pages,
     leaks,
@@ -30,6 +31,7 @@ PARTS = {
     "neighbours": (neighbours.run, "a table beside slow requests, and a full competition's pages (4 min)"),
     "history": (history_pages.run, "pages at 10,000 and 100,000 matches"),
     "club": (club_pages.run, "a club's pages at 200 and 20,000 matches (5 min)"),
+    "draws": (draws.run, "twelve rounds of 200 entrants (seconds)"),
     "taps": (taps.run, "the taps that a deal takes, with the page's help and without (6 min)"),
     "recovery": (recovery.run, "Chromium behind a network that goes silent"),
 }

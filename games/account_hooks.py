@@ -104,7 +104,7 @@ def release_seats(instance: User, **_: Any) -> None:
 @receiver(hooks.account_exporting)
 def export(user: User, **_: Any) -> dict[str, Any]:
     preferences = Preferences.of(user.pk)
-    matches = Match.objects.filter(players__user=user).distinct().order_by("id")
+    matches = Match.objects.filter(players__user=user).distinct().select_related("room").order_by("id")
     return {
         "preferences": {name: getattr(preferences, name) for name in (*Preferences.SWITCHES, "last_room")},
         "matches": [record_of(match) for match in matches if may_open(match, user.pk)],

@@ -7,7 +7,7 @@ from tests.support import scenes
 from tests.support.seeding import seeding
 from tests.support.site import Site
 
-_NEED_PROCESSES = {"site", "faults", "browser", "drill", "benchmarks"}
+_SLOW_FOLDERS = {"site", "faults", "browser", "drill", "benchmarks", "simulation"}
 _LONG_FILES = {
     "test_a_full_hall.py",
     "test_contest.py",
@@ -23,7 +23,7 @@ def pytest_addoption(parser):
 
 
 def pytest_ignore_collect(collection_path, config):
-    slow = _NEED_PROCESSES if collection_path.parent.name == "tests" else _LONG_FILES
+    slow = _SLOW_FOLDERS if collection_path.parent.name == "tests" else _LONG_FILES
     return True if collection_path.name in slow and config.getoption("quick") else None
 
 

@@ -15,6 +15,7 @@ class CompetitionAdmin(ReadOnlyAdmin):
     list_display = fields = (
         "name",
         "organiser",
+        "deputy",
         "status",
         "round",
         "rounds",
@@ -22,6 +23,6 @@ class CompetitionAdmin(ReadOnlyAdmin):
         "created_at",
     )
     list_filter = ("status", "created_at")
-    list_select_related = ("organiser",)
+    list_select_related = ("organiser", "deputy")
     search_fields = ("name", "organiser__nickname", "entrants__name")
     inlines = (EntrantInline,)

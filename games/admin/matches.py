@@ -17,7 +17,7 @@ class PlayerInline(ReadOnlyInline):
 
 class ResultInline(ReadOnlyInline):
     model = Result
-    fields = ("index", "name", "place", "score", "bonus", "end_reward", "total")
+    fields = ("index", "name", "place", "absence", "by_bot", "score", "bonus", "end_reward", "total")
 
 
 @admin.register(Match)

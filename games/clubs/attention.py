@@ -14,7 +14,6 @@ from . import claims, membership, tables
 
 HERE_FOR = timedelta(seconds=30)
 _STAMP_EVERY = timedelta(seconds=8)
-_KNOCKS = "knocks"
 
 
 class Glance(NamedTuple):
@@ -63,7 +62,6 @@ def call_stewards(club: Club) -> None:
     """A steward at a table does not see the club's page. To be called whenever the waiting ones change."""
     waiting = names_waiting(club)
     for table in tables.tables_with(club.pk, membership.stewards(club).values_list("user", flat=True)):
+        table.room.knocking = waiting[-1] if waiting else ""
         if waiting:
-            table.tell_everyone(_KNOCKS, waiting[-1])
-        elif _KNOCKS in table.room.news[1:2]:
-            table.room.news = []
+            table.tell_everyone("knocks", waiting[-1])

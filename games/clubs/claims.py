@@ -32,12 +32,12 @@ def current(club: Club) -> QuerySet[NameClaim]:
 
 
 def unanswered(club: Club) -> QuerySet[NameClaim]:
-    return current(club).filter(status=Status.OPEN)
+    return current(club).filter(status=Status.OPEN, member__user__is_guest=True)
 
 
 def ask(club_id: int, member_id: int) -> NameClaim:
     with changing_club(club_id) as club:
-        member = _claimable(club.members.filter(pk=member_id).first())
+        member = check_claimable(club.members.filter(pk=member_id).first())
         taken = set(unanswered(club).values_list("code", flat=True))
         if len(taken) >= limits.REQUESTS_A_CLUB:
             raise Refused(Code.TOO_MANY_REQUESTS)
@@ -57,7 +57,7 @@ def answer(steward: Member, claim_id: int, confirms: bool) -> NameClaim:
         if claim is None:
             raise Refused(Code.REQUEST_GONE)
         if confirms:
-            _claimable(claim.member).claims.filter(status=Status.OPEN).update(status=Status.REFUSED)
+            check_claimable(claim.member).claims.filter(status=Status.OPEN).update(status=Status.REFUSED)
         claim.steward_name = steward.name
         _move_on(claim, Status.CONFIRMED if confirms else Status.REFUSED)
     return claim
@@ -69,7 +69,7 @@ def use(club_id: int, claim_id: int) -> User:
         claim = current(club).filter(pk=claim_id, status=Status.CONFIRMED).first()
         if claim is None:
             raise Refused(Code.REQUEST_GONE)
-        user = _claimable(claim.member).user
+        user = check_claimable(claim.member).user
         assert user is not None
         _move_on(claim, Status.USED)
     return user
@@ -91,7 +91,7 @@ def delete_old() -> None:
     NameClaim.objects.filter(changed_at__lt=timezone.now() - TOLD_FOR).delete()
 
 
-def _claimable(member: Member | None) -> Member:
+def check_claimable(member: Member | None) -> Member:
     if member is None or not member.is_in or not (member.user and member.user.is_active):
         raise Refused(Code.REQUEST_GONE)
     if not is_claimable(member):

@@ -63,7 +63,7 @@ def _results(club: Club, match: Match, deals: Sequence[engine.Match]) -> Iterato
             evening=club.evening_of(match.started_at),
             side=result.side,
             place=result.place,
-            finished=match.status == Match.Status.FINISHED,
+            decided=match.decided,
             total=result.total,
             xi=str(card),
             xi_deal=deal_number,
@@ -75,7 +75,7 @@ def _standing(result: ClubResult, period: str) -> ClubStanding:
         member_id=result.member_id,
         period=period,
         matches=1,
-        wins=int(result.finished and result.place == 1),
+        wins=int(result.decided and result.place == 1),
         total=result.total,
         biggest_xi=result if result.xi else None,
     )
@@ -91,8 +91,8 @@ def _pairing(mine: ClubResult, theirs: ClubResult, period: str) -> ClubPairing:
         period=period,
         as_partners=as_partners,
         matches=1,
-        wins=int(mine.finished and won),
-        losses=int(mine.finished and lost),
+        wins=int(mine.decided and won),
+        losses=int(mine.decided and lost),
     )
 
 

@@ -21,8 +21,8 @@ from .locking import changing_club
 
 @receiver(match_settled)
 def count_match(match: Match, deals: Sequence[engine.Match], **_: Any) -> None:
-    if club_id := match.room.club_id:
-        with changing_club(club_id) as club:
+    if match.room.rule_set_id and match.room.club_id:
+        with changing_club(match.room.club_id) as club:
             counting.count(club, match, deals)
 
 

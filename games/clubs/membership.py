@@ -11,6 +11,7 @@ from django.utils import timezone
 from accounts import names
 from accounts.models import User
 from games import limits
+from games.competitions import organising
 from games.models import Club, Member, NameClaim
 from games.models.match import unguessable_key
 from games.models.occupant import bot_names
@@ -92,6 +93,7 @@ def leave(leaving: Member, status: Status = Status.LEFT) -> None:
         ensure_steward(club)
     if leaving.user_id:
         tables.take_out(leaving.club_id, leaving.user_id)
+        organising.take_out(leaving.user_id, leaving.club_id)
 
 
 def ensure_steward(club: Club) -> None:

@@ -63,7 +63,7 @@ def matches(club: Club, period: Period, among: Among, page: int) -> tuple[list[M
     if among.member:
         results = results.filter(member=among.member)
     if among.won:
-        results = results.filter(finished=True, place=1)
+        results = results.filter(decided=True, place=1)
     same_side, fellows = Q(side=OuterRef("side")), ClubResult.objects.filter(match=OuterRef("match"))
     if among.partner:
         results = results.filter(Exists(fellows.filter(same_side, member=among.partner)))

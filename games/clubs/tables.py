@@ -10,8 +10,9 @@ from games.actions.opening import obstacle_to_a_match
 from games.models import Room, RuleSet, Seat
 from games.models.rule_defaults import rules_from
 from games.rooms.opening import new_room, room_fields
-from games.table import Code, Refused, Table, changing, seats
+from games.table import Code, Refused, Table, changing, gathering, seats
 from games.table.deadlines import AUTOPLAY_LEVEL
+from games.table.policy import AtClub
 from games.table.refusal import refuse_if
 
 from .locking import changing_club
@@ -22,7 +23,7 @@ _JUST_MISSED = (Code.ROOM_FULL, Code.ALREADY_STARTED, Code.ROOM_CLOSED, Code.ROO
 
 def open_tables(club_id: int) -> list[Room]:
     everyone = Prefetch("seats", Seat.objects.order_by("index")), "visitors"
-    rooms = _rooms(club_id).select_related("rule_set").prefetch_related(*everyone).order_by("id")
+    rooms = _rooms(club_id).select_related("rule_set", "match").prefetch_related(*everyone).order_by("id")
     return [room for room in rooms if rules_from(room.rules)]
 
 
@@ -31,7 +32,8 @@ def people_at(room: Room) -> list[Seat]:
 
 
 def match_of(rooms: Iterable[Room], user_id: int | None) -> Room | None:
-    playing = (room for room in rooms if room.status == Room.Status.PLAYING)
+    """Not a paused one, which may wait for days."""
+    playing = (room for room in rooms if room.status == Room.Status.PLAYING and not room.is_paused)
     return next((room for room in playing if any(s.user_id == user_id for s in people_at(room))), None)
 
 
@@ -60,6 +62,14 @@ def play(user: User, rule_set: RuleSet, rather_than_new: int | None = None) -> R
         missed.add(room.pk)
 
 
+def play_again(user: User, table: Table) -> Room:
+    """At the same table, unless it is short of people and others are waiting elsewhere."""
+    room = table.room
+    if not (table.free_indexes or gathering.long_away(table.copy())) and _sit(room, user):
+        return room
+    return play(user, RuleSet.objects.get(pk=room.rule_set_id or 0), rather_than_new=room.pk)
+
+
 def tables_with(club_id: int, user_ids: Iterable[int | None], but_for: int = 0) -> Iterator[Table]:
     """Lends each table at which one of these sits or watches. Never under the club's lock."""
     ids = list(filter(None, user_ids))
@@ -81,7 +91,9 @@ def take_out(club_id: int, user_id: int) -> None:
 
 
 def _rooms(club_id: int) -> QuerySet[Room]:
-    return Room.objects.filter(club=club_id, status__in=[Room.Status.WAITING, Room.Status.PLAYING])
+    return Room.objects.filter(
+        AtClub.ROOMS, club=club_id, status__in=[Room.Status.WAITING, Room.Status.PLAYING]
+    )
 
 
 def _has_room_for(room: Room, rule_set: RuleSet, user_id: int | None) -> bool:

@@ -8,36 +8,36 @@ from django.db.models import Exists, OuterRef, Q
 from django.utils import timezone
 
 from accounts.transactions import unhurried
-from games import chance, engine
+from games import engine
 from games.models import Board, Competition, Heat, Match, Room
 from games.rooms.opening import new_room, room_fields
-from games.table import Code, Refused, capacity, changing, matches, seats, upkeep
-from games.table.refusal import Busy
+from games.table import Refusal, capacity, changing, matches, seats, upkeep
+from games.table.policy import Arranged
+from games.table.refusal import Busy, refuse_if
 
 from . import seating
+from .draw import Lineup
 from .entries import live_matches
 from .locking import changing_competition
 
+Status = Competition.Status
+
 BETWEEN_DEALS = timedelta(seconds=15)
 BETWEEN_ROUNDS = timedelta(minutes=3)
+PUT_OFF_FOR = timedelta(minutes=10)
 
 
 def start_round(competition_id: int, number: int) -> None:
     """By its number, so that a second tap can't start a second round."""
-    with changing_competition(competition_id) as competition:
-        can_start = competition.status in (Competition.Status.ENTERING, Competition.Status.RESTING)
-        if can_start and number == competition.round + 1:
-            if not seating.active_entrants(competition):
-                raise Refused(Code.NO_ENTRANTS)
-            if number == 1:
-                capacity.check()
-            _draw_round(competition)
+    if number == 1:
+        capacity.check()
+    refuse_if(_draw_round(competition_id, number))
     advance(competition_id)
 
 
 def call_off_heat(competition: Competition, heat_id: int) -> None:
     with changing_competition(competition.pk) as locked:
-        if locked.status == Competition.Status.PLAYING:
+        if locked.status == Status.PLAYING:
             locked.heats.filter(pk=heat_id, round=locked.round).update(called_off=True)
             locked.due_at = timezone.now()
     for match in live_matches(competition).filter(board__heat=heat_id):
@@ -48,19 +48,54 @@ def call_off_heat(competition: Competition, heat_id: int) -> None:
 def advance(competition_id: int) -> None:
     """A table at a time, so that other tables move in between. It stays due until all is done."""
     for _step in unhurried(count()):
-        with changing_competition(competition_id) as competition:
-            now = timezone.now()
-            if competition.due_at is None or competition.due_at > now:
-                break
-            if competition.status == Competition.Status.RESTING:
-                _draw_round(competition)
-            elif not _open_one_table(competition, now):
-                break
+        competition = Competition.objects.get(pk=competition_id)
+        if not _is_due(competition):
+            break
+        if competition.status == Status.CANCELLED:
+            _clear_tables(competition)
+        elif not competition.is_between_rounds:
+            with changing_competition(competition_id) as competition:
+                if _is_due(competition) and competition.status in (Status.PLAYING, Status.FINISHED):
+                    _open_one_table(competition, timezone.now())
+        elif _draw_round(competition_id, competition.round + 1):
+            _put_off(competition)
     _close_old_rooms(competition)
 
 
-def _open_one_table(competition: Competition, now: datetime) -> bool:
-    """Whether one was due. If none was, it sets when to look again, or ends the round."""
+def _is_due(competition: Competition) -> bool:
+    return competition.due_at is not None and competition.due_at <= timezone.now()
+
+
+def _put_off(seen: Competition) -> None:
+    """Once, for people to check in. Then it ends with the rounds that it has, or waits for its organiser."""
+    with changing_competition(seen.pk) as competition:
+        if not (_is_due(competition) and competition.is_between_rounds and competition.round == seen.round):
+            return
+        if not competition.is_put_off:
+            competition.is_put_off, competition.due_at = True, timezone.now() + PUT_OFF_FOR
+            return
+        competition.starts_at = competition.due_at = None
+        if competition.round:
+            competition.status = Status.FINISHED
+        elif competition.organiser_id is None:
+            competition.status = Status.CANCELLED
+
+
+def _clear_tables(cancelled: Competition) -> None:
+    for match in unhurried(list(live_matches(cancelled))):
+        with changing(match.room_id) as table:
+            upkeep.call_off(table)
+    _unseal(cancelled)
+    with changing_competition(cancelled.pk) as competition:
+        competition.due_at = None
+
+
+def _unseal(competition: Competition) -> None:
+    Match.objects.filter(board__heat__competition=competition, sealed=True).update(sealed=False)
+
+
+def _open_one_table(competition: Competition, now: datetime) -> None:
+    """If none is due, it sets when to look again, or ends the round."""
     heats = competition.heats.filter(round=competition.round)
     boards = Board.objects.filter(heat__in=heats).order_by("number")
     facts = boards.values_list("heat", "number", "match__settled_at")
@@ -73,33 +108,48 @@ def _open_one_table(competition: Competition, now: datetime) -> bool:
         elif played < competition.boards_a_round and not called_off:
             if not (settled_at and settled_at <= now < settled_at + BETWEEN_DEALS):
                 _open_board(competition, heats.get(pk=heat_id), played + 1)
-                return True
+                return
             next_deals.append(settled_at + BETWEEN_DEALS)
     competition.due_at = min(next_deals, default=None)
-    if competition.status == Competition.Status.PLAYING and not (still_playing or next_deals):
+    if competition.status == Status.PLAYING and not (still_playing or next_deals):
         _end_round(competition, now)
-    return False
 
 
 def _end_round(competition: Competition, now: datetime) -> None:
-    Match.objects.filter(board__heat__competition=competition, sealed=True).update(sealed=False)
-    competition.deals, competition.status = [], Competition.Status.FINISHED
+    _unseal(competition)
+    competition.deals, competition.status = [], Status.FINISHED
     if competition.round < competition.rounds:
-        competition.status, competition.due_at = Competition.Status.RESTING, now + BETWEEN_ROUNDS
+        competition.status, competition.due_at = Status.RESTING, now + BETWEEN_ROUNDS
 
 
-def _draw_round(competition: Competition) -> None:
-    entrants = seating.active_entrants(competition)
-    if not entrants:
-        competition.status, competition.due_at = Competition.Status.FINISHED, None
-        return
+def _draw_round(competition_id: int, number: int) -> Refusal | None:
+    """The draw is worked out with no lock held, and again if the field has changed meanwhile."""
+    while True:
+        seen = Competition.objects.get(pk=competition_id)
+        if not _is_next(seen, number):
+            return None
+        field = seating.field_of(seen)
+        if obstacle := seating.obstacle_to_a_round(seen, field):
+            return obstacle
+        lineups = seating.lineups(seen, field)
+        with changing_competition(competition_id) as competition:
+            if _is_next(competition, number) and seating.field_of(competition) == field:
+                _begin_round(competition, lineups)
+                return None
+
+
+def _is_next(competition: Competition, number: int) -> bool:
+    return competition.is_between_rounds and number == competition.round + 1
+
+
+def _begin_round(competition: Competition, lineups: list[Lineup]) -> None:
     rules = engine.Rules(**room_fields(competition.options)["rules"])
-    competition.status, competition.round = Competition.Status.PLAYING, competition.round + 1
+    competition.status, competition.round = Status.PLAYING, competition.round + 1
     competition.deals = [matches.shuffled_hands(rules) for _deal in range(competition.duplicate_deals)]
-    competition.due_at = timezone.now()
+    competition.due_at, competition.is_put_off = timezone.now(), False
     Heat.objects.bulk_create(
         Heat(competition=competition, round=competition.round, number=number, lineup=lineup)
-        for number, lineup in enumerate(seating.lineups(competition, entrants, chance.dice()), 1)
+        for number, lineup in enumerate(lineups, 1)
     )
     competition.entrants.update(picked=None)
 
@@ -108,7 +158,9 @@ def _close_old_rooms(competition: Competition) -> None:
     """That sends the pages that are still on them to their new tables."""
     later_board = Board.objects.filter(heat=OuterRef("heat"), number__gt=OuterRef("number"))
     old = Board.objects.filter(
-        Q(heat__round__lt=competition.round) | Exists(later_board),
+        Q()
+        if competition.status == Status.CANCELLED
+        else Q(heat__round__lt=competition.round) | Exists(later_board),
         heat__competition=competition,
         match__room__status=Room.Status.WAITING,
     )
@@ -132,16 +184,21 @@ def _open_board(competition: Competition, heat: Heat, number: int) -> None:
             True,
             [number, competition.duplicate_deals] if duplicate else [],
         )
+        table.room.club_id = competition.club_id
         for index, entrant_id in enumerate(heat.lineup):
             user = entrants[entrant_id].user if entrant_id in entrants else None
             seat = seats.occupy(table, index, user, bot="" if user else competition.bot)
             if user:
                 # Nobody is at the table yet. A bot stands in for whoever does not come.
-                seat.name, seat.away_since = entrants[entrant_id].name, table.now
+                seat.name, seat.away_since, seat.awaited = entrants[entrant_id].name, table.now, True
         if duplicate:
             matches.start(table, (number - 1) % table.size, preset=[competition.deals[number - 1]])
         else:
             matches.start(table)
+        for seat, entrant_id in zip(table.seats, heat.lineup, strict=True):
+            # Whoever missed the last deal is not waited for again.
+            if seat.user_id and entrants[entrant_id].absent:
+                seat.away_since = table.now - Arranged.bot_stands_in_after
         match = table.live.match
         match.sealed, match.in_statistics = duplicate, not duplicate
     Board.objects.create(heat=heat, number=number, match_id=match.pk)

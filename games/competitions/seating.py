@@ -1,68 +1,56 @@
 """Who sits where in a round. A place is counted through the tables: table 2, seat 0 of four is place 4."""
 
-import math
-import random
+from collections.abc import Iterable
 
+from games import chance
 from games.models import Competition, Entrant
-from games.table import Code, Refused
+from games.table import Code, Refusal, Refused
 
+from .draw import Field, Lineup, draw, opposite
 from .locking import changing_competition
+from .standings import standings
 
 
-def active_entrants(competition: Competition) -> list[Entrant]:
-    return list(competition.entrants.filter(withdrawn=False, user__isnull=False))
+def field_of(competition: Competition, entrants: Iterable[Entrant] | None = None) -> Field:
+    """Of those who have a seat in the next round, by id. One whose partner has none is drawn alone."""
+    drawn = {each.pk: each for each in entrants or competition.entrants.all() if each.is_drawn}
+    return Field(
+        competition.players,
+        sorted(drawn),
+        {pk: each.partner_id for pk, each in drawn.items() if each.partner_id and each.partner_id in drawn},
+        {each.picked: pk for pk, each in drawn.items() if each.picked is not None},
+    )
 
 
-def table_count(competition: Competition, entrants: list[Entrant]) -> int:
-    highest_pick = max((entrant.picked or 0 for entrant in entrants), default=0)
-    return math.ceil(max(len(entrants), highest_pick + 1) / competition.players)
-
-
-def _opposite(place: int) -> int:
-    return place ^ 2
+def obstacle_to_a_round(competition: Competition, field: Field) -> Refusal | None:
+    if not field.order:
+        return Refusal(Code.NO_ENTRANTS)
+    if competition.duplicate_deals and len(field.order) <= field.size:
+        return Refusal(Code.ONE_TABLE, {"most": field.size})
+    return None
 
 
 def pick(competition_id: int, user_id: int, place: int) -> None:
     """A fixed partner gets the seat opposite."""
     with changing_competition(competition_id) as competition:
-        entrants = active_entrants(competition)
-        me = next((entrant for entrant in entrants if entrant.user_id == user_id), None)
-        between_rounds = competition.status in (Competition.Status.ENTERING, Competition.Status.RESTING)
-        if me is None or not competition.pick_seats or not between_rounds:
+        field, me = field_of(competition), competition.entrants.filter(user=user_id).first()
+        if not (me and me.is_drawn and competition.pick_seats and competition.is_between_rounds):
             raise Refused(Code.PICKING_CLOSED)
-        wanted = {me.pk: place, **({me.partner_id: _opposite(place)} if me.partner_id else {})}
-        taken = {entrant.picked for entrant in entrants if entrant.pk not in wanted}
-        if not 0 <= place < table_count(competition, entrants) * competition.players or taken & {
-            *wanted.values()
-        }:
+        wanted = {place: me.pk}
+        if me.pk in field.partners:
+            wanted[opposite(place)] = field.partners[me.pk]
+        taken = {at for at, entrant_id in field.picks.items() if entrant_id not in wanted.values()}
+        if not 0 <= place < field.table_count * field.size or taken & wanted.keys():
             raise Refused(Code.PLACE_TAKEN)
-        for entrant_id, picked in wanted.items():
+        for picked, entrant_id in wanted.items():
             Entrant.objects.filter(pk=entrant_id).update(picked=picked)
 
 
-def lineups(competition: Competition, entrants: list[Entrant], dice: random.Random) -> list[list[int | None]]:
-    """Picked seats stand; everyone else is drawn into the gaps, pairs first. Bots get what is left."""
-    size, active = competition.players, {entrant.pk for entrant in entrants}
-    places = {entrant.picked: entrant.pk for entrant in entrants if entrant.picked is not None}
-    waiting = [entrant for entrant in entrants if entrant.picked is None]
-    dice.shuffle(waiting)
-    tables = table_count(competition, entrants)
-    for entrant in sorted(waiting, key=lambda each: each.partner_id not in active):
-        if entrant.pk in places.values():
-            continue
-        partner = entrant.partner_id if entrant.partner_id in active else None
-        while not (free := _free_places(places, tables, size, for_pair=partner is not None)):
-            tables += 1
-        places[free[0]] = entrant.pk
-        if partner:
-            places[_opposite(free[0])] = partner
-    seated = [[places.get(table * size + seat) for seat in range(size)] for table in range(tables)]
-    return [lineup for lineup in seated if any(lineup)]
-
-
-def _free_places(places: dict[int, int], tables: int, size: int, for_pair: bool) -> list[int]:
-    """First seats first, so that the bots are spread over the tables."""
-    in_order = (table * size + seat for seat in range(size) for table in range(tables))
-    return [
-        place for place in in_order if place not in places and not (for_pair and _opposite(place) in places)
-    ]
+def lineups(competition: Competition, field: Field) -> list[Lineup]:
+    """In a Swiss round, those who are next to each other in the standings meet. Ties are drawn."""
+    dice = chance.dice()
+    order = dice.sample(field.order, len(field.order))
+    if competition.swiss:
+        places = {entrant.pk: row.place for row in standings(competition) for entrant in row.entrants}
+        order.sort(key=lambda entrant_id: places.get(entrant_id, len(places)))
+    return draw(field._replace(order=order), competition.heats.values_list("lineup", flat=True), dice)

@@ -1,61 +1,77 @@
-"""Who is ahead. Ranked by points, then by margin, then by total; those still level share a place."""
+"""Who is ahead. Ranked by points, fewest no-shows, margin and total; those still level share a place."""
 
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import lru_cache
 from itertools import groupby, product
-from typing import Any, NamedTuple
+from operator import add
+from typing import NamedTuple
 
 from games.models import Competition, Entrant, Match, Result
+from games.models.match import Absence
+
+
+class Outcome(NamedTuple):
+    """Of one board, or of several added up."""
+
+    played: int = 0
+    points: Fraction = Fraction()
+    """Two for each side placed lower, one for a tie. In duplicate, the share of comparisons won, of 100."""
+    margin: Fraction = Fraction()
+    """Own total less the mean of the other sides' totals."""
+    total: int = 0
+    no_shows: int = 0
+    by_bot: int = 0
+
+    def plus(self, other: "Outcome") -> "Outcome":
+        return Outcome._make(map(add, self, other))
+
+
+_NO_SHOW = Outcome(no_shows=1)
+_AVERAGE = Outcome(1, Fraction(50))
 
 
 @dataclass
 class Standing:
     entrants: list[Entrant]
-    played: int = 0
-    points: Fraction = Fraction()
-    """Two for each side beaten, one for a tie. In duplicate, the share of comparisons won: 100 a deal."""
-    margin: Fraction = Fraction()
-    """Own total less the mean of the other sides' totals, summed."""
-    total: int = 0
+    outcome: Outcome = field(default_factory=Outcome)
     place: int = 0
 
     @property
-    def figures(self) -> tuple[float, float, int]:
-        return round(float(self.points), 1), round(float(self.margin), 1), self.total
+    def withdrawn(self) -> bool:
+        return all(entrant.withdrawn for entrant in self.entrants)
 
     @property
-    def order(self) -> tuple[bool, Fraction, Fraction, int]:
-        return self.entrants[0].withdrawn, -self.points, -self.margin, -self.total
+    def figures(self) -> tuple[float, float, int]:
+        return round(float(self.outcome.points), 1), round(float(self.outcome.margin), 1), self.outcome.total
+
+    @property
+    def order(self) -> tuple[bool, Fraction, int, Fraction, int]:
+        outcome = self.outcome
+        return self.withdrawn, -outcome.points, outcome.no_shows, -outcome.margin, -outcome.total
 
 
-class _Outcome(NamedTuple):
-    played: int
-    points: Fraction
-    margin: Fraction = Fraction()
-    total: int = 0
+class _Place(NamedTuple):
+    heat_id: int
+    seat: int
+    board: int
 
 
 class _Score(NamedTuple):
-    """What a seat got from one board."""
-
-    heat_id: int
-    board: int
-    seat: int
-    total: int
-    others: list[int]
-    """The other sides' totals."""
-
-    @property
-    def margin(self) -> Fraction:
-        return self.total - Fraction(sum(self.others), len(self.others))
+    at: _Place
+    outcome: Outcome
+    """In an ordinary round, had its holder come."""
+    came: bool
+    is_finished: bool
 
 
 def standings(competition: Competition) -> list[Standing]:
-    rows = {entrant.pk: Standing([entrant]) for entrant in competition.entrants.all()}
+    rows: dict[int, Standing] = {}
+    for entrant in competition.entrants.filter(asking=False):
+        rows.setdefault(entrant.entry_id, Standing([])).entrants.append(entrant)
     is_playing = competition.status == Competition.Status.PLAYING
     rounds = [
         _ended_round(competition, competition.key, number)
@@ -65,15 +81,8 @@ def standings(competition: Competition) -> list[Standing]:
     if is_playing and not competition.duplicate_deals:
         rounds.append(_round(competition, competition.round))
     for outcomes in rounds:
-        for entrant_id, outcome in outcomes.items():
-            if row := rows.get(entrant_id):
-                row.played += outcome.played
-                row.points += outcome.points
-                row.margin += outcome.margin
-                row.total += outcome.total
-    for entrant_id in list(rows):
-        if entrant_id in rows and (partner := rows.pop(rows[entrant_id].entrants[0].partner_id or 0, None)):
-            rows[entrant_id].entrants += partner.entrants
+        for entry_id in outcomes.keys() & rows.keys():
+            rows[entry_id].outcome = rows[entry_id].outcome.plus(outcomes[entry_id])
     ranked = sorted(rows.values(), key=lambda row: row.order)
     for at, row in enumerate(ranked):
         row.place = ranked[at - 1].place if at and ranked[at - 1].order == row.order else at + 1
@@ -81,61 +90,84 @@ def standings(competition: Competition) -> list[Standing]:
 
 
 @lru_cache(maxsize=64)
-def _ended_round(competition: Competition, key: str, number: int) -> dict[int, _Outcome]:
+def _ended_round(competition: Competition, key: str, number: int) -> dict[int, Outcome]:
     return _round(competition, number)
 
 
-def _round(competition: Competition, number: int) -> dict[int, _Outcome]:
-    """Each entrant's outcome."""
+def _round(competition: Competition, number: int) -> dict[int, Outcome]:
+    """Each entry's outcome. A fixed pair scores a board once, if either of them came to it."""
     lineups = dict(competition.heats.filter(round=number).values_list("pk", "lineup"))
+    entry_of = {
+        entrant.pk: entrant.entry_id for entrant in competition.entrants.only("partner", "competition")
+    }
+    scores = list(_scores(list(lineups)))
     if competition.duplicate_deals:
-        by_seat = _duplicate_outcomes(competition, list(lineups))
+        by_place = _duplicate_outcomes(competition, list(lineups), scores)
     else:
-        by_seat = {
-            (score.heat_id, score.seat): _Outcome(
-                1, Fraction(_matchpoints(score.total, sorted(score.others))), score.margin, score.total
+        by_place = {score.at: score.outcome if score.came else _NO_SHOW for score in scores}
+    by_board = defaultdict(list)
+    for at, outcome in by_place.items():
+        if entry_id := entry_of.get(lineups[at.heat_id][at.seat]):
+            by_board[entry_id, at.board].append(outcome)
+    sums: dict[int, Outcome] = defaultdict(Outcome)
+    for (entry_id, _board), outcomes in by_board.items():
+        scored = max(outcomes, key=lambda outcome: outcome.played)
+        by_bot = scored.played and any(outcome.by_bot or outcome.no_shows for outcome in outcomes)
+        sums[entry_id] = sums[entry_id].plus(scored._replace(by_bot=int(by_bot)))
+    return sums
+
+
+def _scores(heat_ids: list[int]) -> Iterator[_Score]:
+    results = Result.objects.filter(match__board__heat__in=heat_ids).order_by("match_id")
+    board = "match__board__heat", "match__board__number", "match__status"
+    rows = results.values_list(*board, "index", "side", "place", "total", "absence", "by_bot")
+    for (heat_id, number, status), same_match in groupby(rows, key=lambda row: row[:3]):
+        seats = [row[3:] for row in same_match]
+        sides = {side: (place, total) for _seat, side, place, total, *_marks in seats}
+        for seat, side, place, total, absence, by_bot in seats:
+            places, totals = zip(*(sides[other] for other in sides if other != side), strict=True)
+            points = sum((other >= place) + (other > place) for other in places)
+            outcome = Outcome(
+                1, Fraction(points), total - Fraction(sum(totals), len(totals)), total, 0, by_bot
             )
-            for score in _scores(list(lineups))
-        }
-    return {lineups[heat_id][seat]: outcome for (heat_id, seat), outcome in by_seat.items()}
+            yield _Score(
+                _Place(heat_id, seat, number),
+                outcome,
+                absence != Absence.NO_SHOW,
+                status == Match.Status.FINISHED,
+            )
 
 
-def _scores(heat_ids: list[int], **conditions: object) -> Iterator[_Score]:
-    results = Result.objects.filter(match__board__heat__in=heat_ids, **conditions).order_by("match_id")
-    rows = results.values_list("match__board__heat", "match__board__number", "index", "side", "total")
-    for (heat_id, board), same_match in groupby(rows, key=lambda row: row[:2]):
-        seats = [row[2:] for row in same_match]
-        totals = {side: total for _seat, side, total in seats}
-        for seat, side, total in seats:
-            yield _Score(heat_id, board, seat, total, [totals[other] for other in totals if other != side])
+def _duplicate_outcomes(
+    competition: Competition, heat_ids: list[int], scores: list[_Score]
+) -> dict[_Place, Outcome]:
+    """A deal that a table did not finish, or finished alone, counts as average for those who were there."""
+    compared = dict(_compared([score for score in scores if score.is_finished]))
+    came, outcomes = {score.at: score.came for score in scores}, {}
+    for heat_id, seat in product(heat_ids, range(competition.players)):
+        was_there = True
+        for board in range(1, competition.duplicate_deals + 1):
+            at = _Place(heat_id, seat, board)
+            was_there = came.get(at, was_there)
+            outcomes[at] = compared.get(at, _AVERAGE) if was_there else _NO_SHOW
+    return outcomes
 
 
-def _matchpoints(mine: Any, ascending: Sequence[Any]) -> int:
-    """Two for each of those that is lower, and one for each that is equal."""
-    return bisect_left(ascending, mine) + bisect_right(ascending, mine)
-
-
-def _duplicate_outcomes(competition: Competition, heat_ids: list[int]) -> dict[tuple[int, int], _Outcome]:
-    """By heat and seat. A deal that a table did not finish, or finished alone, counts as average."""
-    deals = competition.duplicate_deals
-    average = _Outcome(deals, Fraction(50 * deals))
-    outcomes = dict.fromkeys(product(heat_ids, range(competition.players)), average)
+def _compared(scores: list[_Score]) -> Iterator[tuple[_Place, Outcome]]:
     same_cards = defaultdict(list)
-    for score in _scores(heat_ids, match__status=Match.Status.FINISHED):
-        same_cards[score.board, score.seat].append(score)
-    for scores in same_cards.values():
-        if not (rivals := len(scores) - 1):
+    for score in scores:
+        same_cards[score.at.board, score.at.seat].append(score)
+    for holders in same_cards.values():
+        if not (rivals := len(holders) - 1):
             continue
-        margins = [score.margin for score in scores]
+        margins = [score.outcome.margin for score in holders]
         # Margins are halves at the finest, which floats hold exactly and compare far faster.
         ascending, all_margins = sorted(map(float, margins)), sum(margins)
-        for score, margin in zip(scores, margins, strict=True):
-            share = Fraction(50 * (_matchpoints(float(margin), ascending) - 1), rivals)
-            so_far = outcomes[score.heat_id, score.seat]
-            outcomes[score.heat_id, score.seat] = _Outcome(
-                deals,
-                so_far.points + share - 50,
-                so_far.margin + margin - (all_margins - margin) / rivals,
-                so_far.total + score.total,
+        for score, margin in zip(holders, margins, strict=True):
+            # Two for each that is lower, and one for each other that is equal.
+            halves = bisect_left(ascending, float(margin)) + bisect_right(ascending, float(margin)) - 1
+            above_the_mean = margin - (all_margins - margin) / rivals
+            yield (
+                score.at,
+                score.outcome._replace(points=Fraction(50 * halves, rivals), margin=above_the_mean),
             )
-    return outcomes

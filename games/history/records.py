@@ -11,10 +11,10 @@ from games.table.store.reading import last_occupants
 
 
 def may_open(match: Match, user_id: int | None) -> bool:
-    """Whoever has the link may open a match, unless it is a club's or other tables are still to play it."""
-    if user_id is not None and match.players.filter(user_id=user_id).exists():
-        return True
-    return not match.sealed and policy_of(match.room).admits(user_id)
+    """Whoever has the link may, unless it is a club's or other tables are still to play its cards."""
+    if match.sealed:
+        return False
+    return policy_of(match.room).admits(user_id) or match.players.filter(user_id=user_id or 0).exists()
 
 
 def record_of(match: Match) -> dict[str, Any]:
@@ -36,4 +36,7 @@ def record_of(match: Match) -> dict[str, Any]:
     )
     for written, deal in zip(record["deals"], shown, strict=True):
         written["made_by"] = [move.by for move in moves[deal.number]]
-    return {**record, "started_at": match.started_at.isoformat(timespec="seconds")}
+    record["started_at"] = match.started_at.isoformat(timespec="seconds")
+    if match.settled_at:
+        record["results"] = list(match.results.values("place", "absence", "by_bot"))
+    return record

@@ -48,7 +48,7 @@ class Migration(migrations.Migration):
                 ('evening', models.DateField()),
                 ('side', models.PositiveSmallIntegerField()),
                 ('place', models.PositiveSmallIntegerField()),
-                ('finished', models.BooleanField()),
+                ('decided', models.BooleanField()),
                 ('total', models.IntegerField()),
                 ('xi', models.CharField(blank=True, max_length=3)),
                 ('xi_deal', models.PositiveSmallIntegerField(null=True)),

@@ -12,8 +12,8 @@ class ClubResult(models.Model):
     evening = models.DateField()
     side = models.PositiveSmallIntegerField()
     place = models.PositiveSmallIntegerField()
-    # Nobody wins a match that was dissolved.
-    finished = models.BooleanField()
+    # As the match's.
+    decided = models.BooleanField()
     total = models.IntegerField()
     # One card of the highest 喜 with which the member took a trick, and the deal that it was in.
     xi = models.CharField(max_length=3, blank=True)

@@ -14,21 +14,32 @@ class Competition(models.Model):
         PLAYING = "playing", _("In play")
         RESTING = "resting", _("Between rounds")
         FINISHED = "finished", _("Finished")
+        CANCELLED = "cancelled", _("Cancelled")
 
     key = models.CharField(max_length=24, unique=True, default=unguessable_key)
     name = models.CharField(_("name"), max_length=40)
     organiser = models.ForeignKey(
         settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+", verbose_name=_("organiser")
     )
+    deputy = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+", verbose_name=_("deputy")
+    )
+    listed = models.BooleanField(default=False)
+    # Whose members alone may look and enter.
+    club = models.ForeignKey("Club", models.PROTECT, null=True, related_name="competitions")
+    starts_at = models.DateTimeField(null=True)
     options = models.JSONField(_("rules"))
     rounds = models.PositiveSmallIntegerField(_("rounds"))
     pick_seats = models.BooleanField(default=False)
+    swiss = models.BooleanField(default=False)
     bot = models.CharField(_("bot"), max_length=8, choices=BOT_LEVELS, default="normal")
     # Deals a round in duplicate mode; 0 for ordinary matches.
     duplicate_deals = models.PositiveSmallIntegerField(_("duplicate deals"), default=0)
 
-    status = models.CharField(_("status"), max_length=8, choices=Status, default=Status.ENTERING)
+    status = models.CharField(_("status"), max_length=9, choices=Status, default=Status.ENTERING)
     round = models.PositiveSmallIntegerField(_("round"), default=0)
+    # Whether the next round has been put off once already, for too few entrants.
+    is_put_off = models.BooleanField(default=False)
     # The hands that every table of a duplicate round gets. Never shown.
     deals = models.JSONField(default=list)
     revision = models.PositiveIntegerField(default=0)
@@ -39,7 +50,10 @@ class Competition(models.Model):
         verbose_name = _("competition")
         verbose_name_plural = _("competitions")
         indexes = [
-            models.Index(fields=["due_at"], condition=models.Q(due_at__isnull=False), name="competition_due")
+            models.Index(fields=["due_at"], condition=models.Q(due_at__isnull=False), name="competition_due"),
+            models.Index(
+                fields=["status", "-id"], condition=models.Q(listed=True), name="competition_listed"
+            ),
         ]
 
     def __str__(self) -> str:
@@ -56,6 +70,21 @@ class Competition(models.Model):
     def boards_a_round(self) -> int:
         return self.duplicate_deals or 1
 
+    @property
+    def is_between_rounds(self) -> bool:
+        return self.status in (self.Status.ENTERING, self.Status.RESTING)
+
+    @property
+    def is_over(self) -> bool:
+        return self.status in (self.Status.FINISHED, self.Status.CANCELLED)
+
+    @property
+    def has_a_round_to_come(self) -> bool:
+        return not self.is_over and self.round < self.rounds
+
+    def is_run_by(self, user_id: int | None) -> bool:
+        return user_id is not None and user_id in (self.organiser_id, self.deputy_id)
+
 
 class Entrant(models.Model):
     competition = models.ForeignKey(Competition, models.CASCADE, related_name="entrants")
@@ -69,6 +98,12 @@ class Entrant(models.Model):
     # The place picked for the next round, counted through the tables from 0.
     picked = models.PositiveSmallIntegerField(null=True)
     withdrawn = models.BooleanField(_("withdrawn"), default=False)
+    # A latecomer whom the organiser has not admitted yet.
+    asking = models.BooleanField(default=False)
+    # The rounds that had been drawn by then.
+    joined_after = models.PositiveSmallIntegerField(default=0)
+    # Never opened their last table, and has not checked in since.
+    absent = models.BooleanField(default=False)
 
     class Meta:
         verbose_name = _("entrant")
@@ -78,6 +113,16 @@ class Entrant(models.Model):
 
     def __str__(self) -> str:
         return self.name
+
+    @property
+    def entry_id(self) -> int:
+        """The same for both of a fixed pair, for good. Results belong to it."""
+        return min(self.pk, self.partner_id or self.pk)
+
+    @property
+    def is_drawn(self) -> bool:
+        """Whether the next round has a seat for them."""
+        return self.user_id is not None and not (self.withdrawn or self.asking or self.absent)
 
 
 class Heat(models.Model):

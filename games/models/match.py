@@ -36,12 +36,16 @@ class Match(models.Model):
     first_leader = models.PositiveSmallIntegerField()
     public = models.BooleanField(_("public"), default=False)
     rated = models.BooleanField(_("rated"), default=False)
-    # Open to nobody but its own players, while other tables still play the same cards.
+    # Open to nobody, while other tables still play the same cards.
     sealed = models.BooleanField(default=False)
     # False where the cards were not dealt for this match alone: a position played on, or a duplicate deal.
     in_statistics = models.BooleanField(default=True)
     # Ended by an admin or an organiser, so that nobody counts as having abandoned it.
     called_off = models.BooleanField(default=False)
+    # Ended because nobody carried on after a pause.
+    lapsed = models.BooleanField(default=False)
+    # Whether its first place is a win: it was played out, or someone abandoned it. Set at settlement.
+    decided = models.BooleanField(default=False)
 
     status = models.CharField(_("status"), max_length=12, choices=Status, default=Status.IN_PROGRESS)
     version = models.PositiveIntegerField(_("moves"), default=0)
@@ -49,6 +53,7 @@ class Match(models.Model):
     paused = models.BooleanField(default=False)
     # When the current turn, or the wait after a deal, began. None while the clocks are stopped.
     waiting_since = models.DateTimeField(null=True)
+    stopped_since = models.DateTimeField(null=True)
     due = models.CharField(max_length=8, blank=True, choices=Due)
     due_at = models.DateTimeField(null=True)
 
@@ -73,6 +78,16 @@ class Match(models.Model):
         return reverse("match", args=[self.key])
 
 
+class Absence(models.TextChoices):
+    """Why a seat's side ranks last, whatever its total."""
+
+    LEFT = "left", _("left the match")
+    AWAY = "away", _("was away for too long")
+    # Stored before the two were told apart.
+    GONE = "gone", _("left, or was away for too long")
+    NO_SHOW = "no_show", _("never came to the table")
+
+
 class Player(Occupant):
     """One occupancy of a seat in a match. A seat that changes hands gets another row."""
 
@@ -84,7 +99,11 @@ class Player(Occupant):
     match = models.ForeignKey(Match, models.CASCADE, related_name="players")
     arrival = models.CharField(_("arrival"), max_length=8, choices=Arrival, default=Arrival.START)
     since_move = models.PositiveIntegerField(default=0)
+    # These three are set when the match ends, for the last occupant of each seat.
+    absence = models.CharField(max_length=8, blank=True, choices=Absence)
     abandoned_at = models.DateTimeField(null=True)
+    # A bot or the clock made most of this person's moves.
+    by_bot = models.BooleanField(default=False)
 
     class Meta:
         verbose_name = _("player")
@@ -135,7 +154,12 @@ class Move(models.Model):
 
 
 class Result(Occupant):
-    """What the last occupant of a seat got from a match."""
+    """What the last occupant of a seat got from a match. `games.table.verdicts` decides it."""
+
+    class RatingRule(models.TextChoices):
+        BY_PLACE = "by_place"
+        NO_GAIN = "no_gain"
+        SPARED = "spared"
 
     match = models.ForeignKey(Match, models.CASCADE, related_name="results")
     user = models.ForeignKey(
@@ -143,6 +167,9 @@ class Result(Occupant):
     )
     side = models.PositiveSmallIntegerField()
     place = models.PositiveSmallIntegerField(_("place"))
+    absence = models.CharField(_("absence"), max_length=8, blank=True, choices=Absence)
+    by_bot = models.BooleanField(_("mostly played by a bot"), default=False)
+    rating_rule = models.CharField(max_length=8, choices=RatingRule, default=RatingRule.BY_PLACE)
     score = models.IntegerField(_("score"))
     bonus = models.IntegerField(_("bonus"))
     end_reward = models.IntegerField(_("end reward"))

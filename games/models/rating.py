@@ -33,7 +33,7 @@ class RatingSequence(models.Model):
 
 
 class Career(models.Model):
-    """One person's finished matches with one number of players."""
+    """One person's decided matches with one number of players."""
 
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="careers")
     players = models.PositiveSmallIntegerField()

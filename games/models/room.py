@@ -40,15 +40,18 @@ class Room(models.Model):
     locked = models.BooleanField(default=False)
     # These two say which `games.table.policy` the room has.
     arranged = models.BooleanField(default=False)
+    rule_set = models.ForeignKey("RuleSet", models.PROTECT, null=True, related_name="+")
+    # Whose members alone may enter.
     club = models.ForeignKey(
         "Club", models.PROTECT, null=True, related_name="rooms", db_index=False, verbose_name=_("club")
     )
-    rule_set = models.ForeignKey("RuleSet", models.PROTECT, null=True, related_name="+")
     # Of an arranged match that is one of a series: its number, and how many there are.
     series = models.JSONField(default=list)
     changed_options = models.JSONField(default=list)
     # The last thing that everyone should be told once: its revision, its kind and whom it is about.
     news = models.JSONField(default=list)
+    # At a club's table with a steward: the name of someone who is waiting for one.
+    knocking = models.CharField(max_length=72, blank=True, default="")
     created_at = models.DateTimeField(_("created"), default=timezone.now)
     due_at = models.DateTimeField(null=True)
     # Why the room was set aside: see `games.table.damage`.
@@ -86,6 +89,11 @@ class Room(models.Model):
         return reverse("room", args=[self.number])
 
     @property
+    def is_paused(self) -> bool:
+        """For lists, which select the match along. A table has its own."""
+        return self.match is not None and self.match.paused
+
+    @property
     def options(self) -> dict[str, object]:
         """Everything that the host chooses in the form."""
         return {**with_defaults(self.rules), **{name: getattr(self, name) for name in self.OPTIONS}}
@@ -106,7 +114,12 @@ class Seat(Occupant):
     left = models.BooleanField(default=False)
     # Stamped in bulk outside `changing`, so a loaded table's copy may be old.
     seen_at = models.DateTimeField(default=timezone.now)
+    # Moved on by any time during which the match's clocks were stopped.
     away_since = models.DateTimeField(null=True)
+    # When an absence began that was too long for coming back to mend.
+    abandoned_at = models.DateTimeField(null=True)
+    # Seated by a competition, and has not opened the table yet.
+    awaited = models.BooleanField(default=False)
 
     class Meta:
         verbose_name = _("seat")

@@ -15,7 +15,7 @@ _NEW = {"mu": _model.mu, "sigma": _model.sigma, "points": _START_POINTS, "matche
 
 
 def rate_next(match: Match) -> None:
-    if match.rated and (match.status == Match.Status.FINISHED or _abandonments(match)):
+    if match.rated and match.decided:
         Match.objects.filter(pk=match.pk).update(rating_order=_take_turn(step=1))
         _rate(match)
 
@@ -38,37 +38,25 @@ def _take_turn(step: int) -> int:
     return RatingSequence.objects.get().last
 
 
-def _abandonments(match: Match) -> dict[int, float]:
-    """When each seat that was abandoned was last heard from."""
-    if match.called_off:
-        return {}
-    return {
-        player.index: player.abandoned_at.timestamp() for player in match.players.all() if player.abandoned_at
-    }
-
-
 def _rate(match: Match) -> None:
-    results, abandoned = list(match.results.all()), _abandonments(match)
+    results = list(match.results.all())
     sides = [
         [result for result in results if result.side == side]
         for side in sorted({row.side for row in results})
     ]
-    # A side that stayed comes before any that did not, and of those the first to go comes last.
-    orders = []
-    for side in sides:
-        gone = [abandoned[result.index] for result in side if result.index in abandoned]
-        orders.append((1, -min(gone)) if gone else (0, side[0].place))
     ratings = {result.index: _rating_of(result, len(results)) for result in results}
     teams = [
         [_model.rating(ratings[result.index].mu, ratings[result.index].sigma) for result in side]
         for side in sides
     ]
-    rated = _model.rate(teams, ranks=[float(sorted(orders).index(order)) for order in orders])
-    for side, team, (deserted, _order) in zip(sides, rated, orders, strict=True):
+    rated = _model.rate(teams, ranks=[float(side[0].place - 1) for side in sides])
+    for side, team in zip(sides, rated, strict=True):
         for result, skill in zip(side, team, strict=True):
             rating = ratings[result.index]
-            # A partner who stayed is not punished for the one who left.
-            outcome = rating if deserted and result.index not in abandoned else skill
+            stays = result.rating_rule == Result.RatingRule.SPARED or (
+                result.rating_rule == Result.RatingRule.NO_GAIN and skill.mu > rating.mu
+            )
+            outcome = rating if stays else skill
             _store(result, rating, outcome.mu, outcome.sigma)
 
 

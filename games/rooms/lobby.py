@@ -47,4 +47,4 @@ def rooms_of(user_id: int | None) -> QuerySet[Room]:
         .values("pk")
     )
     owned = Room.objects.filter(seats__owner=user_id or 0, status=Room.Status.PLAYING).values("pk")
-    return Room.objects.filter(pk__in=mine.union(owned)).order_by("-id")
+    return Room.objects.filter(pk__in=mine.union(owned)).select_related("match").order_by("-id")

@@ -1,6 +1,6 @@
 """What a live match waits for next, and until when. Derived afresh after every change."""
 
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 from django.conf import settings
 
@@ -24,6 +24,13 @@ def clocks_stopped(table: Table) -> bool:
     return table.live.match.paused or voting or (not table.present and table.policy.waits_for_people)
 
 
+def pause_ends_at(table: Table) -> datetime | None:
+    match = table.match
+    if match is None or not match.paused:
+        return None
+    return (match.stopped_since or table.now) + table.policy.longest_pause
+
+
 def still_reading(table: Table) -> list[Seat]:
     """Whom the next deal waits for. Those on autoplay count only if nobody else is there."""
     readers = [seat for seat in table.present if not seat.autoplay] or table.present
@@ -34,8 +41,13 @@ def schedule(table: Table) -> None:
     match = table.live.match
     match.due, match.due_at = "", None
     if clocks_stopped(table):
-        match.waiting_since = None
+        match.waiting_since, match.stopped_since = None, match.stopped_since or table.now
         return
+    if stopped_since := match.stopped_since:
+        match.stopped_since = None
+        for seat in table.seats:
+            if seat.away_since:
+                seat.away_since += table.now - max(stopped_since, seat.away_since)
     match.waiting_since = match.waiting_since or table.now
     if wait := _next_wait(table):
         match.due, match.due_at = wait[0].value, match.waiting_since + timedelta(seconds=wait[1])

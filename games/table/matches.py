@@ -1,19 +1,18 @@
 """The course of a match: its start, its deals and its end."""
 
 from collections.abc import Sequence
-from datetime import timedelta
 
 from django.contrib.auth import get_user_model
+from django.db.models import Count, Q
 
 from games import chance, engine
 from games.models import Deal, Match, Move, Player, Room
+from games.models.match import Absence
 
 from . import seats
 from .state import Table
-from .store import writing
+from .store import reading, writing
 from .store.tally import read_tally
-
-ABANDONED_AFTER = timedelta(minutes=30)
 
 
 def shuffled_hands(rules: engine.Rules) -> list[str]:
@@ -42,8 +41,9 @@ def start(table: Table, first_leader: int | None = None, preset: Sequence[Sequen
     )
     for seat in table.seats:
         seat.owner_id, seat.at_result, seat.wants_index = seat.user_id, False, None
-        # Someone who slept through the rematch must not hold it up.
+        # Someone who slept through the rematch must not hold it up. Only the absence from now on counts.
         seat.autoplay = seat.away_since is not None and table.match is not None
+        seat.away_since = seat.away_since and table.now
     table.players = tuple(Player.objects.bulk_create(seats.player_in(seat, match) for seat in table.seats))
     table.match, table.game = match, engine.Match.new(engine.Rules(**room.rules), first_leader)
     room.match_id, room.status, room.changed_options, room.news = match.pk, Room.Status.PLAYING, [], []
@@ -101,10 +101,35 @@ def _end(table: Table) -> None:
     match.due, match.due_at = Match.Due.SETTLE, table.now
     table.room.status = Room.Status.WAITING
     table.tally = read_tally(table.room.pk)
+    _note_who_played(table)
+    match.stopped_since = None
     for seat in list(table.seats):
-        if seat.away_since and (seat.left or table.now - seat.away_since >= ABANDONED_AFTER):
-            Player.objects.filter(pk=table.players[seat.index].pk).update(abandoned_at=seat.away_since)
         if seat.left:
             seats.vacate(table, seat)
         seat.ready, seat.autoplay, seat.timeouts, seat.at_result = False, False, 0, True
+        seat.abandoned_at = None
     seats.renew_names(table)
+
+
+def _note_who_played(table: Table) -> None:
+    """The facts about each seat's last occupant that `verdicts` goes by."""
+    match = table.live.match
+    players = reading.last_occupants(Player.objects.filter(match_id=match.pk))
+    people = [player for player in players if not player.bot]
+    theirs = Q(*(Q(seat=each.index, number__gt=each.since_move) for each in people), _connector=Q.OR)
+    made = Move.objects.filter(theirs, match_id=match.pk).exclude(by=Move.By.COPIED).order_by().values("seat")
+    counts = {
+        row["seat"]: (row["own"], row["all"])
+        for row in made.annotate(own=Count("pk", filter=Q(by=Move.By.PERSON)), all=Count("pk"))
+    }
+    for player in people:
+        seat, (own, everything) = table.seat_at(player.index), counts.get(player.index, (0, 0))
+        assert seat is not None
+        player.by_bot = 2 * own < everything
+        player.abandoned_at = seats.abandoned_at(table, seat) or (seat.away_since if seat.left else None)
+        if seat.awaited and not own:
+            player.absence = Absence.NO_SHOW
+        elif player.abandoned_at:
+            player.absence = Absence.LEFT if seat.left else Absence.AWAY
+    Player.objects.bulk_update(people, ["absence", "abandoned_at", "by_bot"])
+    table.players = players

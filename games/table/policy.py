@@ -23,13 +23,16 @@ class Policy:
     runs_itself = False
     """Whether it needs no host: sitting down is getting ready, a full table deals, and spectators queue."""
     stays_empty_for = timedelta(hours=2)
+    longest_pause = timedelta(days=7)
+    players_may_end = True
+    """Whether a vote, leaving or a lapsed pause can end a match early. If not, a pause gives way to play."""
 
     def __init__(self, room: Room) -> None:
         self.room = room
 
     def admits(self, user_id: int | None) -> bool:
         """To the room, and to its matches."""
-        return True
+        return self.room.club_id is None or self._member(user_id).filter(status=Member.Status.IN).exists()
 
     def name_of(self, user: User) -> str:
         return user.name
@@ -52,15 +55,19 @@ class Policy:
         """Whether play stops once nobody is there."""
         return self.bot_stands_in_after is None
 
+    def _member(self, user_id: int | None) -> QuerySet[Member]:
+        return Member.objects.filter(club_id=self.room.club_id or 0, user_id=user_id or 0)
+
 
 class Arranged(Policy):
     """One match among people chosen in advance. Other tables wait for it, so it waits for nobody."""
 
     ROOMS = Q(arranged=True)
 
-    plays_again = people_stand_in = False
+    plays_again = people_stand_in = players_may_end = False
+    longest_pause = timedelta(minutes=10)
     leads_back = True
-    bot_stands_in_after = timedelta(seconds=60)
+    bot_stands_in_after: timedelta = timedelta(seconds=60)
 
     def may_sit(self, user_id: int | None) -> bool:
         return False
@@ -72,13 +79,10 @@ class Arranged(Policy):
 class AtClub(Policy):
     """A club's table: for its members, by one of its rule sets, and all who sit at it are equals."""
 
-    ROOMS = Q(club__isnull=False)
+    ROOMS = Q(rule_set__isnull=False)
 
     runs_itself = True
     stays_empty_for = timedelta(minutes=15)
-
-    def admits(self, user_id: int | None) -> bool:
-        return self._member(user_id).filter(status=Member.Status.IN).exists()
 
     def name_of(self, user: User) -> str:
         return self._member(user.pk).values_list("name", flat=True).first() or user.name
@@ -92,11 +96,8 @@ class AtClub(Policy):
     def may_remove(self, user_id: int | None, seat: Seat) -> bool:
         return bool(seat.bot or seat.away_since)
 
-    def _member(self, user_id: int | None) -> QuerySet[Member]:
-        return Member.objects.filter(club_id=self.room.club_id or 0, user_id=user_id or 0)
-
 
 def policy_of(room: Room) -> Policy:
-    if room.club_id:
+    if room.rule_set_id:
         return AtClub(room)
     return Arranged(room) if room.arranged else Policy(room)

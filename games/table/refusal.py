@@ -65,6 +65,8 @@ class Code(StrEnum):
     PARTNER_GONE = auto()
     PICKING_CLOSED = auto()
     PLACE_TAKEN = auto()
+    ORGANISER_ENDS = auto()
+    ONE_TABLE = auto()  # most
 
     MEMBERS_ONLY = auto()
     NOT_STEWARD = auto()

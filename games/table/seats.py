@@ -1,5 +1,7 @@
 """Who sits where, and who is there."""
 
+from datetime import datetime, timedelta
+
 from accounts import names
 from accounts.models import User
 from games.models import Match, Player, Seat, Visitor
@@ -7,6 +9,9 @@ from games.models.occupant import bot_names
 
 from .refusal import Code, Refused, Stale
 from .state import Table
+
+ABANDONED_AFTER = timedelta(minutes=5)
+"""Of running play, in one absence."""
 
 
 def seat_held_by(table: Table, user_id: int) -> Seat:
@@ -88,7 +93,15 @@ def give_to_bot(table: Table, user_id: int, level: str) -> None:
 
 
 def come_back(table: Table, seat: Seat) -> None:
-    seat.left, seat.away_since, seat.seen_at = False, None, table.now
+    seat.abandoned_at = abandoned_at(table, seat) if table.playing else None
+    seat.left, seat.awaited, seat.away_since, seat.seen_at = False, False, None, table.now
+
+
+def abandoned_at(table: Table, seat: Seat) -> datetime | None:
+    """When an absence from the table's match began that has lasted too long."""
+    counted_until = table.live.match.stopped_since or table.now
+    is_too_long = seat.away_since is not None and counted_until - seat.away_since >= ABANDONED_AFTER
+    return seat.abandoned_at or (seat.away_since if is_too_long else None)
 
 
 def set_autoplay(seat: Seat, on: bool) -> None:

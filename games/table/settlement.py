@@ -2,10 +2,12 @@
 
 import logging
 from collections import Counter
+from collections.abc import Sequence
 
 from games import engine
-from games.models import Match, Result
+from games.models import Match, Player, Result
 
+from . import verdicts
 from .refusal import Stale
 from .signals import match_settled
 from .store import reading
@@ -27,21 +29,26 @@ def settle(match_id: int) -> None:
         if match.due != Match.Due.SETTLE:
             raise Stale
         match.due, match.due_at, match.settled_at = "", None, table.now
-        Match.objects.filter(pk=match_id).update(due="", due_at=None, settled_at=table.now)
-        Result.objects.bulk_create(_results(match, deals))
+        players = reading.last_occupants(match.players.all())
+        decided = verdicts.decide(match, deals[-1], players)
+        match.decided = any(verdict.won for verdict in decided)
+        Result.objects.bulk_create(_results(match, deals, players, decided))
+        match.save(update_fields=["due", "due_at", "settled_at", "decided"])
         table.tally = read_tally(table.room.pk)
         match_settled.send(Match, match=Match.objects.get(pk=match_id), deals=deals)
     logger.info("Match settled", extra={"match": match_id, "room": table.room.pk, "status": match.status})
 
 
-def _results(match: Match, deals: list[engine.Match]) -> list[Result]:
+def _results(
+    match: Match, deals: list[engine.Match], players: Sequence[Player], decided: Sequence[verdicts.Verdict]
+) -> list[Result]:
     game = deals[-1]
     if game.status != match.status:
         raise ValueError(f"the match is stored as {match.status}, but its log leaves it {game.status}")
     report = game.report()
     bonus_tricks = [trick for deal in deals for trick in deal.view(None).tricks if trick.bonus]
     results = []
-    for player in reading.last_occupants(match.players.all()):
+    for player, verdict in zip(players, decided, strict=True):
         side = game.rules.side_of(player.index)
         results.append(
             Result(
@@ -50,13 +57,9 @@ def _results(match: Match, deals: list[engine.Match]) -> list[Result]:
                 bonus_shapes=Counter(
                     trick.play.shape for trick in bonus_tricks if trick.winner == player.index
                 ),
-                place=place_of(report["total"], side),
+                **{name: getattr(verdict, name) for name in ("place", "absence", "by_bot", "rating_rule")},
                 **{name: getattr(player, name) for name in ("index", "user_id", "bot", "name", "avatar")},
                 **{name: report[name][side] for name in ("score", "bonus", "end_reward", "total")},
             )
         )
     return results
-
-
-def place_of(totals: list[int], side: int) -> int:
-    return 1 + sum(total > totals[side] for total in totals)

@@ -9,6 +9,7 @@ from .state import Table
 
 # Long enough for a host to go and send the link round, or to put the phone down between matches.
 HOST_AWAY_LIMIT = timedelta(minutes=3)
+DESERTED_MATCH_LIMIT = timedelta(minutes=30)
 IDLE_ROOM_LIMIT = timedelta(hours=12)
 
 
@@ -20,7 +21,9 @@ def follow_up(table: Table) -> None:
         return
     if table.vote:
         votes.count(table, table.vote)
-    if table.playing and _has_come(table, _deserted_at(table, matches.ABANDONED_AFTER)):
+    if _has_come(table, deadlines.pause_ends_at(table)):
+        _end_pause(table)
+    if table.playing and _has_come(table, _deserted_at(table, DESERTED_MATCH_LIMIT)):
         dissolve(table)
     if not table.playing:
         gathering.move_up(table)
@@ -67,13 +70,24 @@ def close(table: Table) -> None:
     table.room.status, table.room.due_at = Room.Status.CLOSED, None
 
 
+def _end_pause(table: Table) -> None:
+    match = table.live.match
+    if table.policy.players_may_end:
+        match.lapsed, match.rated = True, False
+        dissolve(table)
+    else:
+        match.paused = False
+
+
 def _has_come(table: Table, moment: datetime | None) -> bool:
     return moment is not None and moment <= table.now
 
 
 def _deserted_at(table: Table, patience: timedelta) -> datetime | None:
-    bots_carry_on = table.playing and not (table.live.match.paused or table.policy.waits_for_people)
-    if table.present or bots_carry_on:
+    goes_on = table.playing and (
+        not table.policy.players_may_end or (table.live.match.paused and table.people)
+    )
+    if table.present or goes_on:
         return None
     return max((seat.away_since + patience for seat in table.people if seat.away_since), default=table.now)
 
@@ -102,7 +116,8 @@ def _all_want_to_play(table: Table) -> bool:
 def _next_check(table: Table) -> datetime | None:
     if table.playing:
         moments = [
-            _deserted_at(table, matches.ABANDONED_AFTER),
+            _deserted_at(table, DESERTED_MATCH_LIMIT),
+            deadlines.pause_ends_at(table),
             table.vote.expires_at if table.vote else None,
         ]
     else:

@@ -24,6 +24,8 @@ def propose(table: Table, user_id: int, kind: str, target: int | None = None) ->
         kind == Kind.PAUSE and table.match and table.match.paused
     ):
         raise Stale
+    elif kind == Kind.DISSOLVE and not table.policy.players_may_end:
+        raise Refused(Code.ORGANISER_ENDS)
     _open(table, user_id, seat.name, kind, target if kind == Kind.AUTOPLAY else None, agreed=[seat.index])
 
 

@@ -55,10 +55,14 @@ _WORDS: dict[Code, Promise] = {
     Code.MUTED: _("An admin has muted you."),
     Code.ENTRIES_CLOSED: _("Entries have closed."),
     Code.COMPETITION_FULL: _("This competition is full."),
-    Code.NO_ENTRANTS: _("Nobody has entered yet."),
+    Code.NO_ENTRANTS: _("No entrant is here to play."),
     Code.PARTNER_GONE: _("That invitation to be partners no longer holds."),
     Code.PICKING_CLOSED: _("Seats can't be picked now."),
     Code.PLACE_TAKEN: _("That seat, or the one for your partner, is taken."),
+    Code.ORGANISER_ENDS: _("In a competition, only the organiser can end a match early."),
+    Code.ONE_TABLE: _(
+        "A duplicate round compares tables, so it needs more than %(most)d entrants who are here."
+    ),
     Code.MEMBERS_ONLY: _("This is for a club's members. Open the club's own link, or ask a member for it."),
     Code.NOT_STEWARD: _("Only a steward of the club can do that."),
     Code.LAST_STEWARD: _("A club needs a steward. Make someone else one first."),

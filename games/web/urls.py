@@ -2,7 +2,7 @@ from typing import Any
 
 from django.urls import include, path, re_path
 
-from .pages import clips, home_screen, preferences, rules
+from .pages import clips, fair_play, home_screen, preferences, rules
 from .pages.clubs import claiming, club, figures, joining, stewarding
 from .pages.events import competition, competitions
 from .pages.matches import history, match, players, replay, review, upload
@@ -54,7 +54,10 @@ urlpatterns = [
     path("competitions/new/", competitions.new_competition, name="new_competition"),
     path("competitions/<slug:key>/", competition.competition_page, name="competition"),
     path("competitions/<slug:key>/standings.csv", competitions.standings_csv, name="standings_csv"),
+    path("competitions/<slug:key>/screen/", competitions.big_screen, name="big_screen"),
+    path("competitions/<slug:key>/manage/", competition.manage, name="manage_competition"),
     path("rules/", rules.rules, name="rules"),
+    path("fair-play/", fair_play.fair_play, name="fair_play"),
     path("preferences/", preferences.save_preferences, name="preferences"),
     path("voice/<slug:name>/", clips.clip, name="clip"),
     path("rooms/", lobby.room_list, name="room_list"),

@@ -96,8 +96,7 @@ def test_an_account_with_a_password_is_never_given_away(family, when):
     told = family.ask(phone).text
     if NameClaim.objects.exists():
         sign_up_if("before it is confirmed")
-        told = family.answer().text
-    if NameClaim.objects.filter(status="confirmed").exists():
+        family.answer()
         sign_up_if("before it is used")
         told = phone.get(family.link, follow=True).text
     assert "an account with a password" in told
@@ -152,3 +151,15 @@ def test_a_guest_on_that_phone_is_merged_only_if_she_says_so(family, is_the_same
     phone.post(family.page, {"carry_on": "", "merge": "小明" if is_the_same else ""})
     assert family.who_is(phone) == family.granny
     assert family.club.members.filter(name="小明").exists() != is_the_same
+
+
+def test_someone_whom_this_phone_still_knows_needs_no_steward(family):
+    guest = create_guest("小明")
+    membership.join(family.club.pk, guest)
+    phone = client_of(guest)
+    phone.post(recovery_path(family.granny))
+    link = f"{recovery_path(guest)}?next={family.link}"
+    assert link in phone.get(family.page).text
+    assert link not in family.old_phone.get(family.page).text
+    assert phone.post(link)["Location"] == family.link
+    assert family.who_is(phone) == guest

@@ -83,14 +83,14 @@ def test_on_approval(people, button, is_let_in):
     newcomer.post(address(club), {"nickname": "奶奶"})
     assert not is_inside(newcomer, club)
     assert newcomer.get(address(club), headers=HTMX).status_code == 204
-    assert table_of(room).room.news[1:] == ["knocks", "奶奶"]
+    assert table_of(room).room.knocking == "奶奶"
     assert "1 waiting for your answer" in steward.get("/").text
     answer = {button: club.members.get(name="奶奶").pk}
     steward.post(address(club, "club_answer"), answer)
     assert "answered already" in steward.post(address(club, "club_answer"), answer, follow=True).text
     assert newcomer.get(address(club), headers=HTMX)["HX-Refresh"] == "true"
     assert is_inside(newcomer, club) == is_let_in
-    assert table_of(room).room.news == []
+    assert table_of(room).room.knocking == ""
 
 
 def test_whoever_was_removed_needs_approval_even_where_others_do_not(people):

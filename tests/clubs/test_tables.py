@@ -238,6 +238,25 @@ def test_a_removed_member_loses_the_seat_and_every_way_back_to_it(people):
     room = [tap(club, person) for person in people[:2]][-1]
     membership.leave(club.members.get(user=people[1]), Member.Status.REMOVED)
     assert table_of(room).seat_at(1).bot == "normal"
+    assert "has removed you" in client_of(people[1]).get(room.get_absolute_url()).text
     make_absent(room, 0, 100)
     for action in ("sit", "claim", "ask-for-next"):
         assert "club's members" in ask(room, people[1], action, seat=0, on=True)["error"]
+
+
+@pytest.mark.parametrize(("seconds_away", "moves"), [(30, False), (2 * KEPT, True)])
+def test_playing_again_waits_only_for_someone_who_has_just_looked_away(people, seconds_away, moves):
+    club = found_club(*people)
+    room = played(club, *people[:2])
+    make_absent(room, 0, seconds_away)
+    elsewhere = tap(club, people[2])
+    assert tables.play_again(people[1], table_of(room)) == (elsewhere if moves else room)
+
+
+def test_a_paused_match_keeps_nobody_from_playing_another(people):
+    club = found_club(*people)
+    paused = [tap(club, person) for person in people[:2]][-1]
+    ask(paused, people[0], "propose", kind="pause")
+    ask(paused, people[1], "vote", vote=table_of(paused).vote.pk, agree=True)
+    assert tap(club, people[0]) != paused
+    assert len(table_of(paused).people) == 2

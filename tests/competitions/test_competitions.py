@@ -1,13 +1,10 @@
 import csv
 import io
-import random
 
-import pytest
-
-from games.competitions import entries, seating
 from games.competitions.standings import standings
-from games.models import Competition, Deal, Entrant, Heat, Match, Room
+from games.models import Competition, Deal, Entrant, Heat, Match
 from games.table import changing, votes
+from tests.support.cups import live_rooms, organise, press, seated
 from tests.support.scenes import (
     client_of,
     make_absent,
@@ -15,48 +12,9 @@ from tests.support.scenes import (
     play,
     play_out,
     refused,
-    register,
     run_due,
     table_of,
 )
-
-FORM = {
-    "name": "春节杯",
-    "mode": "four_decks",
-    "players": 2,
-    "rounds": 1,
-    "seating": "draw",
-    "bot": "easy",
-    "kickers": "on",
-    "max_deals": 1,
-}
-
-
-@pytest.fixture
-def organiser(database):
-    return client_of(register("组织者"))
-
-
-def organise(organiser, entrants, **options):
-    organiser.post("/competitions/new/", {**FORM, **options})
-    competition = Competition.objects.get()
-    for person in entrants:
-        client_of(person).post(competition.get_absolute_url(), {"intent": "enter"})
-    return competition
-
-
-def press(client, competition, **button):
-    response = client.post(competition.get_absolute_url(), button)
-    competition.refresh_from_db()
-    return response
-
-
-def live_rooms():
-    return list(Room.objects.filter(status="playing").order_by("id"))
-
-
-def seated(room):
-    return [seat.name for seat in table_of(room).seats]
 
 
 def test_rounds_open_tables_lead_players_there_and_add_up(organiser, people):
@@ -74,7 +32,7 @@ def test_rounds_open_tables_lead_players_there_and_add_up(organiser, people):
     for room in first_rooms:
         play_out(room)
     run_due()
-    assert [row.played for row in standings(competition)] == [1, 1, 1]
+    assert [row.outcome.played for row in standings(competition)] == [1, 1, 1]
     assert live_rooms() == []
     pass_time(181)
     assert b'id="hand"' in page.get(my_room.get_absolute_url(), follow=True).content
@@ -108,24 +66,6 @@ def test_bots_stand_in_after_a_minute_and_no_seat_changes_hands(organiser, peopl
         votes.claim(table, people[3], 0)
 
 
-@pytest.mark.parametrize("seed", range(8))
-def test_fixed_pairs_always_sit_opposite(organiser, seed):
-    dice = random.Random(seed)
-    competition = organise(organiser, [], players=4)
-    pairs, singles = dice.randint(1, 4), dice.randint(0, 5)
-    for number in range(pairs + singles):
-        entries.enter(competition.pk, register(f"甲{number}"))
-        if number < pairs:
-            entries.enter(competition.pk, register(f"乙{number}"), Entrant.objects.latest("id").partner_key)
-    entrants = seating.active_entrants(competition)
-    tables = seating.lineups(competition, entrants, dice)
-    assert len(tables) == -(-len(entrants) // 4)
-    opposite = {lineup[seat]: lineup[seat ^ 2] for lineup in tables for seat in range(4) if lineup[seat]}
-    assert opposite.keys() == {entrant.pk for entrant in entrants}
-    assert all(opposite[entrant.pk] == entrant.partner_id for entrant in entrants if entrant.partner_id)
-    assert len(standings(competition)) == pairs + singles
-
-
 def test_picked_seats_stand(organiser, people):
     competition = organise(organiser, people[:4], seating="pick")
     press(client_of(people[0]), competition, pick=3)
@@ -139,6 +79,7 @@ def test_the_organiser_ends_a_table_and_withdraws_an_entrant(organiser, people):
     competition = organise(organiser, people[:2], rounds=2)
     press(organiser, competition, start=1)
     (room,), heat = live_rooms(), Heat.objects.get()
+    client_of(people[0]).get(room.get_absolute_url())
     leaver = Entrant.objects.get(user=people[1])
     for button in ({"end": heat.pk}, {"withdraw": leaver.pk}, {"start": 2}):
         assert press(client_of(people[0]), competition, **button).status_code == 403
@@ -159,8 +100,7 @@ def test_duplicate_tables_get_the_same_deals_and_stay_shut_until_the_round_ends(
     play_out(fast)
     run_due()
     address = Match.objects.get(room=fast).get_absolute_url()
-    assert insider.get(f"{address}replay/").status_code == 200
-    assert insider.post(f"{address}play-on/").url == address
+    assert insider.get(f"{address}replay/").status_code == 403
     for outsider in (rival, organiser, client_of(None)):
         assert {
             outsider.get(address + page).status_code for page in ("", "record.json", "replay/", "review/")
@@ -172,7 +112,7 @@ def test_duplicate_tables_get_the_same_deals_and_stay_shut_until_the_round_ends(
             ).content
         )
         assert address not in outsider.get(competition.get_absolute_url()).content.decode()
-    assert {row.played for row in standings(Competition.objects.get())} == {0}
+    assert {row.outcome.played for row in standings(Competition.objects.get())} == {0}
     play_out(slow)
     pass_time(16)
     for room in live_rooms():
@@ -209,7 +149,7 @@ def test_a_withdrawn_entrant_is_told_and_does_not_collect_the_bots_result(organi
         b"You have been withdrawn" in client_of(people[0]).get(room.get_absolute_url(), follow=True).content
     )
     play_out(room)
-    assert [(row.entrants[0].name, row.played) for row in standings(competition)] == [
+    assert [(row.entrants[0].name, row.outcome.played) for row in standings(competition)] == [
         ("老周", 1),
         ("二姨", 0),
     ]
@@ -218,6 +158,8 @@ def test_a_withdrawn_entrant_is_told_and_does_not_collect_the_bots_result(organi
 def test_a_duplicate_deal_with_nobody_to_compare_with_is_average_for_all(organiser, people):
     competition = organise(organiser, people[:4], duplicate="on", duplicate_deals=1)
     press(organiser, competition, start=1)
+    for seat in table_of(live_rooms()[1]).seats:
+        client_of(seat.user).get(live_rooms()[1].get_absolute_url())
     play_out(live_rooms()[0])
     press(organiser, competition, end=Heat.objects.get(number=2).pk)
     run_due()

@@ -83,7 +83,10 @@ class Bystanders:
                     self._post(people[0], path, {"start": start[1]})
                 for person in people:
                     if room := self._checked(person.go(path, headers={"HX-Request": "true"}), path).leads_to:
+                        self._checked(person.go(room), room)
                         self._act(person, room, "autoplay", on=True)
+                    elif "check_in" in person.go(path).text:
+                        self._post(person, path, {"check_in": 1})
             time.sleep(_PAUSE_SECONDS)
 
     def _post(self, visitor, path, form):

@@ -42,6 +42,7 @@ def untrue(said, gone, competitions):
         *(
             f"competition {each.key} is {each.status}, or someone missed a round"
             for each in Competition.objects.filter(key__in=competitions)
-            if each.status != "finished" or {row.played for row in standings(each)} != {each.rounds}
+            if each.status != "finished"
+            or {row.outcome.played + row.outcome.no_shows for row in standings(each)} != {each.rounds}
         ),
     ]

@@ -12,7 +12,7 @@ from tests.support.scenes import ask, client_of, play, quick_match, register, ru
 
 
 def shown(client, **query):
-    return [entry.match for entry, _chips in client.get("/history/", query).context["entries"]]
+    return [entry.match for entry, *_words in client.get("/history/", query).context["entries"]]
 
 
 def test_history_is_mine_paged_and_filtered(people, monkeypatch):

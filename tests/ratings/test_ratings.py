@@ -9,8 +9,6 @@ from games.table import changing, upkeep
 from tests.support.scenes import (
     ask,
     client_of,
-    make_absent,
-    pass_time,
     play,
     play_out,
     quick_match,
@@ -49,14 +47,6 @@ def test_a_match_is_rated_only_if_asked_clocked_and_all_registered(people):
     assert not Rating.objects.exists()
 
 
-def test_autoplay_does_not_change_that_it_is_rated(people):
-    room = start_match(people[:2], ["2S", "5S 6S"], rated=True, max_deals=1)
-    ask(room, people[0], "autoplay", on=True)
-    run_due()
-    play_out(room)
-    assert points(people[0]) > 1500
-
-
 def test_a_match_dissolved_by_all_or_by_an_admin_does_not_count(people):
     voted, called_off = (start_match(people[:2], rated=True) for _ in range(2))
     ask(voted, people[0], "propose", kind="dissolve")
@@ -66,27 +56,6 @@ def test_a_match_dissolved_by_all_or_by_an_admin_does_not_count(people):
         upkeep.call_off(table)
     assert run_due() == ["settle", "settle"]
     assert not Rating.objects.exists()
-
-
-def test_whoever_abandons_ranks_last_even_if_the_bot_wins(people):
-    room = start_match(people[:2], ["2S", "5S 6S"], rated=True, max_deals=1)
-    ask(room, people[0], "leave")
-    play_out(room)
-    assert Result.objects.get(index=0).place == 1
-    assert points(people[0]) < 1500 < points(people[1])
-
-
-def test_when_everyone_goes_the_first_to_go_ranks_last_and_a_partner_is_spared(people):
-    deserted = start_match(people[:2], rated=True)
-    make_absent(deserted, 0, 10)
-    make_absent(deserted, 1, 600)
-    pass_time(1800)
-    pass_time(1801)
-    assert points(people[1]) < 1500 < points(people[0])
-    pairs = start_match(people[:4], rated=True, max_deals=1)
-    ask(pairs, people[0], "leave")
-    play_out(pairs)
-    assert points(people[0], 4) < 1500 == points(people[2], 4) < points(people[1], 4)
 
 
 def test_rebuilding_gets_the_same_figures_in_the_order_of_settlement(people):

@@ -13,16 +13,19 @@ ROLES = (Pulse.WEB, Pulse.SWEEPER)
 
 @pytest.fixture
 def seconds_gained(people):
-    """Of a vote, an absence and a competition's rest."""
+    """Of a vote, an absence, the stop of the clocks and a competition's rest."""
     room = start_match(people[:3])
     make_absent(room, 2, 5)
     ask(room, people[0], "propose", kind="pause")
-    Competition.objects.create(options={}, rounds=2, due_at=timezone.now() + timedelta(minutes=3))
+    Competition.objects.create(
+        options={}, rounds=2, status="resting", due_at=timezone.now() + timedelta(minutes=3)
+    )
 
     def moments():
         return (
             Vote.objects.get().expires_at,
             Seat.objects.get(index=2).away_since,
+            Match.objects.get().stopped_since,
             Competition.objects.get().due_at,
         )
 
@@ -52,16 +55,16 @@ def test_a_freeze_or_a_step_of_the_clock_is_made_good_once(seconds_gained, roles
     revision = Room.objects.get().revision
     stamp_at(step, *roles)
     stamp_at(step + 1, *roles)
-    assert seconds_gained() == [step] * 3
+    assert seconds_gained() == [step] * 4
     assert Room.objects.get().revision == revision + 1
 
 
 def test_outages_that_overlap_count_for_as_long_as_either_lasted(seconds_gained):
     for second in (*range(2, 41, 2), *range(50, 101, 2)):
         stamp_at(second, Pulse.WEB)
-    assert seconds_gained() == [10] * 3
+    assert seconds_gained() == [10] * 4
     stamp_at(100, Pulse.SWEEPER)
-    assert seconds_gained() == [100] * 3
+    assert seconds_gained() == [100] * 4
 
 
 def test_a_vote_that_opens_before_the_gap_is_noticed_gains_nothing(people):

@@ -49,14 +49,17 @@ ROUTES = {
         ("login", "signup", "password_reset", "password_reset_confirm", "room", "match", "record", "replay"),
         ("get", ANYONE),
     ),
-    **dict.fromkeys(("competitions", "new_competition", "competition", "standings_csv"), ("get", ANYONE)),
+    **dict.fromkeys(
+        ("competitions", "new_competition", "competition", "standings_csv", "big_screen"), ("get", ANYONE)
+    ),
+    "manage_competition": ("get", {"host"}),
     **dict.fromkeys(("quick_join", "practice", "play_on", "logout", "set_language"), ("post", ANYONE)),
     **dict.fromkeys(
         ("profile", "export_account", "delete_account", "password_change", "history_csv"), ("get", LOGGED_IN)
     ),
     **dict.fromkeys(("poll", "last_trick", "card_counter"), ("get", MEMBERS)),
     **dict.fromkeys(("recover", "after_arranged_match", "admin", "/metrics", "clip"), ("get", NOBODY)),
-    **dict.fromkeys(("new_club", "manifest", "match_picture", "club_of_room"), ("get", ANYONE)),
+    **dict.fromkeys(("fair_play", "new_club", "manifest", "match_picture", "club_of_room"), ("get", ANYONE)),
     **dict.fromkeys(("club", "club_claim", "club_manifest"), ("get", ANYONE)),
     **dict.fromkeys(
         ("club_live", "club_members", "club_member", "club_matches", "club_picture"), ("get", MEMBERS)
@@ -136,7 +139,8 @@ def set_scene(scene):
         for seat in table.seats:
             seat.ready = True
         if scene == "club":
-            table.room.club_id, table.seats[0].ready = club.pk, False
+            table.room.club_id, table.room.rule_set_id = club.pk, club.rule_sets.get().pk
+            table.seats[0].ready = False
             table.visitor(users["spectator"].pk).in_line_since = table.now
         elif scene not in ("waiting", "free seat"):
             matches.start(table, 0, [HANDS])
@@ -165,7 +169,7 @@ def undone(call):
 def test_routes(database):
     room, users, clients = set_scene("playing")
     match = quick_match([users["host"], users["seat"]])
-    competition = Competition.objects.create(name="杯", options=STANDARD, rounds=1)
+    competition = Competition.objects.create(name="杯", options=STANDARD, rounds=1, organiser=users["host"])
     club = Club.objects.get()
     arguments = {
         "member_id": club.members.first().pk,
@@ -179,7 +183,11 @@ def test_routes(database):
     }
     own = {"host": Counter(HANDS[0].split()), "seat": Counter(HANDS[1].split())}
     for name, (method, allowed) in sorted(ROUTES.items(), key=lambda route: route[0] == "logout"):
-        key = {"key": competition.key} if name in ("competition", "standings_csv") else {}
+        key = (
+            {"key": competition.key}
+            if name in ("competition", "standings_csv", "big_screen", "manage_competition")
+            else {}
+        )
         key = {"key": club.key} if name.startswith("club") else key
         address = (
             name

@@ -75,6 +75,8 @@ def _make_good(now: datetime, lost: timedelta) -> None:
         waiting_since=Least(F("waiting_since") + lost, now),
     )
     waiting.filter(due=Match.Due.SETTLE, due_at__gt=now).update(due_at=now)
+    stopped = Match.objects.filter(status=Match.Status.IN_PROGRESS, stopped_since__isnull=False)
+    stopped.update(stopped_since=Least(F("stopped_since") + lost, now))
     # Capped, for a vote or an absence that began after the gap and before anyone noticed it.
     unexpired = Q(passed=None) | Q(expires_at__gte=now - lost)
     votes = Vote.objects.filter(unexpired, match__status=Match.Status.IN_PROGRESS)
@@ -82,8 +84,11 @@ def _make_good(now: datetime, lost: timedelta) -> None:
     Seat.objects.filter(away_since__isnull=False).update(away_since=Least(F("away_since") + lost, now))
     Seat.objects.update(seen_at=now)
     Visitor.objects.update(seen_at=now)
+    # A start time was announced, and stands.
     # One that is locked is being moved on, and may be waiting for a room that we hold.
-    resting = Competition.objects.filter(due_at__isnull=False).select_for_update(
-        skip_locked=True, no_key=True
+    resting = (
+        Competition.objects.filter(due_at__isnull=False)
+        .exclude(status=Competition.Status.ENTERING)
+        .select_for_update(skip_locked=True, no_key=True)
     )
     Competition.objects.filter(pk__in=resting.values("pk")).update(due_at=F("due_at") + lost)

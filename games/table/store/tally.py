@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from itertools import groupby
 
-from games.models import Match, Result
+from games.models import Result
 from games.table.state import Standing
 
 Row = list[Result]
@@ -35,5 +35,5 @@ def _add_match(rows: list[Row], results: list[Result]) -> None:
 
 
 def _standing(row: Row) -> Standing:
-    wins = sum(result.place == 1 and result.match.status == Match.Status.FINISHED for result in row)
+    wins = sum(result.place == 1 and result.match.decided for result in row)
     return Standing(row[-1].name, row[-1].index, len(row), wins, sum(result.total for result in row))

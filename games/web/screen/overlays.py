@@ -8,7 +8,7 @@ from django.utils import translation
 from games import engine
 from games.engine import View
 from games.models import Match, Seat, Vote
-from games.table import Table, deadlines, votes
+from games.table import Table, deadlines, verdicts, votes
 from games.table.state import Standing
 
 from . import fragments, sheets, short_names
@@ -21,10 +21,14 @@ class Menu(NamedTuple):
     """All that the menu needs to know of a table."""
 
     number: str
+    knocking: str
     playing: bool
     paused: bool
     rated: bool
+    may_end: bool
     alone: bool
+    abandoned: list[int]
+    """The seats that have been away for too long, and come back."""
     watchers: tuple[str, ...]
     may_get_a_bot: list[int]
     may_be_claimed: list[int]
@@ -34,10 +38,13 @@ class Menu(NamedTuple):
         absent = [seat for seat in table.seats if seat.away_since] if table.playing else []
         return cls(
             table.room.number,
+            table.room.knocking,
             table.playing,
             table.live.match.paused,
             table.live.match.rated,
-            len(table.people) == 1 and table.policy.waits_for_people,
+            table.policy.players_may_end,
+            len(table.people) == 1 and table.policy.players_may_end,
+            [seat.index for seat in table.seats if seat.abandoned_at],
             watchers_of(table),
             [seat.index for seat in absent if votes.can_vote_autoplay(table, seat)],
             [seat.index for seat in votes.claimable_seats(table)] if absent else [],
@@ -50,12 +57,15 @@ def menu_actions(menu: Menu, seat: int | None, autoplay: bool, names: tuple[str,
         "table/menu_actions.html",
         language,
         number=menu.number,
+        knocking=menu.knocking,
         playing=menu.playing,
         seated=seat is not None,
         autoplay=autoplay,
         paused=menu.paused,
         rated=menu.rated,
+        may_end=menu.may_end,
         alone=menu.alone,
+        has_abandoned=menu.rated and seat in menu.abandoned,
         absent=tuple([(other, names[other]) for other in absent]),
         watchers=menu.watchers,
     )
@@ -64,7 +74,13 @@ def menu_actions(menu: Menu, seat: int | None, autoplay: bool, names: tuple[str,
 def banner(table: Table, seat: Seat | None, names: tuple[str, ...], language: str) -> str:
     vote: Vote | None = table.vote
     if vote is None:
-        return fragments.cached("table/paused.html", language, seated=seat is not None)
+        return fragments.cached(
+            "table/paused.html",
+            language,
+            seated=seat is not None,
+            until=deadlines.pause_ends_at(table),
+            lapses=table.policy.players_may_end,
+        )
     short = short_names.fitted(names, _LISTED_EMS)
     awaited = [voter for voter in votes.voters(table, vote) if voter.index not in vote.agreed]
     return fragments.render(
@@ -87,8 +103,15 @@ def sheet(table: Table, view: View, names: tuple[str, ...], language: str) -> st
         return ""
     match, game = table.live
     side = None if view.seat is None else view.rules.side_of(view.seat)
-    result = None if table.playing else (match, tuple(tally_of(table)))
+    result = None if table.playing else (match, tuple(tally_of(table)), _verdicts(table))
     return _sheet(game, names, side, result, language)
+
+
+def _verdicts(table: Table) -> tuple[verdicts.Verdict, ...]:
+    """What settlement stores, which may come a moment after the sheet."""
+    if "verdicts" not in table.memo:
+        table.memo["verdicts"] = verdicts.decide(*table.live, table.players)
+    return tuple(table.memo["verdicts"])
 
 
 @lru_cache(maxsize=128)
@@ -96,7 +119,7 @@ def _sheet(
     game: engine.Match,
     names: tuple[str, ...],
     side: int | None,
-    result: tuple[Match, tuple[tuple[str, Standing], ...]] | None,
+    result: tuple[Match, tuple[tuple[str, Standing], ...], tuple[verdicts.Verdict, ...]] | None,
     language: str,
 ) -> str:
     # A side has the number of its first seat.
@@ -107,7 +130,7 @@ def _sheet(
                 "over": True,
                 "match": result[0],
                 "tally": result[1],
-                **sheets.outcome(game, names, side),
+                **sheets.outcome(game, result[2], names, side),
             }
         return fragments.render("table/sheet.html", language, **context)
 
@@ -122,6 +145,7 @@ def sheet_footer(
         table=table,
         seat=seat,
         in_line=in_line,
+        is_short=table.free_indexes or len(table.present) < len(table.people),
         is_host=seat and table.policy.may_host(seat.user_id),
         awaited=[short[other.index] for other in deadlines.still_reading(table)] if table.playing else [],
         until=table.match and table.match.due_at and milliseconds(table.match.due_at),

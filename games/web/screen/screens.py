@@ -74,6 +74,7 @@ class _Scene:
             "deadline": milliseconds(match.due_at) if match.due_at and match.due == _TIMEOUT else None,
             "seconds": match.turn_seconds,
             "playing": table.playing,
+            "knocking": bool(room.knocking),
             "news": _news(*room.news, language) if room.news else None,
         }
 

@@ -1,13 +1,14 @@
 """Score sheets: where every point of a deal came from, and how a match came out."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import asdict
 from itertools import pairwise
 from typing import Any, NamedTuple
 
 from games.engine import Cards, Match, Play, Rules, Trick, bonus_for, card_points
 from games.engine.trick import cards_in
-from games.table.settlement import place_of
+from games.table.verdicts import Verdict
+from games.web.result_wording import note_on
 from games.web.rule_wording import option_chips, place_rule
 from games.web.wording import PLACE_NAMES, side_names
 
@@ -88,20 +89,29 @@ def deal_sheet(game: Match, names: tuple[str, ...], my_seat: int | None) -> dict
     }
 
 
-def outcome(game: Match, names: tuple[str, ...], my_seat: int | None) -> dict[str, Any]:
+def outcome(
+    game: Match, verdicts: Sequence[Verdict], names: tuple[str, ...], my_seat: int | None
+) -> dict[str, Any]:
+    """A side has the number of its first seat, and that seat's place."""
     report = game.report()
     rows = [
         {
             "side": side,
             "name": name,
-            "place": place_of(report["total"], side),
+            "place": verdicts[side].place,
+            "won": verdicts[side].won,
+            "notes": [
+                note
+                for seat, verdict in enumerate(verdicts)
+                if game.rules.side_of(seat) == side and (note := note_on(names[seat], verdict))
+            ],
             **{column: report[column][side] for column in ("score", "bonus", "end_reward", "total")},
         }
         for side, name in enumerate(side_names(game.rules, names))
     ]
     return {
         "standings": sorted(rows, key=lambda row: row["place"]),
-        "winners": [row for row in rows if row["place"] == 1],
+        "winners": [row for row in rows if row["won"]],
         "my_side": None if my_seat is None else game.rules.side_of(my_seat),
         "chips": option_chips(asdict(game.rules)),
     }

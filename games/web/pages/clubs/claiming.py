@@ -13,7 +13,7 @@ from accounts.http import HtmxRequest
 from accounts.limits import address_of
 from accounts.links import next_page
 from accounts.models import User
-from accounts.switching import become, guest_here
+from accounts.switching import become, former_guests, guest_here
 from accounts.views import logged_in_user
 from games import limits
 from games.clubs import attention, claims, membership
@@ -30,23 +30,31 @@ _MADE, _KNOWN = "name_claim", "known_claim"
 def claim_page(request: HtmxRequest, visit: Visit) -> HttpResponse:
     club, claim = visit.club, _made(request, visit.club)
     is_open = claim is not None and claim.status == NameClaim.Status.OPEN
+    is_void = claim is not None and not claims.is_claimable(claim.member)
     if request.htmx:
-        return HttpResponse(status=204) if is_open else HttpResponseClientRefresh()
+        return HttpResponse(status=204) if is_open and not is_void else HttpResponseClientRefresh()
+    if claim and is_void:
+        _ask_anew(request, club, claim, member_id=0)
+        claims.check_claimable(claim.member)
     if claim and claim.status == NameClaim.Status.CONFIRMED and "withdraw" not in request.POST:
         # With nobody to make way, there is nothing to ask.
         if "carry_on" in request.POST or not request.user.is_authenticated:
             return _carry_on(request, club, claim)
     elif request.method == "POST":
-        _ask_anew(request, club, claim)
+        _ask_anew(request, club, claim, posted_id(request, "member"))
         return redirect("club_claim", club.key)
     listed = membership.members(club).filter(user__is_active=True).exclude(user=request.user.pk or 0)
+    ways_back: dict[User | None, str] = dict(former_guests(request))
     context = {
         "club": club,
         "claim": claim,
         "has_lapsed": claim is None and request.session.get(_MADE, [0])[0] == club.pk,
         "guest_here": claim and guest_here(request, claim.member.user),
         "stewards": membership.stewards(club),
-        "names": [(member, claims.is_claimable(member)) for member in listed.select_related("user")],
+        "names": [
+            (each, claims.is_claimable(each), ways_back.get(each.user))
+            for each in listed.select_related("user")
+        ],
     }
     return render(request, "clubs/claim.html", context)
 
@@ -88,8 +96,8 @@ def _made(request: HttpRequest, club: Club) -> NameClaim | None:
     return claims.current(club).filter(pk=claim_id).first() if club_id == club.pk else None
 
 
-def _ask_anew(request: HttpRequest, club: Club, earlier: NameClaim | None) -> None:
-    member_id = posted_id(request, "member")
+def _ask_anew(request: HttpRequest, club: Club, earlier: NameClaim | None, member_id: int) -> None:
+    """With 0, it only takes the earlier one back."""
     if earlier and earlier.status == NameClaim.Status.OPEN and earlier.member_id == member_id:
         return
     if member_id and not limits.NAME_CLAIMS.allows(address_of(request)):

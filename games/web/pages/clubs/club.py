@@ -13,6 +13,7 @@ from accounts.http import HtmxRequest
 from accounts.links import shareable
 from accounts.views import logged_in_user
 from games.clubs import attention, claims, membership, rule_sets, tables
+from games.competitions import organising
 from games.models import Member, Room, RuleSet, Seat
 from games.table import Code, Refused, Table
 from games.web.club_wording import rule_set_chips, rule_set_name
@@ -45,6 +46,7 @@ class ListedTable(NamedTuple):
     is_mine: bool
     is_gathering: bool
     free: int
+    has_room: bool
     has_old_rules: bool
 
 
@@ -62,6 +64,7 @@ def club_page(request: HtmxRequest, visit: Visit) -> HttpResponse:
     context = {
         "link": link,
         "qr_code": qr_code(link),
+        "competitions": organising.of_club(visit.club.pk),
         "member_count": everyone.count(),
         "is_sole_guest_steward": visit.me.is_steward
         and logged_in_user(request).is_guest
@@ -96,15 +99,14 @@ def from_table(request: HttpRequest, table: Table) -> HttpResponse:
     own = membership.memberships(request.user.pk).filter(club=table.room.club_id or 0).first()
     if own is None:
         return redirect("lobby")
-    if request.method != "POST":
+    if request.method != "POST" or table.room.rule_set_id is None:
         return redirect(own.club)
-    return _play_again(request, own.club.key, room=table.room)
+    return _play_again(request, own.club.key, table=table)
 
 
 @club_view(Open.TO_MEMBERS)
-def _play_again(request: HttpRequest, visit: Visit, room: Room) -> HttpResponse:
-    rule_set = visit.club.rule_sets.get(pk=room.rule_set_id or 0)
-    return redirect(tables.play(logged_in_user(request), rule_set, rather_than_new=room.pk))
+def _play_again(request: HttpRequest, visit: Visit, table: Table) -> HttpResponse:
+    return redirect(tables.play_again(logged_in_user(request), table))
 
 
 def _look(visit: Visit) -> tuple[list[Room], list[Member]]:
@@ -128,7 +130,7 @@ def _version(visit: Visit, rooms: list[Room], here: list[Member]) -> str:
         visit.club.revision,
         figures.tonight_at(visit.club),
         [(member.pk, member.user and member.user.avatar) for member in here],
-        [(room.pk, room.status, room.rules, _line(room)) for room in rooms],
+        [(room.pk, room.status, room.is_paused, room.rules, _line(room)) for room in rooms],
         seats,
     )
     return str(zlib.crc32(repr(shown).encode()))
@@ -160,7 +162,7 @@ def _drawn(request: HttpRequest, visit: Visit, rooms: list[Room], here: list[Mem
 def _offer(rule_set: RuleSet, rooms: list[Room], me: Member) -> Offer:
     room = tables.waiting_table(rooms, rule_set, me.user_id)
     waiting = [seat.name for seat in tables.people_at(room)] if room else []
-    missing = int(rule_set.options["players"]) - len(waiting)
+    missing = int(rule_set.options["players"]) - (len(room.seats.all()) if room else 0)
     return Offer(rule_set, rule_set_name(rule_set), rule_set_chips(rule_set), waiting, missing)
 
 
@@ -174,7 +176,8 @@ def _listed(room: Room, me: Member) -> ListedTable:
         _line(room),
         is_mine=any(seat.user_id == me.user_id for seat in seats),
         is_gathering=any(not seat.at_result for seat in people),
-        free=int(room.rules["players"]) - len(people),
+        free=int(room.rules["players"]) - len(seats),
+        has_room=int(room.rules["players"]) > len(people),
         has_old_rules=not tables.follows(room, room.rule_set),
     )
 

@@ -17,6 +17,7 @@ from games.clubs.periods import Period
 from games.models import Club, ClubStanding, Member
 from games.web.club_wording import SPAN_NAMES, dates_of, period_name
 from games.web.pages.pictures import PictureRow, picture_page
+from games.web.result_wording import notes_on
 from games.web.rule_wording import rule_chips
 from games.web.screen import fragments
 from games.web.wording import page_language
@@ -107,7 +108,7 @@ def matches(request: HttpRequest, visit: Visit) -> HttpResponse:
     named = club.members.in_bulk(list(filter(None, [among.member, among.partner, among.opponent])))
     context = {
         "club": club,
-        "matches": [(match, rule_chips(match.rules)[:3]) for match in found],
+        "matches": [(match, rule_chips(match.rules)[:3], notes_on(match.results.all())) for match in found],
         "won": among.won,
         **{role: named.get(getattr(among, role)) for role in ("member", "partner", "opponent")},
         "newer": page - 1,

@@ -59,6 +59,13 @@ class NoticeField(forms.CharField):
         return "\n".join(lines)
 
 
+def _zones() -> dict[str, Any]:
+    return {
+        "Asia/Shanghai": _("Beijing time"),
+        **{zone: zone for zone in sorted(zone_names() - {"Asia/Shanghai"})},
+    }
+
+
 class SettingsForm(ClubNameForm):
     notice = NoticeField(
         label=_("Pinned notice"),
@@ -66,14 +73,12 @@ class SettingsForm(ClubNameForm):
         required=False,
         help_text=_("Members see it at the top of the club's page."),
     )
-    time_zone = forms.ChoiceField(
-        label=_("Time zone"), choices=lambda: [(z, z) for z in sorted(zone_names())]
-    )
+    time_zone = forms.ChoiceField(label=_("Time zone"), choices=_zones)
     on_approval = switch(_("Otherwise whoever has the link can join."), label=_("Newcomers need approval"))
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        advice = _("An evening lasts until %d in the morning there. China is Asia/Shanghai.")
+        advice = _("An evening lasts until %d in the morning there.")
         self.fields["time_zone"].help_text = advice % EVENING_ENDS_AT_HOUR
 
 

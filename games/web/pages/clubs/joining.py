@@ -9,6 +9,7 @@ from django_htmx.http import HttpResponseClientRefresh
 
 from accounts.forms import NewcomerForm
 from accounts.http import HtmxRequest
+from accounts.switching import former_guests
 from accounts.views import logged_in_user, posted
 from accounts.zones import zone_of
 from games import limits
@@ -58,6 +59,7 @@ def invitation(request: HtmxRequest, visit: Visit) -> HttpResponse:
         "form": form,
         "namesake": namesake,
         "namesake_is_claimable": namesake and claims.is_claimable(namesake),
+        "former_guests": former_guests(request),
         "member_count": membership.members(club).count(),
     }
     return render(request, "clubs/invitation.html", context)

@@ -1,4 +1,4 @@
-"""One competition's page. Whoever has its link may look and enter."""
+"""One competition's page, and its organiser's."""
 
 from operator import attrgetter
 from typing import Any
@@ -7,15 +7,16 @@ from urllib.parse import urlencode
 from django.contrib import messages
 from django.core.exceptions import PermissionDenied
 from django.http import Http404, HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import redirect, render
 from django.utils import timezone
-from django.views.decorators.cache import never_cache
+from django.utils.translation import gettext as _
 from django_htmx.http import HttpResponseClientRedirect
 
 from accounts.forms import NewcomerForm
 from accounts.http import HtmxRequest
 from accounts.links import shareable
-from games.competitions import entries, rounds, seating
+from accounts.views import posted
+from games.competitions import entries, organising, rounds, seating
 from games.models import Competition, Room
 from games.table import Refused, Table
 from games.web.pages.rooms.room import qr_code
@@ -23,17 +24,18 @@ from games.web.pages.rooms.room_access import room_view
 from games.web.refusal_wording import words_for
 from games.web.rule_wording import option_chips
 
+from .access import competition_view
+from .competition_form import ManageForm
 from .competition_lists import lists_of
 
 # All the entrants' pages together. A large competition's pages each ask less often.
 _POLLS_A_SECOND = 14
 
 
-@never_cache
-def competition_page(request: HtmxRequest, key: str) -> HttpResponse:
+@competition_view
+def competition_page(request: HtmxRequest, competition: Competition) -> HttpResponse:
     if request.method == "GET" and request.htmx:
-        return _poll(request, key)
-    competition = get_object_or_404(Competition, key=key)
+        return _poll(request, competition)
     is_entering = request.POST.get("intent") == "enter"
     form = NewcomerForm(request, request.POST if is_entering else None)
     if request.method == "POST" and (form.is_valid() or not is_entering):
@@ -44,6 +46,7 @@ def competition_page(request: HtmxRequest, key: str) -> HttpResponse:
                 _act(request, competition)
         except Refused as refused:
             messages.error(request, words_for(refused.refusal))
+        competition.refresh_from_db()
         return _lead_on(request, competition) if "start" in request.POST else redirect(competition)
     context = {"form": form, **_state(request, competition, _my_table(request, competition))}
     inviter = competition.entrants.filter(
@@ -53,8 +56,27 @@ def competition_page(request: HtmxRequest, key: str) -> HttpResponse:
     return render(request, "competitions/competition.html", context)
 
 
-def _poll(request: HttpRequest, key: str) -> HttpResponse:
-    competition = get_object_or_404(Competition.objects.defer("deals"), key=key)
+@competition_view
+def manage(request: HttpRequest, competition: Competition) -> HttpResponse:
+    if not competition.is_run_by(request.user.pk):
+        raise PermissionDenied
+    if "cancel" in request.POST:
+        organising.cancel(competition.pk)
+        rounds.advance(competition.pk)
+    if "cancel" in request.POST or competition.is_over:
+        return redirect(competition)
+    form = ManageForm(competition, request.user.pk, posted(request))
+    if form.is_valid():
+        chosen = form.cleaned_data
+        organising.rearrange(competition.pk, chosen.get("starts_at"), chosen.get("listed", False))
+        if "deputy" in chosen:
+            organising.name_deputy(competition.pk, chosen["deputy"])
+        messages.success(request, _("Saved."))
+        return redirect(competition)
+    return render(request, "competitions/manage.html", {"competition": competition, "form": form})
+
+
+def _poll(request: HttpRequest, competition: Competition) -> HttpResponse:
     if request.GET.get("seen") == _version(competition):
         return HttpResponse(status=204)
     my_table = _my_table(request, competition)
@@ -69,9 +91,13 @@ def _act(request: HttpRequest, competition: Competition) -> None:
         name: int(text) for name, text in request.POST.dict().items() if text.isdecimal() and len(text) < 16
     }
     user_id = request.user.pk or 0
-    is_organiser = competition.organiser_id == user_id
+    is_organiser = competition.is_run_by(user_id)
     if "pick" in asked:
         seating.pick(competition.pk, user_id, asked["pick"])
+    elif "check_in" in asked:
+        entries.check_in(competition.pk, user_id)
+    elif "admit" in asked and is_organiser:
+        entries.admit(competition.pk, asked["admit"])
     elif "withdraw" in asked and (
         is_organiser or competition.entrants.filter(pk=asked["withdraw"], user=user_id).exists()
     ):
@@ -84,10 +110,10 @@ def _act(request: HttpRequest, competition: Competition) -> None:
         raise PermissionDenied
 
 
-def _my_table(request: HttpRequest, competition: Competition) -> Room | None:
+def _my_table(request: HttpRequest, competition: Competition, left: bool = False) -> Room | None:
     if competition.status != Competition.Status.PLAYING or not request.user.pk:
         return None
-    mine = Room.objects.filter(seats__user=request.user.pk, seats__left=False, status=Room.Status.PLAYING)
+    mine = Room.objects.filter(seats__user=request.user.pk, seats__left=left, status=Room.Status.PLAYING)
     return mine.filter(match__board__heat__competition=competition).only("number").first()
 
 
@@ -102,13 +128,16 @@ def after_arranged_match(request: HttpRequest, table: Table) -> HttpResponse:
     if competition is None:
         raise Http404
     user_id = request.user.pk or 0
-    if competition.organiser_id == user_id or competition.entrants.filter(user=user_id).exists():
+    if competition.is_run_by(user_id) or competition.entrants.filter(user=user_id).exists():
         return _lead_on(request, competition)
     return redirect("lobby")
 
 
 def _minutes_left(competition: Competition) -> int:
-    if competition.status != Competition.Status.RESTING or competition.due_at is None:
+    if (
+        not (competition.status == Competition.Status.RESTING or competition.is_put_off)
+        or not competition.due_at
+    ):
         return 0
     return 1 + max(0, int((competition.due_at - timezone.now()).total_seconds())) // 60
 
@@ -121,8 +150,7 @@ def _version(competition: Competition) -> str:
 def _state(request: HttpRequest, competition: Competition, my_table: Room | None) -> dict[str, Any]:
     lists, link = lists_of(competition), shareable(request, competition.get_absolute_url())
     me = lists.entrant_of(request.user.pk)
-    is_organiser = bool(request.user.pk) and competition.organiser_id == request.user.pk
-    between_rounds = competition.status in (Competition.Status.ENTERING, Competition.Status.RESTING)
+    is_organiser, between_rounds = competition.is_run_by(request.user.pk), competition.is_between_rounds
     rounds_so_far = range(1, competition.round + 1)
     asked_round = next((each for each in rounds_so_far if str(each) == request.GET.get("round")), "")
     shown_round = int(asked_round or competition.round)
@@ -138,13 +166,19 @@ def _state(request: HttpRequest, competition: Competition, my_table: Room | None
         "poll_seconds": max(2, len(lists.entrants) // _POLLS_A_SECOND),
         "me": me,
         "my_table": my_table,
+        "table_i_left": me and not my_table and _my_table(request, competition, left=True),
+        "can_pair": me and entries.can_pair(competition, me),
+        "latecomers": is_organiser and competition.has_a_round_to_come and lists.latecomers,
+        "obstacle": between_rounds
+        and (is_organiser or competition.is_put_off)
+        and words_for(seating.obstacle_to_a_round(competition, lists.field)),
         "partner": me and lists.entrants.get(me.partner_id or 0),
         "partner_link": me and f"{link}?partner={me.partner_key}",
         "is_organiser": is_organiser,
         "between_rounds": between_rounds,
         "minutes_left": _minutes_left(competition),
         "standings": lists.standings_for(me),
-        "withdrawable": competition.status != Competition.Status.FINISHED
+        "withdrawable": not competition.is_over
         and [entrant for entrant in within_reach if not entrant.withdrawn],
         "rounds": rounds_so_far,
         "shown_round": shown_round,

@@ -6,12 +6,14 @@ from collections.abc import Callable, Hashable, Iterable
 from functools import lru_cache
 from typing import Any
 
+from django.db.models import F, Q
 from django.template.loader import render_to_string
 from django.utils.safestring import SafeString, mark_safe
 
 from games.competitions import seating
 from games.competitions.standings import Standing, standings
-from games.models import Board, Competition, Entrant
+from games.models import Board, Competition, Entrant, Heat, Match, Result
+from games.web.result_wording import note_on
 from games.web.wording import page_language
 
 # After a change every page asks at once. One draws, and the others wait for that.
@@ -32,7 +34,10 @@ class Lists:
     def __init__(self, competition: Competition) -> None:
         self.competition = competition
         self.standings = standings(competition)
-        self.entrants = {entrant.pk: entrant for row in self.standings for entrant in row.entrants}
+        self.latecomers = list(competition.entrants.filter(asking=True))
+        everyone = [*(entrant for row in self.standings for entrant in row.entrants), *self.latecomers]
+        self.entrants = {entrant.pk: entrant for entrant in everyone}
+        self.field = seating.field_of(competition, everyone)
         self._rows = {entrant.pk: row for row in self.standings for entrant in row.entrants}
         self._by_user = {entrant.user_id: entrant for entrant in self.entrants.values() if entrant.user_id}
         self._drawn: dict[tuple[object, ...], Any] = {}
@@ -42,12 +47,13 @@ class Lists:
 
     def standings_for(self, me: Entrant | None) -> SafeString:
         def draw(row: Standing, is_mine: bool) -> str:
-            names, withdrawn = tuple(map(str, row.entrants)), row.entrants[0].withdrawn
             return _draw(
                 "standing",
                 place=row.place,
-                names=names,
-                withdrawn=withdrawn,
+                names=tuple(map(str, row.entrants)),
+                withdrawn=row.withdrawn,
+                no_shows=row.outcome.no_shows,
+                by_bot=row.outcome.by_bot,
                 figures=row.figures,
                 is_mine=is_mine,
             )
@@ -60,14 +66,15 @@ class Lists:
 
     def picking_for(self, me: Entrant | None) -> SafeString:
         size, my_place = self.competition.players, me.picked if me else None
-        active = [each for each in self.entrants.values() if each.user_id and not each.withdrawn]
-        picked = {entrant.picked: entrant.name for entrant in active}
+        picked = {place: self.entrants[entrant_id].name for place, entrant_id in self.field.picks.items()}
         tables = []
-        for table in range(seating.table_count(self.competition, active)):
+        for table in range(self.field.table_count):
             places = tuple(
                 (at, picked.get(at), at == my_place) for at in range(table * size, (table + 1) * size)
             )
-            tables.append(_draw("picking", number=table + 1, places=places, may_pick=bool(me)))
+            tables.append(
+                _draw("picking", number=table + 1, places=places, may_pick=bool(me and me.is_drawn))
+            )
         return _joined(tables)
 
     def heats_of(self, round_number: int, is_organiser: bool) -> SafeString:
@@ -75,6 +82,10 @@ class Lists:
             heats, boards = self.competition.heats.filter(round=round_number), defaultdict(list)
             for board in Board.objects.filter(heat__in=heats).values_list(*_BOARD_FACTS, named=True):
                 boards[board.heat].append(board)
+            marked = Result.objects.filter(Q(by_bot=True) | ~Q(absence=""), match__board__heat__in=heats)
+            notes: defaultdict[int, dict[str, None]] = defaultdict(dict)
+            for result in marked.annotate(heat=F("match__board__heat")):
+                notes[result.heat][note_on(result.name, result)] = None
             return [
                 _draw(
                     "heat",
@@ -84,12 +95,20 @@ class Lists:
                     ),
                     boards=tuple(boards[heat.pk]),
                     deals=self.competition.duplicate_deals,
-                    is_organiser=is_organiser,
+                    notes=tuple(notes[heat.pk]),
+                    may_end=is_organiser and self._is_unfinished(heat, boards[heat.pk]),
                 )
                 for heat in heats
             ]
 
         return _joined(self._once(("heats", round_number, is_organiser), draw))
+
+    def _is_unfinished(self, heat: Heat, boards: list[Any]) -> bool:
+        """Between two duplicate deals too."""
+        competition = self.competition
+        ended = sum(board.match__status != Match.Status.IN_PROGRESS for board in boards)
+        is_on = competition.status == Competition.Status.PLAYING and heat.round == competition.round
+        return is_on and not heat.called_off and ended < competition.boards_a_round
 
     def _once(self, what: object, draw: Callable[[], Any]) -> Any:
         key = what, page_language()

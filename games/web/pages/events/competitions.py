@@ -1,25 +1,37 @@
 """My competitions, a new one, and one's standings as a spreadsheet."""
 
+from django.core.paginator import Paginator
 from django.db.models import Q
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 
+from accounts.http import HtmxRequest
+from accounts.links import shareable
 from accounts.views import posted
 from games import limits
+from games.clubs.membership import memberships
 from games.competitions.standings import standings
 from games.models import Competition, Entrant
+from games.web.pages.rooms.room import qr_code
 from games.web.pages.rooms.room_setup import rules_form_context
 from games.web.pages.spreadsheets import csv_response
 
+from .access import competition_view
 from .competition_form import CompetitionForm
+from .competition_lists import lists_of
 
 _LISTED = 50
+_ROWS_A_SCREEN = 20
 
 
 def my_competitions(request: HttpRequest) -> HttpResponse:
     user_id = request.user.pk or 0
-    mine = Q(organiser=user_id) | Q(pk__in=Entrant.objects.filter(user=user_id).values("competition"))
+    mine = (
+        Q(organiser=user_id)
+        | Q(deputy=user_id)
+        | Q(pk__in=Entrant.objects.filter(user=user_id).values("competition"))
+    )
     return render(
         request,
         "competitions/list.html",
@@ -28,25 +40,46 @@ def my_competitions(request: HttpRequest) -> HttpResponse:
 
 
 def new_competition(request: HttpRequest) -> HttpResponse:
-    form = CompetitionForm(request, posted(request))
+    form = CompetitionForm(request, posted(request), initial={"club": request.GET.get("club")})
+    clubs = dict(memberships(request.user.pk).values_list("club", "club__name"))
+    form.offer_clubs(clubs)
     if form.is_valid():
         organiser = form.player()
         if limits.NEW_ROOMS.allows(organiser.pk):
             return redirect(form.save(organiser))
         form.add_error(None, _("Too many tries. Wait a few minutes."))
-    return render(request, "competitions/new.html", rules_form_context(form))
+    return render(request, "competitions/new.html", {"has_clubs": bool(clubs), **rules_form_context(form)})
 
 
-def standings_csv(request: HttpRequest, key: str) -> HttpResponse:
+@competition_view
+def standings_csv(request: HttpRequest, competition: Competition) -> HttpResponse:
     rows = [
         [
             row.place,
             " / ".join(map(str, row.entrants)),
-            row.played,
+            row.outcome.played,
             *row.figures,
-            _("Withdrawn") if row.entrants[0].withdrawn else "",
+            _("Withdrawn") if row.withdrawn else "",
+            row.outcome.no_shows,
+            row.outcome.by_bot,
         ]
-        for row in standings(get_object_or_404(Competition, key=key))
+        for row in standings(competition)
     ]
     heading = [_("Place"), _("Entrant"), _("Matches"), _("Points"), _("Margin"), _("Total"), _("Status")]
-    return csv_response("dtz-standings.csv", [heading, *rows])
+    return csv_response("dtz-standings.csv", [[*heading, _("No-shows"), _("Mostly played by a bot")], *rows])
+
+
+@competition_view
+def big_screen(request: HtmxRequest, competition: Competition) -> HttpResponse:
+    """For a hall's projector, where nobody scrolls: it turns its own pages."""
+    rows = lists_of(competition).standings
+    page = Paginator(rows, _ROWS_A_SCREEN).get_page(request.GET.get("page"))
+    half = _ROWS_A_SCREEN // 2
+    context = {
+        "competition": competition,
+        "page": page,
+        "columns": list(filter(None, [page[:half], page[half:]])),
+        "next_page": page.next_page_number() if page.has_next() else 1,
+        "qr_code": qr_code(shareable(request, competition.get_absolute_url())),
+    }
+    return render(request, f"competitions/{'screen_state' if request.htmx else 'screen'}.html", context)

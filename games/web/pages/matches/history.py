@@ -19,6 +19,7 @@ from games.models.rule_defaults import rules_from
 from games.web.pages.fields import DayField
 from games.web.pages.rooms.room_access import notice
 from games.web.pages.spreadsheets import csv_response
+from games.web.result_wording import notes_on
 from games.web.rule_wording import rule_chips
 from games.web.wording import MODE_NAMES
 
@@ -61,7 +62,10 @@ def history(request: HttpRequest) -> HttpResponse:
         "is_filtered": any(filters) or bool(form.errors),
         "modes": MODE_NAMES,
         "fellows": fellows,
-        "entries": [(entry, rule_chips(entry.match.rules)[:3]) for entry in entries],
+        "entries": [
+            (entry, rule_chips(entry.match.rules)[:3], notes_on(entry.match.results.all()))
+            for entry in entries
+        ],
         "older": older,
     }
     return render(request, "history/list.html", context)
@@ -96,6 +100,7 @@ def _rows(request: HttpRequest, entries: Iterator[listing.Entry]) -> Iterator[Se
         _("Opponents"),
         *figures.values(),
         _("Link"),
+        _("Notes"),
     ]
     for match, players, seat, result in entries:
         rules = rules_from(match.rules)
@@ -110,4 +115,5 @@ def _rows(request: HttpRequest, entries: Iterator[listing.Entry]) -> Iterator[Se
             " / ".join(str(player) for player in players if player.index not in (seat, partner)),
             *(getattr(result, column, None) for column in figures),
             shareable(request, match.get_absolute_url()),
+            notes_on(match.results.all()),
         ]

@@ -41,9 +41,13 @@ def match_page(request: HttpRequest, source: Source) -> HttpResponse:
             sheets.deal_sheet(game, names, None) for game in map(replay.end, page) if game.to_move is None
         ],
         "chart": _score_chart(replay, names, replay_url) if replay.deal_count else None,
+        "my_table": source.match
+        and source.match.status == Match.Status.IN_PROGRESS
+        and source.my_seat is not None
+        and source.match.room,
         "seat_changes": [player for player in source.players if player.arrival != Player.Arrival.START],
         "rating_changes": source.match.results.filter(rating_change__isnull=False) if source.match else [],
-        **sheets.outcome(replay.outcome, names, source.my_seat),
+        **sheets.outcome(replay.outcome, source.places, names, source.my_seat),
         **review_context(request, source),
     }
     return render(request, "history/match.html", context)
@@ -79,18 +83,20 @@ def _score_chart(replay: Replay, names: tuple[str, ...], replay_url: str) -> dic
 @match_view
 def picture(request: HttpRequest, source: Source) -> HttpResponse:
     game, match = source.replay.outcome, source.match
-    outcome = sheets.outcome(game, names_of(source.sitters, page_language()), None)
-    is_finished = game.status == Match.Status.FINISHED
+    outcome = sheets.outcome(game, source.places, names_of(source.sitters, page_language()), None)
     rows = [
-        PictureRow(row["place"], row["name"], _parts_of(row), row["total"], is_finished and row["place"] == 1)
+        PictureRow(
+            row["place"], row["name"], _(", ").join(row["notes"]) or _parts_of(row), row["total"], row["won"]
+        )
         for row in outcome["standings"]
     ]
     day = [date_format(timezone.localdate(match.started_at))] if match else []
+    club = [str(match.room.club)] if match and match.room.club else []
     address = reverse("match", args=[source.key])
     return picture_page(
         request,
-        title=_("The match's result") if is_finished else str(Match.Status(game.status).label),
-        line=" · ".join([*day, *outcome["chips"][:3]]),
+        title=_("The match's result") if outcome["winners"] else str(Match.Status(game.status).label),
+        line=" · ".join([*club, *day, *outcome["chips"][:3]]),
         rows=rows,
         link=shareable(request, address),
         invitation=_("Scan to see the match"),

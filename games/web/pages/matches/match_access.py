@@ -13,6 +13,7 @@ from games.history.records import may_open
 from games.history.replays import Replay, replay_of
 from games.history.uploads import replay_of_upload
 from games.models import Match, Player, Upload
+from games.table import verdicts
 from games.table.store.reading import DAMAGE, last_occupants
 from games.web.pages.rooms.room_access import members_only, notice
 from games.web.screen.felt import Sitter
@@ -29,6 +30,14 @@ class Source(NamedTuple):
     players: tuple[Player, ...] = ()
     my_seat: int | None = None
 
+    @property
+    def places(self) -> tuple[verdicts.Verdict, ...]:
+        match, game = self.match, self.replay.outcome
+        if match is None or match.status == Match.Status.IN_PROGRESS:
+            return verdicts.by_totals(game)
+        stored = tuple(verdicts.Verdict.stored(match, result) for result in match.results.all())
+        return stored or verdicts.decide(match, game, last_occupants(self.players))
+
 
 def match_view(view: Callable[[HttpRequest, Source], HttpResponse]) -> Callable[..., HttpResponse]:
     @wraps(view)
@@ -36,7 +45,7 @@ def match_view(view: Callable[[HttpRequest, Source], HttpResponse]) -> Callable[
         match = Match.objects.filter(key=key).first()
         if match and not may_open(match, request.user.pk):
             if not match.sealed:
-                return members_only(request)
+                return members_only(request, match.room.club_id)
             advice = _("Other tables are still playing these cards. It opens when the round has ended.")
             return notice(request, _("This match is not open yet"), advice, 403)
         try:

@@ -14,6 +14,7 @@ from django.views.decorators.http import require_POST
 from accounts.forms import NewcomerForm
 from games import actions
 from games.clubs import attention
+from games.competitions import organising
 from games.engine import MODES
 from games.rooms import lobby as queries
 from games.rooms.lobby import Wanted
@@ -37,6 +38,7 @@ def lobby(request: HttpRequest) -> HttpResponse:
         "bad_number": "number" in request.GET,
         "my_clubs": attention.glances(request.user.pk) if request.user.pk else [],
         "my_rooms": queries.rooms_of(request.user.pk) if request.user.pk else [],
+        "competitions": organising.listed(),
         "modes": MODE_NAMES,
         "wanted": wanted,
         "room_list": _room_list(wanted, page_language()),

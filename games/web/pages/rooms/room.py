@@ -7,6 +7,7 @@ from django.conf import settings
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.urls import reverse
 from django.utils import timezone
 from django.utils.safestring import SafeString
 from django.utils.translation import gettext as _
@@ -75,8 +76,9 @@ def room(request: HtmxRequest, table: Table) -> HttpResponse:
 
 def _away_from_a_clubs_table(request: HttpRequest, table: Table) -> HttpResponse | None:
     if not table.policy.admits(request.user.pk):
-        return members_only(request)
-    return redirect("club_of_room", table.room.number) if table.room.status == Room.Status.CLOSED else None
+        return members_only(request, table.room.club_id)
+    has_closed = table.room.rule_set_id and table.room.status == Room.Status.CLOSED
+    return redirect("club_of_room", table.room.number) if has_closed else None
 
 
 def _follow_intent(request: HttpRequest, table: Table, user_id: int) -> None:
@@ -103,11 +105,14 @@ def _live_page(request: HttpRequest, room: Room) -> HttpResponse:
     user = logged_in_user(request)
     table = presence.arrive(room.pk, user.pk)
     screen = screen_for(table, Viewer(user.pk, page_language()))
-    club = Club.objects.get(pk=room.club_id) if room.club_id else None
+    club = Club.objects.get(pk=room.club_id or 0) if room.rule_set_id else None
     link = shareable(request, (club or room).get_absolute_url())
     context = {
         "room": room,
         "club": club,
+        "way_out": reverse("club_of_room" if club else "after_arranged_match", args=[room.number])
+        if club or table.policy.leads_back
+        else reverse("lobby"),
         "chips": option_chips(room.options),
         "parts": screen.for_page(),
         "header": {

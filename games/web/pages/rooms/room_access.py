@@ -15,7 +15,7 @@ from accounts.forms import NewcomerForm
 from accounts.limits import address_of
 from accounts.models import User
 from games import limits
-from games.models import Room
+from games.models import Member, Room
 from games.rooms.opening import find_room
 from games.table import Refusal, Table
 from games.table.store import loading
@@ -26,9 +26,12 @@ def notice(request: HttpRequest, title: str, advice: str, status: int) -> HttpRe
     return render(request, "notice.html", {"title": title, "advice": advice}, status=status)
 
 
-def members_only(request: HttpRequest) -> HttpResponse:
+def members_only(request: HttpRequest, club_id: int | None) -> HttpResponse:
     """It names neither the club nor its players: a room's number can be guessed."""
-    return render(request, "clubs/members_only.html", status=403)
+    removed = Member.objects.filter(
+        club=club_id or 0, user=request.user.pk or 0, status=Member.Status.REMOVED
+    )
+    return render(request, "clubs/members_only.html", {"was_removed": removed.exists()}, status=403)
 
 
 def table_by_number(request: HttpRequest, number: str) -> Table | HttpResponse:

@@ -1,0 +1,68 @@
+"""What an organiser decides about the competition as a whole, and what happens when someone has to go."""
+
+from datetime import datetime
+
+from django.db.models import Q, QuerySet
+from django.utils import timezone
+
+from games.models import Competition, Entrant
+
+from . import entries
+from .locking import changing_competition
+
+Status = Competition.Status
+
+_OPEN = (Status.ENTERING, Status.PLAYING, Status.RESTING)
+_LISTED = 10
+
+
+def listed() -> QuerySet[Competition]:
+    return Competition.objects.filter(listed=True, status__in=_OPEN).defer("deals").order_by("-id")[:_LISTED]
+
+
+def of_club(club_id: int) -> QuerySet[Competition]:
+    kept = Competition.objects.filter(club=club_id).exclude(status=Status.CANCELLED)
+    return kept.defer("deals").order_by("-id")[:_LISTED]
+
+
+def rearrange(competition_id: int, starts_at: datetime | None, is_listed: bool) -> None:
+    with changing_competition(competition_id) as competition:
+        competition.listed = is_listed and competition.club_id is None
+        if competition.status == Status.ENTERING:
+            competition.starts_at = competition.due_at = starts_at
+            competition.is_put_off = False
+
+
+def name_deputy(competition_id: int, user_id: int | None) -> None:
+    with changing_competition(competition_id) as competition:
+        competition.deputy_id = user_id
+
+
+def cancel(competition_id: int) -> None:
+    with changing_competition(competition_id) as competition:
+        _cancel(competition)
+
+
+def take_out(user_id: int, club_id: int | None = None) -> None:
+    """For someone who is deleted or banned, or out of that club. They withdraw, and a deputy takes over."""
+    entered = Entrant.objects.filter(user=user_id, withdrawn=False)
+    theirs = Q(organiser=user_id) | Q(deputy=user_id) | Q(pk__in=entered.values("competition"))
+    found = Competition.objects.filter(theirs, Q(club=club_id) if club_id else Q(), status__in=_OPEN)
+    for competition_id in list(found.order_by("pk").values_list("pk", flat=True)):
+        if entrant := entered.filter(competition=competition_id).first():
+            entries.withdraw(competition_id, entrant.pk)
+        with changing_competition(competition_id) as competition:
+            if competition.organiser_id == user_id:
+                competition.organiser_id, competition.deputy_id = competition.deputy_id, None
+            elif competition.deputy_id == user_id:
+                competition.deputy_id = None
+            # Later rounds start by themselves, but nobody could start the first.
+            if competition.status == Status.ENTERING and not (competition.organiser_id or competition.due_at):
+                _cancel(competition)
+
+
+def _cancel(competition: Competition) -> None:
+    """A round in play counts for nothing. `rounds.advance` clears its tables away."""
+    if not competition.is_over:
+        competition.round -= competition.status == Status.PLAYING
+        competition.status, competition.deals, competition.due_at = Status.CANCELLED, [], timezone.now()

@@ -1,0 +1,354 @@
+"""No-shows, latecomers, people who go, and what an organiser decides."""
+
+import csv
+import io
+from datetime import timedelta
+
+import pytest
+from django.test import Client
+from django.urls import get_resolver
+from django.utils import timezone
+
+from games.clubs import membership
+from games.competitions import entries
+from games.competitions.standings import standings
+from games.models import Competition, Entrant, Heat, Match, Member, Review
+from tests.support.cups import FORM, live_rooms, organise, press, seated
+from tests.support.scenes import ask, client_of, found_club, later, pass_time, play_out, run_due, table_of
+from tests.support.sockets import cards_in
+
+MINUTE = 60
+
+
+def rows(competition):
+    competition.refresh_from_db()
+    return {" ".join(map(str, row.entrants)): row for row in standings(competition)}
+
+
+def finish_round():
+    for room in live_rooms():
+        play_out(room)
+    run_due()
+
+
+def leave_to_the_bots(room, seconds):
+    """Whoever has come plays on autoplay."""
+    for seat in table_of(room).present:
+        ask(room, seat.user, "autoplay", on=True)
+    while table_of(room).playing:
+        pass_time(seconds := seconds + 1)
+    pass_time(seconds)
+    pass_time(seconds)
+
+
+def go(how, competition, user):
+    if how == "withdraws":
+        press(client_of(user), competition, withdraw=competition.entrants.get(user=user).pk)
+    elif how == "is banned":
+        user.is_active = False
+        user.save()
+    else:
+        user.delete()
+    competition.refresh_from_db()
+
+
+@pytest.fixture
+def first_seat_wins(monkeypatch):
+    monkeypatch.setattr(
+        "games.table.matches.shuffled_hands", lambda rules: ["2S", "5S 6S", "2H", "5H 6H"][: rules.players]
+    )
+
+
+@pytest.mark.parametrize("seat", [0, 1])
+def test_a_no_show_scores_nothing_is_marked_and_sits_out_until_checked_in(
+    organiser, people, first_seat_wins, seat
+):
+    competition = organise(organiser, people[:2], rounds=3)
+    press(organiser, competition, start=1)
+    (room,) = live_rooms()
+    absent, present = (table_of(room).seat_at(index).user for index in (seat, 1 - seat))
+    client_of(present).get(room.get_absolute_url())
+    leave_to_the_bots(room, MINUTE)
+    assert [(name, row.figures[0]) for name, row in rows(competition).items()] == [
+        (present.name, 2),
+        (absent.name, 0),
+    ]
+    page = client_of(absent).get(competition.get_absolute_url()).text
+    for words in ("No-show", "Bot played", f"{absent.name} never came", "check-in"):
+        assert words in page
+    spreadsheet = organiser.get(f"{competition.get_absolute_url()}standings.csv").content.decode("utf-8-sig")
+    marks = [
+        (row["No-shows"], row["Mostly played by a bot"]) for row in csv.DictReader(io.StringIO(spreadsheet))
+    ]
+    assert marks == [("0", "1"), ("1", "0")]
+    press(organiser, competition, start=2)
+    assert set(seated(live_rooms()[0])) == {present.name, ""}
+    press(client_of(absent), competition, check_in=1)
+    finish_round()
+    press(organiser, competition, start=3)
+    assert set(seated(live_rooms()[0])) == {present.name, absent.name}
+
+
+def test_a_no_show_holds_up_only_the_first_duplicate_deal(organiser, people, first_seat_wins):
+    competition = organise(organiser, people[:3], duplicate="on", duplicate_deals=2)
+    press(organiser, competition, start=1)
+    for room in live_rooms():
+        leave_to_the_bots(room, MINUTE)
+    pass_time(2 * MINUTE)
+    assert len(live_rooms()) == 2
+    assert pass_time(2 * MINUTE + 1) == ["play_bot"] * 2
+
+
+@pytest.mark.parametrize("who", [0, 1])
+@pytest.mark.parametrize("stage", ["playing", "resting"])
+@pytest.mark.parametrize("how", ["withdraws", "is banned", "deletes the account"])
+def test_results_belong_to_the_entry_whoever_remains(organiser, people, first_seat_wins, how, stage, who):
+    competition = organise(organiser, people[:1], players=4, rounds=2)
+    entries.enter(competition.pk, people[1], Entrant.objects.get().partner_key)
+    press(organiser, competition, start=1)
+    if stage == "resting":
+        finish_round()
+    go(how, competition, people[who])
+    assert all(table_of(room).member(people[who].pk) is None for room in live_rooms())
+    finish_round()
+    press(organiser, competition, start=2)
+    assert set(seated(live_rooms()[0])) == {people[1 - who].name, ""}
+    finish_round()
+    ((names, row),) = rows(competition).items()
+    assert (names, row.withdrawn, row.outcome.played) == ("二姨 老周", False, 2)
+    assert row.outcome.total == sum(result.total for result in people[1 - who].results.all())
+
+
+@pytest.mark.parametrize("how", ["withdraws", "is banned", "deletes the account"])
+@pytest.mark.parametrize(
+    ("rounds_played", "is_playing", "expected"),
+    [(0, False, None), (0, True, (0, True)), (1, False, (1, True)), (2, False, (2, False))],
+)
+def test_an_entrant_goes(organiser, people, first_seat_wins, how, rounds_played, is_playing, expected):
+    competition = organise(organiser, people[:2], rounds=2)
+    for number in range(rounds_played + is_playing):
+        press(organiser, competition, start=number + 1)
+        if number < rounds_played:
+            finish_round()
+    go(how, competition, people[0])
+    finish_round()
+    row = rows(competition).get("二姨")
+    assert (row and (row.outcome.played, row.withdrawn)) == expected
+
+
+@pytest.mark.parametrize("how", ["is banned", "deletes the account"])
+@pytest.mark.parametrize(
+    ("stage", "ending"),
+    [
+        ("entering", "cancelled"),
+        ("with a time", "finished"),
+        ("with a deputy", "finished"),
+        ("playing", "finished"),
+    ],
+)
+def test_the_organiser_goes(organiser, people, first_seat_wins, how, stage, ending):
+    soon = timezone.localtime() + timedelta(minutes=2)
+    timed = {"starts_at": f"{soon:%Y-%m-%dT%H:%M}"} if stage == "with a time" else {}
+    competition = organise(organiser, people[:2], rounds=2, **timed)
+    if stage == "with a deputy":
+        organiser.post(f"{competition.get_absolute_url()}manage/", {"deputy": people[0].pk})
+    if stage == "playing":
+        press(organiser, competition, start=1)
+    go(how, competition, organiser.user)
+    if stage == "with a deputy":
+        press(client_of(people[0]), competition, start=1)
+    for minutes in (3, 7):
+        pass_time(minutes * MINUTE)
+        with later(minutes * MINUTE):
+            finish_round()
+    competition.refresh_from_db()
+    assert competition.status == ending
+
+
+def test_a_start_time_is_the_readers_and_is_kept(organiser, people):
+    organiser.cookies["zone"] = "Europe/Berlin"
+    assert (
+        "still to come"
+        in organiser.post("/competitions/new/", {**FORM, "starts_at": "2020-01-01T20:00"}).text
+    )
+    start = (timezone.now() + timedelta(hours=3)).replace(second=0, microsecond=0)
+    with timezone.override("Europe/Berlin"):
+        competition = organise(organiser, people[:2], starts_at=f"{timezone.localtime(start):%Y-%m-%dT%H:%M}")
+    assert competition.starts_at == start
+    pass_time(179 * MINUTE - 1)
+    assert live_rooms() == []
+    pass_time(180 * MINUTE)
+    assert len(live_rooms()) == 1
+
+
+def test_a_duplicate_round_with_one_table_is_refused_and_then_put_off_once(
+    organiser, people, first_seat_wins
+):
+    competition = organise(organiser, people[:2], rounds=2, duplicate="on", duplicate_deals=1)
+    refusal = organiser.post(competition.get_absolute_url(), {"start": 1}, follow=True)
+    assert "needs more than 2 entrants" in str(*refusal.context["messages"])
+    entries.enter(competition.pk, people[2])
+    press(organiser, competition, start=1)
+    finish_round()
+    go("withdraws", competition, people[2])
+    pass_time(4 * MINUTE)
+    assert "needs more than 2 entrants" in Client().get(competition.get_absolute_url()).text
+    pass_time(15 * MINUTE)
+    assert "It ended early" in Client().get(competition.get_absolute_url()).text
+
+
+def test_a_latecomer_plays_once_admitted(organiser, people, first_seat_wins):
+    competition = organise(organiser, people[:2], rounds=2)
+    press(organiser, competition, start=1)
+    for latecomer in people[2:4]:
+        press(client_of(latecomer), competition, intent="enter")
+    admitted = Entrant.objects.get(user=people[2]).pk
+    assert press(client_of(people[2]), competition, admit=admitted).status_code == 403
+    finish_round()
+    press(organiser, competition, admit=admitted)
+    press(organiser, competition, start=2)
+    assert (
+        {name for room in live_rooms() for name in seated(room)}
+        == {*rows(competition), ""}
+        == {"二姨", "老周", "小林", ""}
+    )
+    press(client_of(people[4]), competition, intent="enter")
+    assert not Entrant.objects.filter(user=people[4]).exists()
+
+
+def test_a_swiss_round_seats_the_winners_together(organiser, people, first_seat_wins):
+    competition = organise(organiser, people[:4], rounds=2, seating="swiss")
+    press(organiser, competition, start=1)
+    finish_round()
+    winners = {name for name, row in rows(competition).items() if row.outcome.points}
+    press(organiser, competition, start=2)
+    assert set(seated(live_rooms()[0])) == winners
+
+
+def test_a_deputy_runs_it_but_names_no_deputy(organiser, people):
+    competition, deputy = organise(organiser, people[:2]), client_of(people[0])
+    manage = f"{competition.get_absolute_url()}manage/"
+    assert deputy.post(manage, {"cancel": ""}).status_code == 403
+    organiser.post(manage, {"deputy": people[0].pk})
+    deputy.post(manage, {"deputy": people[1].pk, "listed": "on"})
+    press(deputy, competition, start=1)
+    assert (competition.deputy, competition.status) == (people[0], "playing")
+    assert "春节杯" in Client().get("/").text
+
+
+def test_cancelling_ends_the_tables_and_keeps_the_completed_rounds(organiser, people, first_seat_wins):
+    competition = organise(organiser, people[:4], rounds=3, duplicate="on", duplicate_deals=1, listed="on")
+    press(organiser, competition, start=1)
+    finish_round()
+    press(organiser, competition, start=2)
+    play_out(live_rooms()[0])
+    for _tap in range(2):
+        organiser.post(f"{competition.get_absolute_url()}manage/", {"cancel": ""})
+    assert live_rooms() == []
+    run_due()
+    run_due()
+    assert pass_time(60 * MINUTE) == []
+    assert {row.outcome.played for row in rows(competition).values()} == {1}
+    assert not Match.objects.filter(sealed=True).exists()
+    assert "has been cancelled" in Client().get(competition.get_absolute_url()).text
+    assert "春节杯" not in Client().get("/").text
+
+
+def test_one_kept_to_a_club_shuts_others_out_and_stays_out_of_its_standings(
+    organiser, people, first_seat_wins
+):
+    club = found_club(organiser.user, *people[:3])
+    assert client_of(people[4]).post("/competitions/new/", {**FORM, "club": club.pk}).status_code == 200
+    competition = organise(organiser, people, club=club.pk)
+    assert "春节杯" in organiser.get(club.get_absolute_url()).text
+    membership.leave(club.members.get(user=people[2]), Member.Status.REMOVED)
+    press(organiser, competition, start=1)
+    (room,) = live_rooms()
+    finish_round()
+    link = competition.get_absolute_url()
+    for page in (
+        link,
+        f"{link}standings.csv",
+        f"{link}screen/",
+        room.get_absolute_url(),
+        Match.objects.get().get_absolute_url(),
+    ):
+        assert (organiser.get(page).status_code, client_of(people[4]).get(page).status_code) == (200, 403)
+    assert not club.results.exists()
+
+
+def test_no_player_can_end_a_competitions_match_and_a_leaver_finds_the_way_back(organiser, people):
+    competition = organise(organiser, people[:2])
+    press(organiser, competition, start=1)
+    (room,), client = live_rooms(), client_of(people[0])
+    assert "propose-dissolve" not in client.get(room.get_absolute_url()).text
+    assert "only the organiser" in ask(room, people[0], "propose", kind="dissolve")["error"]
+    ask(room, people[0], "propose", kind="pause")
+    for person in reversed(people[:2]):
+        ask(room, person, "leave")
+    assert table_of(room).match.paused
+    pass_time(11 * MINUTE)
+    assert (table_of(room).playing, table_of(room).match.paused) == (True, False)
+    assert "Back to the table that I left" in client.get(competition.get_absolute_url()).text
+    client.post(room.get_absolute_url(), {"intent": "return"})
+    assert table_of(room).seat_of(people[0].pk)
+
+
+def test_the_organiser_ends_a_table_between_duplicate_deals(organiser, people, first_seat_wins):
+    competition = organise(organiser, people[:4], duplicate="on", duplicate_deals=2)
+    press(organiser, competition, start=1)
+    finish_round()
+    assert organiser.get(competition.get_absolute_url()).text.count("end-table") == 2
+    press(organiser, competition, end=Heat.objects.first().pk)
+    pass_time(16)
+    assert len(live_rooms()) == 1
+
+
+def test_a_duplicate_deal_leaves_the_site_by_no_route_until_its_round_ends(organiser, people, monkeypatch):
+    monkeypatch.setattr("games.table.matches.shuffled_hands", lambda rules: ["JS JS JH", "9D 9C 9C QH"])
+    competition = organise(organiser, people[:4], duplicate="on", duplicate_deals=1)
+    press(organiser, competition, start=1)
+    fast, slow = live_rooms()
+    play_out(fast)
+    run_due()
+    insider, rival = (table_of(room).seat_at(0).user for room in (fast, slow))
+    admin = people[4]
+    admin.is_staff = admin.is_superuser = True
+    admin.save()
+    match = Match.objects.get(room=fast)
+    values = {"number": [fast.number], "key": [match.key, competition.key], "user_id": [insider.pk]}
+    addresses = [
+        f"/admin/games/{model}/{pk}/change/"
+        for model, pk in (("match", match.pk), ("room", fast.pk), ("competition", competition.pk))
+    ]
+    for name, ([(pattern, parameters)], *_rest) in get_resolver().reverse_dict.items():
+        if isinstance(name, str) and name not in ("logout", "delete_account", "practice", "rules"):
+            for turn in (0, -1):
+                addresses.append("/" + pattern % {each: values.get(each, [1])[turn] for each in parameters})
+
+    def leaks(user):
+        client, found = client_of(user), set()
+        # Their own table shows its players what they have just played.
+        for address in {each for each in addresses if not (user == insider and each.startswith("/r/"))}:
+            for response in (client.get(address), client.post(address)):
+                if "9C" in cards_in(response.text) or "9C 9C" in response.text:
+                    found.add(address)
+        return found
+
+    assert len(set(addresses)) > 50
+    assert [leaks(user) for user in (insider, rival, organiser.user, admin, None)] == [set()] * 5
+    assert not Review.objects.exists()
+    finish_round()
+    assert {"/accounts/export/", f"{match.get_absolute_url()}record.json"} <= leaks(insider)
+
+
+def test_the_big_screen_turns_through_everyone(organiser):
+    competition = Competition.objects.create(name="杯", options={"players": 2}, rounds=1)
+    Entrant.objects.bulk_create(
+        Entrant(competition=competition, name=f"选手{number}") for number in range(45)
+    )
+    seen, page = [], 1
+    for _turn in range(3):
+        screen = Client().get(f"{competition.get_absolute_url()}screen/", {"page": page}).context
+        seen, page = seen + [row for column in screen["columns"] for row in column], screen["next_page"]
+    assert (len({row.entrants[0].pk for row in seen}), page) == (45, 1)
