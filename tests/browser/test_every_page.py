@@ -17,6 +17,7 @@ PAGES = (
     "/accounts/password/",
     "/accounts/delete/",
     "/competitions/",
+    "/fair-play/",
 )
 
 
@@ -52,6 +53,11 @@ def test_pages(site, visit, locale):
     page.get_by_test_id("enter").click()
     expect(page.get_by_test_id("entered")).to_be_visible()
     check(page)
+    for link in ("manage", "big-screen"):
+        page.get_by_test_id(link).click()
+        page.wait_for_url("**/manage/" if link == "manage" else "**/screen/")
+        check(page)
+        page.go_back()
     page.goto("/history/")
     page.locator("a[href^='/players/']").click()
     expect(page.locator(".chart")).to_be_visible()
