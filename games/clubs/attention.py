@@ -8,7 +8,7 @@ from django.db import OperationalError
 from django.db.models import F, Q
 from django.utils import timezone
 
-from games.models import Club, Member, Room
+from games.models import Club, Member, Room, Seat
 
 from . import claims, membership, tables
 
@@ -61,7 +61,11 @@ def names_waiting(club: Club) -> list[str]:
 def call_stewards(club: Club) -> None:
     """A steward at a table does not see the club's page. To be called whenever the waiting ones change."""
     waiting = names_waiting(club)
-    for table in tables.tables_with(club.pk, membership.stewards(club).values_list("user", flat=True)):
+    stewards = membership.stewards(club).values_list("user", flat=True)
+    told_before = (
+        Seat.objects.filter(room__club=club).exclude(room__knocking="").values_list("user", flat=True)
+    )
+    for table in tables.tables_with(club.pk, [*stewards, *told_before]):
         table.room.knocking = waiting[-1] if waiting else ""
         if waiting:
             table.tell_everyone("knocks", waiting[-1])
