@@ -77,7 +77,12 @@ class Process:
             assert self.running.poll() is None, self.output()
             return re.search(self.ready, self.log.read_bytes()[self._logged :].decode(errors="replace"))
 
-        wait_until(is_ready, 90, what=self.ready)
+        try:
+            wait_until(is_ready, 90, what=self.ready)
+        except AssertionError:
+            # Nobody else would stop it, and it would slow every later test.
+            self.running.kill()
+            raise
 
     def start(self):
         self.launch()
