@@ -28,8 +28,8 @@ def night_before(moment: datetime) -> date:
 
 
 def database_made_at() -> datetime:
-    made_at: datetime = MigrationRecorder(connection).migration_qs.earliest("applied").applied
-    return made_at
+    applied = MigrationRecorder(connection).applied_migrations().values()
+    return min((migration.applied for migration in applied), default=timezone.now())
 
 
 def back_up_tonight() -> None:

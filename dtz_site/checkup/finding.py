@@ -1,23 +1,23 @@
 from enum import StrEnum
 from typing import NamedTuple
 
-from django.utils.translation import pgettext_lazy
+from django.utils.translation import gettext_lazy
 
 _LABELS = {
-    "redis": pgettext_lazy("checked part", "redis"),
-    "database": pgettext_lazy("checked part", "database"),
-    "migrations": pgettext_lazy("checked part", "migrations"),
-    "disk": pgettext_lazy("checked part", "disk"),
-    "worker": pgettext_lazy("checked part", "worker"),
-    "rooms": pgettext_lazy("checked part", "rooms"),
-    "space": pgettext_lazy("checked part", "space"),
-    "backup": pgettext_lazy("checked part", "backup"),
-    "site": pgettext_lazy("checked part", "site"),
-    "websocket": pgettext_lazy("checked part", "websocket"),
-    "certificate": pgettext_lazy("checked part", "certificate"),
-    "mail": pgettext_lazy("checked part", "mail"),
-    "settings": pgettext_lazy("checked part", "settings"),
-    "recordings": pgettext_lazy("checked part", "recordings"),
+    "redis": gettext_lazy("redis"),
+    "database": gettext_lazy("database"),
+    "migrations": gettext_lazy("migrations"),
+    "disk": gettext_lazy("disk"),
+    "worker": gettext_lazy("worker"),
+    "rooms": gettext_lazy("rooms"),
+    "space": gettext_lazy("space"),
+    "backup": gettext_lazy("backup"),
+    "site": gettext_lazy("site"),
+    "websocket": gettext_lazy("websocket"),
+    "certificate": gettext_lazy("certificate"),
+    "mail": gettext_lazy("mail"),
+    "settings": gettext_lazy("settings"),
+    "recordings": gettext_lazy("recordings"),
 }
 
 

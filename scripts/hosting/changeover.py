@@ -60,7 +60,7 @@ def _undone_on_failure(old: Path | None) -> Iterator[Files]:
             attempt("systemctl", "restart" if caddy_was_serving else "stop", "caddy")
         if not old:
             raise
-        reason = str(cause) or repr(cause)
+        reason = str(cause) or "已中断。Interrupted."
         try:
             if files.changed(service.SETTINGS, service.UNIT) or not is_active("dtz"):
                 service.restart()

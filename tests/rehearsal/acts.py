@@ -138,6 +138,19 @@ def a_bad_upgrade_goes_back_with_its_data(server):
     goes_on(*match)
 
 
+def an_interrupted_upgrade_goes_back_too(server):
+    match = start_match(server, URL)
+    endless = "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i FROM n) SELECT count(*) FROM n"
+    said = server.run(
+        f"{next_version(server, '9.0.2', endless)}/scripts/deploy upgrade --yes & "
+        "until systemctl -q is-active dtz-trial; do kill -0 $!; sleep 0.2; done; "
+        "kill -HUP $!; kill -TERM $!; wait $!",
+        status=1,
+    )
+    assert "is running as before" in said
+    goes_on(*match)
+
+
 def an_upgrade_keeps_a_live_match_and_an_older_dtz_is_refused(server):
     match = start_match(server, URL)
     server.run(
@@ -214,6 +227,7 @@ ACTS = (
     a_new_name_that_fails_leaves_the_old,
     it_comes_back_after_a_reboot,
     a_bad_upgrade_goes_back_with_its_data,
+    an_interrupted_upgrade_goes_back_too,
     an_upgrade_keeps_a_live_match_and_an_older_dtz_is_refused,
     ones_own_certificate_works_on_an_unusual_port_with_80_taken,
     a_certificate_for_an_unusual_port_renews_itself,

@@ -107,7 +107,11 @@ def test_metrics_need_the_token_and_never_pass_the_proxy(scaled, tls, port):
 def test_the_doctor_passes_a_sound_site_and_spots_a_proxy_that_drops_the_upgrade(scaled, tls):
     environment = {**scaled.environment, "SSL_CERT_FILE": str(scaled.folder / "fullchain.pem")}
     sound = run_dtz(environment, "doctor")
-    assert (sound.returncode, sound.stdout.count("ok ")) == (0, 6), sound.stdout
+    assert (sound.returncode, sound.stdout.count("FAIL")) == (0, 0), sound.stdout
+    for part in ("redis", "database", "migrations", "worker", "site", "websocket"):
+        assert f"ok    {part}\n" in sound.stdout
+    # The tests' certificate lasts two days.
+    assert "warn  certificate: it ends on" in sound.stdout
     proxy = FaultyProxy(scaled.ports[0])
     proxy.blocks_sockets = True
     broken = run_dtz(environment, "doctor", "--url", proxy.url)

@@ -1,0 +1,52 @@
+import re
+import shutil
+from importlib.metadata import version
+
+import pytest
+from django.utils import timezone
+
+from accounts.models import User
+from dtz_site import health
+from games.models import Pulse
+from tests.support.scenes import client_of, start_match
+
+GB = 1024**3
+
+
+@pytest.fixture
+def first_page(database, settings, tmp_path, monkeypatch):
+    settings.DATA_DIR = tmp_path
+    Pulse.objects.create(role=Pulse.SWEEPER, at=timezone.now() + health._WORKER_SILENCE * 100)
+    admin, usage = client_of(User.objects.create_superuser("admin")), shutil.disk_usage(tmp_path)
+
+    def read(free=20 * GB, language="en"):
+        monkeypatch.setattr(shutil, "disk_usage", lambda _: usage._replace(total=40 * GB, free=free))
+        page = admin.get("/admin/", headers={"Accept-Language": language}).text
+        panel = page.split('data-testid="site-health">')[1].split("</table>")[0]
+        return " ".join(re.sub("<.*?>", " ", panel).split())
+
+    return read
+
+
+def test_a_sound_site_says_so_with_its_facts(first_page, people, tmp_path):
+    start_match(people[:2])
+    start_match(people[2:4])
+    (tmp_path / "backups").mkdir()
+    (tmp_path / "backups/nightly-2027-01-01.dtz").touch()
+    facts = (
+        f"dtz {version('dtz')}",
+        "Live tables 2",
+        "20.0 GB free of 40.0 GB",
+        "2027-01-01.dtz, made 0 minutes",
+    )
+    page = first_page()
+    assert [fact for fact in ("The site is well", *facts) if fact not in page] == []
+
+
+def test_a_filling_disk_and_a_dead_worker_need_attention(first_page):
+    page = first_page(free=3 * GB)
+    assert ("needs your attention" in page, "The disk is filling up" in page) == (True, True)
+    Pulse.objects.all().delete()
+    page = first_page()
+    assert ("needs your attention" in page, "no worker has been heard from" in page) == (True, True)
+    assert re.findall(r"[a-z]+ [a-z]+ [a-z]+", first_page(free=GB, language="zh")) == []
