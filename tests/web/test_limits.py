@@ -9,7 +9,7 @@ from accounts.models import User
 from dtz_site.server.proxies import as_seen_from_outside
 from games import limits
 from games.models import Room
-from tests.competitions.test_competitions import FORM as COMPETITION
+from tests.support.cups import FORM as COMPETITION
 from tests.support.scenes import ask, client_of, quick_match, start_match, waiting_room
 
 
