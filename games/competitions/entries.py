@@ -59,6 +59,12 @@ def admit(competition_id: int, entrant_id: int) -> None:
         )
 
 
+def decline(competition_id: int, entrant_id: int) -> None:
+    with changing_competition(competition_id) as competition:
+        if not competition.entrants.filter(pk=entrant_id, asking=True).delete()[0]:
+            raise Refused(Code.REQUEST_GONE)
+
+
 def check_in(competition_id: int, user_id: int) -> None:
     with changing_competition(competition_id) as competition:
         if me := competition.entrants.filter(user=user_id, absent=True).first():

@@ -157,13 +157,10 @@ def _begin_round(competition: Competition, lineups: list[Lineup]) -> None:
 def _close_old_rooms(competition: Competition) -> None:
     """That sends the pages that are still on them to their new tables."""
     later_board = Board.objects.filter(heat=OuterRef("heat"), number__gt=OuterRef("number"))
-    old = Board.objects.filter(
-        Q()
-        if competition.status == Status.CANCELLED
-        else Q(heat__round__lt=competition.round) | Exists(later_board),
-        heat__competition=competition,
-        match__room__status=Room.Status.WAITING,
-    )
+    ended_between_deals = Q(heat__called_off=True, match__called_off=False)
+    old = Board.objects.filter(heat__competition=competition, match__room__status=Room.Status.WAITING)
+    if competition.status != Status.CANCELLED:
+        old = old.filter(Q(heat__round__lt=competition.round) | Exists(later_board) | ended_between_deals)
     for room_id in unhurried(list(old.values_list("match__room", flat=True))):
         with suppress(Busy), changing(room_id, wait=False) as table:
             upkeep.close(table)

@@ -127,7 +127,8 @@ def _note_who_played(table: Table) -> None:
         assert seat is not None
         player.by_bot = 2 * own < everything
         player.abandoned_at = seats.abandoned_at(table, seat) or (seat.away_since if seat.left else None)
-        if seat.awaited and not own:
+        # A table that was ended while it still waited for someone gave them no chance to come.
+        if seat.awaited and not own and (everything or not match.called_off):
             player.absence = Absence.NO_SHOW
         elif player.abandoned_at:
             player.absence = Absence.LEFT if seat.left else Absence.AWAY

@@ -206,6 +206,7 @@ def test_a_latecomer_plays_once_admitted(organiser, people, first_seat_wins):
     assert press(client_of(people[2]), competition, admit=admitted).status_code == 403
     finish_round()
     press(organiser, competition, admit=admitted)
+    press(organiser, competition, decline=admitted)
     press(organiser, competition, start=2)
     assert (
         {name for room in live_rooms() for name in seated(room)}
@@ -300,8 +301,14 @@ def test_the_organiser_ends_a_table_between_duplicate_deals(organiser, people, f
     finish_round()
     assert organiser.get(competition.get_absolute_url()).text.count("end-table") == 2
     press(organiser, competition, end=Heat.objects.first().pk)
+    run_due()
+    assert Heat.objects.first().boards.get().match.room.status == "closed"
     pass_time(16)
     assert len(live_rooms()) == 1
+    press(organiser, competition, end=Heat.objects.last().pk)
+    pass_time(17)
+    pass_time(18)
+    assert {(row.outcome.played, row.outcome.no_shows) for row in rows(competition).values()} == {(2, 0)}
 
 
 def test_a_duplicate_deal_leaves_the_site_by_no_route_until_its_round_ends(organiser, people, monkeypatch):
@@ -338,6 +345,9 @@ def test_a_duplicate_deal_leaves_the_site_by_no_route_until_its_round_ends(organ
     assert len(set(addresses)) > 50
     assert [leaks(user) for user in (insider, rival, organiser.user, admin, None)] == [set()] * 5
     assert not Review.objects.exists()
+    unplayed = table_of(fast).game.sheet().aside
+    assert "AS" in map(str, unplayed)
+    assert "AS" not in cards_in(client_of(insider).get(fast.get_absolute_url()).text)
     finish_round()
     assert {"/accounts/export/", f"{match.get_absolute_url()}record.json"} <= leaks(insider)
 

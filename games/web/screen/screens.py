@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from django.utils import translation
 from django.utils.safestring import SafeString
-from django.utils.translation import gettext_lazy
+from django.utils.translation import gettext, gettext_lazy
 
 from games.bots import picking
 from games.engine import Rules, View, format_cards, playable
@@ -128,6 +128,7 @@ def _draw_table(screen: Screen, table: Table, viewer: Viewer, seat: Seat | None)
     state.update(scene.state)
     state["turn"] = None if view.to_move is None else felt.position_of(view, view.to_move)
     state["watching"] = seat is None
+    state["warning"] = _has_abandoned(language) if seat and seat.abandoned_at and scene.menu.rated else ""
     state["mine"], state["stuck"], state["effects"] = mine, stuck, scene.felt.effects_for(view)
     state["picks"] = _picks(view) if mine and not stuck else None
     state["asks"] = "" if not parts["banner"] else "instead" if scene.stopped else "beside"
@@ -153,6 +154,12 @@ def _info(deal: int, rules: Rules, rated: bool, series: tuple[int, ...], languag
 def _news(revision: int, kind: str, name: str, language: str) -> tuple[int, str]:
     with translation.override(language):
         return revision, _NEWS[kind] % {"name": name}
+
+
+@lru_cache
+def _has_abandoned(language: str) -> str:
+    with translation.override(language):
+        return gettext("You were away for 5 minutes of play, so your side ranks last in this match.")
 
 
 def _my_turn(view: View, stuck: bool, language: str) -> str:

@@ -17,6 +17,7 @@ onChange((before) => {
   const counter = document.querySelector("dialog[open] [data-refresh]");
   if (counter && state.version !== before.version) htmx.ajax("GET", counter.dataset.refresh, "#panel-body");
   if (before.deal === state.deal && state.news && state.news[0] !== before.news?.[0]) toast(state.news[1]);
+  if (state.warning && !before.warning) toast(state.warning);
   if (before.screen && state.screen !== before.screen) window.scrollTo(0, 0);
   // With very large text the felt is taller than the screen.
   if (state.mine && !before.mine) document.getElementById("hand").scrollIntoView({ block: "nearest" });

@@ -98,6 +98,8 @@ def _act(request: HttpRequest, competition: Competition) -> None:
         entries.check_in(competition.pk, user_id)
     elif "admit" in asked and is_organiser:
         entries.admit(competition.pk, asked["admit"])
+    elif "decline" in asked and is_organiser:
+        entries.decline(competition.pk, asked["decline"])
     elif "withdraw" in asked and (
         is_organiser or competition.entrants.filter(pk=asked["withdraw"], user=user_id).exists()
     ):

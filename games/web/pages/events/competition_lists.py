@@ -49,7 +49,7 @@ class Lists:
         def draw(row: Standing, is_mine: bool) -> str:
             return _draw(
                 "standing",
-                place=row.place,
+                place=row.place if self.competition.round else None,
                 names=tuple(map(str, row.entrants)),
                 withdrawn=row.withdrawn,
                 no_shows=row.outcome.no_shows,
@@ -90,9 +90,7 @@ class Lists:
                 _draw(
                     "heat",
                     heat=heat,
-                    lineup=tuple(
-                        self.entrants[each].name if each in self.entrants else "" for each in heat.lineup
-                    ),
+                    sides=self._sides(heat),
                     boards=tuple(boards[heat.pk]),
                     deals=self.competition.duplicate_deals,
                     notes=tuple(notes[heat.pk]),
@@ -102,6 +100,11 @@ class Lists:
             ]
 
         return _joined(self._once(("heats", round_number, is_organiser), draw))
+
+    def _sides(self, heat: Heat) -> tuple[tuple[str, ...], ...]:
+        names = [self.entrants[each].name if each in self.entrants else "" for each in heat.lineup]
+        count = 2 if len(names) == 4 else len(names)
+        return tuple(tuple(names[side::count]) for side in range(count))
 
     def _is_unfinished(self, heat: Heat, boards: list[Any]) -> bool:
         """Between two duplicate deals too."""
