@@ -8,7 +8,7 @@ import numpy as np
 
 from games.bots.learned.critic import open_cards
 from games.bots.learned.features import features_of
-from games.bots.learned.network import SHIPPED, Model
+from games.bots.learned.network import SHIPPED, Model, save_stacks
 from games.bots.learned.options import options_of
 from games.bots.learned.simulator import Simulator
 
@@ -18,13 +18,17 @@ from .gradients import Adam, new_layers
 from .updates import critic_gradients, policy_gradients
 
 _STEPS_A_ROUND = 32
+_PASSES = 2
 _ROUNDS_A_REPORT = 25
+_ROUNDS_A_LEAGUE_MEMBER = 100
 
 
 def main(argv: list[str] | None = None) -> None:
     args = _parser().parse_args(argv)
     rng = np.random.default_rng(args.seed)
-    model = Model.load(args.resume) if args.resume else _untrained(rng)
+    model = _untrained(rng)
+    if args.resume:
+        model = _widened(Model.load(args.resume), model)
     play = SelfPlay(model, args.tables, args.seed)
     policy_optimiser, critic_optimiser = Adam(model.context + model.choice), Adam(model.critic)
     for done in range(1, args.rounds + 1):
@@ -32,18 +36,20 @@ def main(argv: list[str] | None = None) -> None:
         curiosity = float(np.interp(done, (1, args.rounds), args.curiosity))
         steps = play.gather(_STEPS_A_ROUND, args.trace)
         losses = []
-        for index in rng.permutation(len(steps)):
+        for index in np.concatenate([rng.permutation(len(steps)) for _ in range(_PASSES)]):
             step = steps[index]
             gradients, entropy = policy_gradients(model, step.decisions, step.advantage, curiosity)
             policy_optimiser.descend(gradients, rate)
             gradients, error = critic_gradients(model.critic, step)
             critic_optimiser.descend(gradients, rate)
             losses.append((entropy, error))
+        if done % _ROUNDS_A_LEAGUE_MEMBER == 0:
+            play.league.admit(model)
         if done % _ROUNDS_A_REPORT == 0 or done == args.rounds:
             entropy, error = np.mean(losses, axis=0)
             progress = f"round {done}, {play.deals} deals, {time.process_time():.0f} s"
             print(f"{progress}: entropy {entropy:.3f}, critic's error {error:.4f}", flush=True)
-            _save(model, args.out)
+            save_stacks(args.out, model._asdict())
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -71,13 +77,12 @@ def _untrained(rng: np.random.Generator) -> Model:
     )
 
 
-def _save(model: Model, path: Path) -> None:
-    arrays = {
-        f"{name}{depth}": layer.astype(np.float16)
-        for name, layers in model._asdict().items()
-        for depth, layer in enumerate(layers)
-    }
-    np.savez(path, allow_pickle=False, **arrays)
+def _widened(saved: Model, fresh: Model) -> Model:
+    """Features that were appended since the model was saved start with no weight."""
+    for layers, wanted in zip(saved, fresh, strict=True):
+        bias_row = len(layers[0]) - 1
+        layers[0] = np.insert(layers[0], [bias_row] * (len(wanted[0]) - len(layers[0])), 0, axis=0)
+    return saved
 
 
 if __name__ == "__main__":

@@ -1,16 +1,19 @@
-"""The deals that training is played on: all nine combinations, with some house options and short hands."""
+"""The deals that training is played on: every mode, size and option, and some short hands."""
 
-from functools import cache
+from functools import lru_cache
 from random import Random
+from typing import Any
 
 import numpy as np
 
 from games.bots.learned.holdings import Array
 from games.bots.learned.simulator import Simulator
 from games.engine import MODES, Rules
+from games.engine.rules import DEFAULTS, SWITCHES, TONGZI_FROM
 
-_HOUSE_OPTION_ODDS = 0.08
-_SHORT_HAND_ODDS = 0.12
+_REGIONAL_ODDS = 0.3
+_HOUSE_OPTION_ODDS = 0.05
+_SHORT_HAND_ODDS = 0.08
 
 
 class Dealer:
@@ -21,7 +24,7 @@ class Dealer:
     def refill(self, simulator: Simulator) -> None:
         """Start a new deal in every row whose deal has ended."""
         for row in np.flatnonzero(simulator.ended).tolist():
-            rules = self._rules()
+            rules = self.rules()
             deck = self._shuffler.permutation(_deck(rules))
             size = rules.hand_size
             hands = [deck[seat * size : (seat + 1) * size] for seat in range(rules.players)]
@@ -29,18 +32,13 @@ class Dealer:
                 hands = [self._shortened(hand) for hand in hands]
             simulator.deal(row, rules, deck, hands, self._rng.randrange(rules.players))
 
-    def _rules(self) -> Rules:
+    def rules(self) -> Rules:
         rng = self._rng
-        bare, must_beat, hidden, jokers, tongzi_bonus = (rng.random() < _HOUSE_OPTION_ODDS for _ in range(5))
-        return Rules(
-            rng.choice(MODES),
-            rng.choice((2, 3, 4)),
-            kickers=not bare,
-            must_beat=must_beat,
-            hidden_cards=hidden,
-            jokers=jokers,
-            tongzi_bonus=tongzi_bonus,
-        )
+        unusual: dict[str, Any] = {name: not DEFAULTS[name] for name in SWITCHES}
+        unusual |= {"place_unit": rng.randrange(0, 201, 40), "tongzi_from": rng.choice([*TONGZI_FROM])}
+        options = {name: value for name, value in unusual.items() if rng.random() < _HOUSE_OPTION_ODDS}
+        game = Rules.regional if rng.random() < _REGIONAL_ODDS else Rules
+        return game(rng.choice(MODES), rng.choice((2, 3, 4)), **options)
 
     def _shortened(self, hand: Array) -> Array:
         """A practice position's hand: a few whole ranks and a few odd cards."""
@@ -51,6 +49,6 @@ class Dealer:
         return short
 
 
-@cache
+@lru_cache(maxsize=4096)
 def _deck(rules: Rules) -> Array:
     return np.array(rules.deck)

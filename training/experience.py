@@ -1,4 +1,4 @@
-"""Playing the policy against itself, and working out how much better than expected each move turned out."""
+"""Playing the policy against itself and the league, and judging how each move turned out."""
 
 from typing import NamedTuple
 
@@ -12,6 +12,7 @@ from games.bots.learned.options import options_of
 from games.bots.learned.simulator import Simulator
 
 from .dealing import Dealer
+from .league import League
 
 # Options this unlikely have next to no gradient, and leaving them out makes learning several times faster.
 _NEGLIGIBLE = 0.003
@@ -49,14 +50,16 @@ def log_chances(scores: Array, row: Array) -> Array:
 class SelfPlay:
     def __init__(self, model: Model, deals: int, seed: int) -> None:
         self._model = model
-        self._simulator, self._dealer = Simulator(deals), Dealer(seed)
+        self.simulator, self._dealer = Simulator(deals), Dealer(seed)
         self._rng = np.random.default_rng(seed)
-        self._dealer.refill(self._simulator)
+        self.league = League(model, deals, self._rng)
+        self._refill()
         self.deals = 0
 
     def gather(self, steps: int, trace: float) -> list[Step]:
         """`trace` is the λ of generalised advantage estimation."""
-        simulator, history = self._simulator, []
+        simulator, history = self.simulator, []
+        self.league.rotate()
         for _ in range(steps):
             seen, seats = open_cards(simulator), simulator.seats()
             value, before = prospects(self._model.critic, simulator, seen), simulator.standing()
@@ -64,7 +67,7 @@ class SelfPlay:
             reward = (simulator.standing() - before) / POINTS_A_UNIT
             history.append((decisions, seen, seats, value, reward, ~simulator.ended[:, None]))
             self.deals += int(simulator.ended.sum())
-            self._dealer.refill(simulator)
+            self._refill()
 
         gathered = []
         ahead = prospects(self._model.critic, simulator, open_cards(simulator))
@@ -78,18 +81,31 @@ class SelfPlay:
             )
         return gathered
 
+    def skip(self, steps: int) -> None:
+        """Play on, and learn nothing."""
+        for _ in range(steps):
+            self._move()
+            self._refill()
+
+    def _refill(self) -> None:
+        self.league.seat(np.flatnonzero(self.simulator.ended))
+        self._dealer.refill(self.simulator)
+
     def _move(self) -> Decisions:
-        positions = self._simulator.positions()
+        positions = self.simulator.positions()
         options = options_of(positions)
         context, choices = features_of(positions, options)
         scores = self._model.scores(context, choices, options.row)
+        leagues_turn = self.league.to_move(self.simulator)
+        theirs = np.flatnonzero(leagues_turn[options.row])
+        scores[theirs] = self.league.scores(positions.hand, context, choices[theirs], options.at(theirs))
         chosen = best_of(scores + self._rng.gumbel(size=len(scores)), options.row)
-        self._simulator.play(options.at(chosen))
-        self._simulator.pass_where_outgunned()
+        self.simulator.play(options.at(chosen))
+        self.simulator.pass_where_outgunned()
 
         serious = log_chances(scores, options.row) > np.log(_NEGLIGIBLE)
         serious[chosen] = True
-        in_doubt = np.bincount(options.row[serious]) > 1
+        in_doubt = (np.bincount(options.row[serious]) > 1) & ~leagues_turn
         kept = np.flatnonzero(serious & in_doubt[options.row])
         row = (in_doubt.cumsum() - 1)[options.row[kept]]
         picks = np.searchsorted(kept, chosen[in_doubt])

@@ -3,7 +3,6 @@
 import argparse
 import json
 import sys
-from dataclasses import fields
 from itertools import product
 from typing import Any, NamedTuple
 
@@ -12,9 +11,9 @@ from tqdm import tqdm
 from games.arena import Contest, CpuUse, Estimate, Summary
 from games.bots import LEVELS, SPARRING
 from games.engine import MODES, Rules
+from games.engine.rules import DEFAULTS, SWITCHES, TONGZI_FROM
 
 _BOTS = LEVELS + SPARRING
-_SWITCHES = {option.name: option.default for option in fields(Rules) if isinstance(option.default, bool)}
 _COLUMNS = "{:<12} {:>7} {:>7}  {:<21}  {:<21}  {}"
 
 
@@ -59,12 +58,19 @@ def _parser() -> argparse.ArgumentParser:
     add("--seed", type=int, default=1, help="picks the deals (1)")
     add("--mode", choices=MODES, action="append", help="only this mode; may be repeated")
     add("--players", type=int, choices=(2, 3, 4), action="append", help="only this count; may be repeated")
-    add("--cap", type=int, default=600, help="the score that ends a match (600)")
-    add("--max-deals", type=int, help="end a match after this many deals")
-    for name, default in _SWITCHES.items():
-        flag = ("--no-" if default else "--") + name.replace("_", "-")
-        add(flag, dest=name, action="store_false" if default else "store_true", help="a house option")
     add("--json", action="store_true", help="print the figures as JSON")
+    add("--regional", action="store_true", help="start from each game's regional set of options")
+    # An option that is not given stays out of the result, so that it does not undo the regional set.
+    add = parser.add_argument_group("house options", argument_default=argparse.SUPPRESS).add_argument
+    add("--cap", type=int, help="the score that ends a match (600)")
+    add("--no-cap", dest="cap", action="store_const", const=None, help="needs --max-deals")
+    add("--max-deals", type=int, help="end a match after this many deals")
+    add("--end-reward", type=int, help="for the highest score (0)")
+    add("--place-unit", type=int, help="what 1st and 3rd earn with four players (80)")
+    add("--tongzi-from", choices=TONGZI_FROM, help="the lowest tongzi that earns a bonus (K)")
+    for name in SWITCHES:
+        flag = ("--no-" if DEFAULTS[name] else "--") + name.replace("_", "-")
+        add(flag, dest=name, action="store_false" if DEFAULTS[name] else "store_true")
     return parser
 
 
@@ -74,9 +80,10 @@ def _contests(args: argparse.Namespace, cpu: dict[str, CpuUse]) -> list[Contest]
             raise ValueError(f"there is no bot {bot!r}; choose from {', '.join(_BOTS)}")
     if args.matches < 1:
         raise ValueError("--matches must be at least 1")
-    options = {name: getattr(args, name) for name in ("cap", "max_deals", *_SWITCHES)}
+    options = {name: value for name, value in vars(args).items() if name in DEFAULTS}
+    game = Rules.regional if args.regional else Rules
     return [
-        Contest(Rules(mode, players, **options), args.challenger, opponent, args.seed, cpu)
+        Contest(game(mode, players, **options), args.challenger, opponent, args.seed, cpu)
         for opponent, mode, players in product(args.opponents, args.mode or MODES, args.players or (2, 3, 4))
     ]
 

@@ -53,7 +53,9 @@ def _heading(rules: Rules, words: Words) -> str:
     parts = [words.labels[rules.mode]]
     for option in fields(rules)[1:]:
         value = getattr(rules, option.name)
-        if value != option.default or option.name == "cap":
+        if option.name == "cap" and value is None:
+            parts.append(words.labels["no_cap"])
+        elif value != option.default or option.name == "cap":
             parts.append(words.options[option.name].format(value))
     return words.comma.join(parts)
 

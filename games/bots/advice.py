@@ -6,7 +6,7 @@ from typing import NamedTuple
 from games.engine import Cards, IllegalMove, Play, View, bonus_for, card_points, playable, read_play
 from games.engine.cards import by_rank
 
-from . import heuristic
+from . import heuristic, normal
 from .breakage import broken_shape
 from .hinting import hints
 
@@ -56,7 +56,7 @@ def advise(view: View) -> list[Advice]:
         return []
     plays = hints(view)
     may_pass = view.to_beat is not None and not (view.rules.must_beat and plays)
-    moves = [heuristic.choose(view, heuristic.NORMAL), *_going_out(view), *plays, *[()] * may_pass]
+    moves = [normal.choose(view), *_going_out(view), *plays, *[()] * may_pass]
     return [Advice(cards, _reason(view, cards)) for cards in dict.fromkeys(map(_sorted, moves))]
 
 

@@ -2,6 +2,7 @@
 
 from games.engine import Cards, View
 
+from . import normal
 from .heuristic import NORMAL, sensible_plays
 
 MAX_HINTS = 12
@@ -13,4 +14,4 @@ def hints(view: View) -> list[Cards]:
     What `normal` would play comes first, then the other shapes from the cheapest, and last of all the plays
     that break up a bomb or better.
     """
-    return sensible_plays(view, NORMAL)[:MAX_HINTS]
+    return sensible_plays(view, NORMAL, normal.choose(view))[:MAX_HINTS]

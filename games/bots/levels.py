@@ -2,12 +2,11 @@
 
 import os
 from collections.abc import Callable
-from functools import partial
 from random import Random
 
 from games.engine import Cards, View
 
-from . import easy, heuristic, sparring
+from . import beginner, easy, normal, sparring
 
 # Set here, before anything in this package loads NumPy. The model's matrices are small, and more threads
 # would only spin on cores that the tables need.
@@ -16,16 +15,23 @@ os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 Bot = Callable[[View, Random], Cards]
 
 
-def _hard(view: View, rng: Random, *, look_ahead: bool = True) -> Cards:
+def _hard(view: View, rng: Random) -> Cards:
     # Imported late, so that a process that only gives hints never loads NumPy.
     from . import hard
 
-    return hard.choose(view, rng, look_ahead=look_ahead)
+    return hard.choose(view, rng)
+
+
+def _instinct(view: View, rng: Random) -> Cards:
+    from . import hard
+
+    return hard.instinct(view)
 
 
 _LEVELS: dict[str, Bot] = {
     "easy": lambda view, rng: easy.choose(view),
-    "normal": lambda view, rng: heuristic.choose(view, heuristic.NORMAL),
+    "beginner": beginner.choose,
+    "normal": lambda view, rng: normal.choose(view),
     "hard": _hard,
 }
 _SPARRING: dict[str, Bot] = {
@@ -33,7 +39,7 @@ _SPARRING: dict[str, Bot] = {
     "hoarder": sparring.hoarder,
     "sprinter": sparring.sprinter,
     "erratic": sparring.erratic,
-    "instinct": partial(_hard, look_ahead=False),
+    "instinct": _instinct,
 }
 _BOTS = _LEVELS | _SPARRING
 

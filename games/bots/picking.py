@@ -5,10 +5,9 @@ from collections.abc import Iterable, Iterator
 
 from games.engine import Card, Cards, IllegalMove, Play, Shape, View, read_play
 from games.engine.cards import by_rank, without
+from games.engine.shapes import WIDTHS
 
 from .heuristic import Split
-
-_WIDTH = {Shape.SINGLE: 1, Shape.PAIR: 2, Shape.PAIR_RUN: 2, Shape.TRIPLE: 3, Shape.PLANE: 3}
 
 
 def answers_by_card(view: View) -> dict[Card, Cards]:
@@ -40,7 +39,7 @@ def run_in(view: View, swept: Cards) -> Cards:
         runs = [_body(groups, range(low, high + 1), width) for width in (3, 2)]
     elif to_beat.length > 1:
         starts = range(low, high - to_beat.length + 2)
-        runs = [_body(groups, range(at, at + to_beat.length), _WIDTH[to_beat.shape]) for at in starts]
+        runs = [_body(groups, range(at, at + to_beat.length), WIDTHS[to_beat.shape]) for at in starts]
     else:
         runs = []
     return _first_legal(view, runs) or swept
@@ -79,7 +78,7 @@ def _in_kind(groups: dict[int, Cards], card: Card, to_beat: Play) -> Iterator[Ca
     groups = {**groups, card.rank: (card, *without(groups[card.rank], [card]))}
     for low in range(card.rank, card.rank - to_beat.length, -1):
         if low + to_beat.length - 1 > to_beat.rank:
-            yield _body(groups, range(low, low + to_beat.length), _WIDTH[to_beat.shape])
+            yield _body(groups, range(low, low + to_beat.length), WIDTHS[to_beat.shape])
 
 
 def _body(groups: dict[int, Cards], ranks: range, width: int) -> Cards:

@@ -16,10 +16,10 @@ def big_plays(rules: Rules, hand: Cards, floor: int) -> list[Cards]:
         if order > _ABOVE_EVERY_ORDER:
             continue
         if shape is BOMB:
-            _add_bombs(plays, plenty, order)
+            _add_bombs(rules, plays, plenty, order)
         elif shape is DIZHA:
             for group in plenty:
-                if len(group) >= 8 and group[0] >> 2 > order and (dizha := _dizha(group)):
+                if len(group) >= 8 and group[0] >> 2 > order and (dizha := _dizha(rules, group)):
                     plays.append(dizha)
         else:
             for cards in tongzis if shape is TONGZI else xis:
@@ -51,28 +51,32 @@ def _gather(hand: Cards) -> tuple[list[Cards], list[Cards], list[Cards]]:
     return plenty, tongzis, xis
 
 
-def _add_bombs(plays: list[Cards], groups: list[Cards], order: int) -> None:
+def _add_bombs(rules: Rules, plays: list[Cards], groups: list[Cards], order: int) -> None:
     size = order // BOMB_STEP if order > 0 else 4
     while groups:
         longer = []
         for group in groups:
             spare = len(group) - size
-            if spare >= 0 and size * BOMB_STEP + (group[0] >> 2) > order and (bomb := _bomb(group, size)):
+            if (
+                spare >= 0
+                and size * BOMB_STEP + (group[0] >> 2) > order
+                and (bomb := _bomb(rules, group, size))
+            ):
                 plays.append(bomb)
             if spare > 0:
                 longer.append(group)
         groups, size = longer, size + 1
 
 
-def _bomb(group: Cards, size: int) -> Cards:
+def _bomb(rules: Rules, group: Cards, size: int) -> Cards:
     """The lowest `size` cards of a rank that read as a plain bomb; none if they can only be more."""
     if size == 4 and group[0] == group[3]:
         return group[1:5] if len(group) > 4 else ()
-    if size == 8 and _dizha(group[:8]):
+    if size == 8 and _dizha(rules, group[:8]):
         return group[:5] + group[6:9] if len(group) > 8 else ()
     return group[:size]
 
 
-def _dizha(group: Cards) -> Cards:
+def _dizha(rules: Rules, group: Cards) -> Cards:
     paired = [card for card in dict.fromkeys(group) if group.count(card) >= 2]
-    return tuple(sorted(paired * 2)) if len(paired) == 4 else ()
+    return tuple(sorted(paired * 2)) if len(paired) == 4 and rules.has_dizha else ()

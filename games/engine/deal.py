@@ -7,7 +7,7 @@ from .cards import Card, Cards, card_points, without
 from .errors import IllegalMove
 from .plays import playable
 from .rules import Rules
-from .scoring import bonus_for, place_points
+from .scoring import place_points, trick_bonus
 from .shapes import Play, read_play
 from .trick import Move, Trick, cards_in
 
@@ -77,8 +77,7 @@ class Deal(NamedTuple):
         if left:
             return deal
         out = (*self.finish_order, seat)
-        closing = len(out) == self.rules.players - 1 or self.rules.partner_of(seat) in out
-        return deal._replace(finish_order=out, closing=closing)
+        return deal._replace(finish_order=out, closing=places_are_settled(self.rules, out))
 
     def _pass(self, seat: int) -> "Deal":
         if self.table is None or self.table_seat is None:
@@ -95,9 +94,8 @@ class Deal(NamedTuple):
         winner, play = self.table_seat, self.table
         assert winner is not None
         assert play is not None
-        taken = Trick(
-            self.trick, winner, play, card_points(cards_in(self.trick)), bonus_for(self.rules, play)
-        )
+        bonus = trick_bonus(self.rules, self.trick, play)
+        taken = Trick(self.trick, winner, play, card_points(cards_in(self.trick)), bonus)
         leader = None if self.closing else self._leader_after(winner)
         side = self.rules.side_of(winner)
         return self._replace(
@@ -123,6 +121,11 @@ class Deal(NamedTuple):
             if self.hands[following]:
                 return following
         return seat
+
+
+def places_are_settled(rules: Rules, out: Sequence[int]) -> bool:
+    """Whether the last trick starts to close once the last of these seats has gone out."""
+    return len(out) == rules.players - 1 or rules.partner_of(out[-1]) in out
 
 
 def _added(column: tuple[int, ...], side: int, points: int) -> tuple[int, ...]:

@@ -39,6 +39,8 @@ CAUSES: Mapping[str, str] = {
     "not_a_switch": gettext_noop("{field} must be true or false"),
     "out_of_range": gettext_noop("{field} must be a whole number from {low} to {high}, not {found}"),
     "not_in_tens": gettext_noop("{field} must be a multiple of 10"),
+    "not_a_choice": gettext_noop("{field} must be one of {choices}"),
+    "endless": gettext_noop("a match with no cap needs max_deals"),
     "unknown_format": gettext_noop("format must be {expected}"),
     "unknown_option": gettext_noop("rules has no option named {key}"),
     "unknown_mode": gettext_noop("mode must be one of {modes}"),

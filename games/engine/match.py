@@ -123,4 +123,4 @@ class Match:
 
     def _is_over(self) -> bool:
         scores = self.deal_scores
-        return len(scores) == self.rules.max_deals or max(self._columns(scores)[0]) >= self.rules.cap
+        return self.rules.ends_match(len(scores), self._columns(scores)[0])

@@ -4,13 +4,11 @@ from collections.abc import Iterable, Iterator
 from functools import partial
 
 from .big_plays import big_plays
-from .cards import ACE, FIVE, TWO, Card, Cards, by_rank, without
+from .cards import FIVE, TWO, Card, Cards, by_rank, without
 from .rules import Rules
-from .shapes import PAIR, PAIR_RUN, PLANE, SINGLE, TRIPLE, Play, Shape, read_play
+from .shapes import PAIR_RUN, PLANE, TRIPLE, WIDTHS, Play, Shape, read_play
 
 Groups = dict[int, list[Card]]
-
-_WIDTH = {SINGLE: 1, PAIR: 2, PAIR_RUN: 2, TRIPLE: 3, PLANE: 3}
 
 
 def playable(rules: Rules, hand: Iterable[Card], over: Play | None = None) -> Iterator[Cards]:
@@ -34,25 +32,26 @@ def _size_then_suits(rank: int, cards: Cards) -> tuple[int, list[Card]]:
 
 
 def _leads_topped_by(rules: Rules, groups: Groups, rank: int) -> Iterator[Cards]:
-    for shape, width in _WIDTH.items():
+    for shape, width in WIDTHS.items():
         if len(groups[rank]) < width:
             continue
         if shape is not PAIR_RUN and shape is not PLANE:
             yield from _ordinary(rules, groups, shape, rank, 1, None)
             continue
         for length in range(2, rank - FIVE + 2):
-            if rank > ACE or len(groups.get(rank - length + 1, ())) < width:
+            if rank > rules.run_top(width) or len(groups.get(rank - length + 1, ())) < width:
                 break
             yield from _ordinary(rules, groups, shape, rank, length, None)
 
 
 def _answers(rules: Rules, groups: Groups, over: Play) -> Iterator[Cards]:
     shape, _cards, floor, length, _strength = over
-    width = _WIDTH[shape]
+    width = WIDTHS[shape]
+    highest = rules.run_top(width) if length > 1 else 0
     run_ending_at: dict[int, int] = {}
     for rank, group in groups.items():
         if len(group) >= width:
-            run = run_ending_at[rank] = run_ending_at.get(rank - 1, 0) + 1 if rank <= ACE else 1
+            run = run_ending_at[rank] = run_ending_at.get(rank - 1, 0) + 1 if rank <= highest else 1
             if rank > floor and run >= length:
                 if width < 3 and length == 1:
                     yield tuple(group[:width])
@@ -64,7 +63,7 @@ def _ordinary(
     rules: Rules, groups: Groups, shape: Shape, top: int, length: int, over: Play | None
 ) -> Iterator[Cards]:
     """The hand has enough cards of each rank that the shape spans."""
-    width, span = _WIDTH[shape], range(top - length + 1, top + 1)
+    width, span = WIDTHS[shape], range(top - length + 1, top + 1)
     body: Cards = ()
     for rank in span:
         body += tuple(groups[rank][:width])
@@ -74,16 +73,16 @@ def _ordinary(
     if not is_tongzi:
         yield body
     if width == 3 and rules.kickers:
-        for kickers in _kickers(groups, body, span, needs_one=is_tongzi):
+        for kickers in _kickers(rules, groups, body, span, needs_one=is_tongzi):
             # Kickers can change the reading, into a bomb or a longer plane; that one is listed in its place.
             play = read_play(rules, body + kickers, over)
             if play.shape is shape and play.rank == top and play.length == length:
                 yield play.cards
 
 
-def _kickers(groups: Groups, body: Cards, span: range, needs_one: bool) -> Iterable[Cards]:
+def _kickers(rules: Rules, groups: Groups, body: Cards, span: range, needs_one: bool) -> Iterable[Cards]:
     """Sets of kickers, fewest first: loose low cards, or all the rest if that empties the hand."""
-    room, spare = 2 * len(span), -len(body)
+    room, spare = rules.kickers_a_triple * len(span), -len(body)
     singles: list[Card] = []
     pairs: list[Card] = []
     for rank, group in groups.items():

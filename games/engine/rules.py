@@ -1,17 +1,38 @@
 """A room's rule options, and the deck and hands that follow from them."""
 
 from collections import Counter
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, dataclass, fields
 from functools import cache
+from typing import Any
 
-from .cards import JOKERS, SUITED_CARDS, Card, Cards
+from .cards import ACE, BIG_JOKER, FIVE, JACK, JOKERS, KING, SUITED_CARDS, TWO, Card, Cards
 from .errors import BadInput, quoted
 
 MODES = ("three_decks", "four_decks", "happy_xi")
-LIMITS = {"players": (2, 4), "cap": (100, 5000), "max_deals": (1, 50), "end_reward": (0, 1000)}
+LIMITS = {
+    "players": (2, 4),
+    "cap": (100, 5000),
+    "max_deals": (1, 50),
+    "end_reward": (0, 1000),
+    "place_unit": (0, 200),
+}
+TONGZI_FROM = {"K": KING, "J": JACK, "5": FIVE}
 
-_SWITCHES = ("kickers", "must_beat", "hidden_cards", "jokers", "tongzi_bonus")
+_IN_TENS = ("end_reward", "place_unit")
+_ENDS_OF_A_MATCH = ("cap", "max_deals")
+_FIRST_RELEASED = 10
+"""How many options, from the top, every reader of records knows."""
+_REGIONAL: dict[str, dict[str, Any]] = {
+    "four_decks": {
+        "dizha": False,
+        "suit_order": False,
+        "kickers": False,
+        "high_runs": True,
+        "xi_accumulates": True,
+    },
+    "happy_xi": {"dizha": False, "tongzi_bonus": True},
+}
 _HAND_SIZES = {
     "three_decks": {2: 33, 3: 44, 4: 33},
     "four_decks": {2: 44, 3: 44, 4: 46},
@@ -31,7 +52,7 @@ class Rules:
 
     mode: str
     players: int
-    cap: int = 600
+    cap: int | None = 600
     max_deals: int | None = None
     end_reward: int = 0
     kickers: bool = True
@@ -39,21 +60,79 @@ class Rules:
     hidden_cards: bool = False
     jokers: bool = False
     tongzi_bonus: bool = False
+    dizha: bool = True
+    suit_order: bool = True
+    high_runs: bool = False
+    xi_accumulates: bool = False
+    place_unit: int = 80
+    tongzi_from: str = "K"
 
     def __post_init__(self) -> None:
         if self.mode not in MODES:
             raise BadInput("unknown_mode", modes=", ".join(MODES))
         for name, (low, high) in LIMITS.items():
             value = getattr(self, name)
-            if name == "max_deals" and value is None:
+            if name in _ENDS_OF_A_MATCH and value is None:
                 continue
             if type(value) is not int or not low <= value <= high:
                 raise BadInput("out_of_range", field=name, low=low, high=high, found=quoted(value))
-        if self.end_reward % 10:
-            raise BadInput("not_in_tens", field="end_reward")
-        for name in _SWITCHES:
+            if name in _IN_TENS and value % 10:
+                raise BadInput("not_in_tens", field=name)
+        if self.cap is None and self.max_deals is None:
+            raise BadInput("endless")
+        for name in SWITCHES:
             if type(getattr(self, name)) is not bool:
                 raise BadInput("not_a_switch", field=name)
+        if type(self.tongzi_from) is not str or self.tongzi_from not in TONGZI_FROM:
+            choices = ", ".join(f'"{rank}"' for rank in TONGZI_FROM)
+            raise BadInput("not_a_choice", field="tongzi_from", choices=choices)
+
+    @classmethod
+    def regional(cls, mode: str, players: int, **options: Any) -> "Rules":
+        """The game as the commercial 打筒子 apps play it, with `options` on top."""
+        places = {"place_unit": 60} if players == 4 and mode != "four_decks" else {}
+        return cls(mode, players, **{**_REGIONAL.get(mode, {}), **places, **options})
+
+    def written(self) -> dict[str, Any]:
+        """The options as they are stored, and as a record names them."""
+        return without_later_defaults(asdict(self))
+
+    @property
+    def idle_options(self) -> tuple[str, ...]:
+        """The options that change nothing in this game, whatever their values."""
+        has_effect = {
+            "hidden_cards": self.can_hide_cards,
+            "jokers": self.mode == "three_decks",
+            "tongzi_bonus": self.mode == "happy_xi",
+            "dizha": self.mode != "three_decks",
+            "xi_accumulates": self.copies == 4,
+            "place_unit": self.players == 4,
+            "tongzi_from": self.pays_tongzi,
+        }
+        return tuple(name for name, matters in has_effect.items() if not matters)
+
+    def run_top(self, width: int) -> int:
+        """The highest rank in a pair run (`width` 2) or a plane (`width` 3)."""
+        if not self.high_runs:
+            return ACE
+        return BIG_JOKER if width == 2 else TWO
+
+    @property
+    def kickers_a_triple(self) -> int:
+        """How many cards a triple may carry, alone or in a plane."""
+        return 2 if self.kickers else 0
+
+    @property
+    def has_dizha(self) -> bool:
+        return self.dizha or self.mode == "three_decks"
+
+    @property
+    def pays_tongzi(self) -> bool:
+        return self.mode == "three_decks" or (self.mode == "happy_xi" and self.tongzi_bonus)
+
+    def ends_match(self, deals: int, score: Sequence[int]) -> bool:
+        """Whether the match is over once this many deals have left the sides with these scores."""
+        return deals == self.max_deals or (self.cap is not None and max(score) >= self.cap)
 
     @property
     def copies(self) -> int:
@@ -103,3 +182,13 @@ class Rules:
         for card, count in Counter(card for hand in hands for card in hand).items():
             if count > in_deck[card]:
                 raise BadInput("not_in_deck", card=str(card), count=count, limit=in_deck[card])
+
+
+DEFAULTS: Mapping[str, Any] = {option.name: option.default for option in fields(Rules)[2:]}
+SWITCHES = tuple(name for name, default in DEFAULTS.items() if isinstance(default, bool))
+_LATER_DEFAULTS = [(option.name, option.default) for option in fields(Rules)[_FIRST_RELEASED:]]
+
+
+def without_later_defaults(options: Mapping[str, Any]) -> dict[str, Any]:
+    """A reader refuses an option that it does not know, so a later one is named only where it was changed."""
+    return {name: value for name, value in options.items() if (name, value) not in _LATER_DEFAULTS}

@@ -1,23 +1,23 @@
 """Bonuses, place points and the end reward."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from .cards import ACE, KING, TWO
-from .rules import Rules
+from .rules import TONGZI_FROM, Rules
 from .shapes import Play, Shape
+from .trick import Move, Trick
 
-_TONGZI_BONUS = {KING: 100, ACE: 200, TWO: 300}
+_TONGZI_BONUS = {ACE: 200, TWO: 300}
 _HAPPY_XI_BONUS = {KING: 500, ACE: 600, TWO: 700}
 _SOLO_PLACE_POINTS = {2: (60, -60), 3: (100, -40, -60)}
-_POINTS_BY_PARTNERS_PLACE = {2: 160, 3: 80, 4: 0}
+_UNITS_BY_PARTNERS_PLACE = {2: 2, 3: 1, 4: 0}
 
 
 def bonus_for(rules: Rules, play: Play) -> int:
     """What `play` earns in the bonus column if it takes its trick."""
-    three_decks = rules.mode == "three_decks"
-    if play.shape is Shape.TONGZI and (three_decks or (rules.mode == "happy_xi" and rules.tongzi_bonus)):
-        return 400 if play.rank > TWO else _TONGZI_BONUS.get(play.rank, 0)
-    if play.shape is Shape.DIZHA and three_decks:
+    if play.shape is Shape.TONGZI and rules.pays_tongzi and play.rank >= TONGZI_FROM[rules.tongzi_from]:
+        return 400 if play.rank > TWO else _TONGZI_BONUS.get(play.rank, 100)
+    if play.shape is Shape.DIZHA and rules.mode == "three_decks":
         return 400
     if play.shape is Shape.XI:
         if rules.mode == "happy_xi":
@@ -26,13 +26,37 @@ def bonus_for(rules: Rules, play: Play) -> int:
     return 0
 
 
+def stays_in_trick(rules: Rules, play: Play) -> bool:
+    """Whether its bonus goes to whoever takes the trick, even if it is beaten."""
+    return rules.xi_accumulates and play.shape is Shape.XI
+
+
+def pooled_bonus(rules: Rules, moves: Iterable[Move]) -> int:
+    """The bonuses among a trick's moves that go to whoever takes it."""
+    return sum([bonus_for(rules, play) for _seat, play in moves if play and stays_in_trick(rules, play)])
+
+
+def trick_bonus(rules: Rules, moves: Iterable[Move], last: Play) -> int:
+    """The bonus for taking a trick of these moves, in which `last` stands."""
+    return pooled_bonus(rules, moves) if stays_in_trick(rules, last) else bonus_for(rules, last)
+
+
+def paid_moves(rules: Rules, trick: Trick) -> list[tuple[int, Play]]:
+    """The seats and plays whose bonuses add up to the trick's."""
+    return [
+        (seat, play)
+        for seat, play in trick.moves
+        if play and bonus_for(rules, play) and (play == trick.play or stays_in_trick(rules, play))
+    ]
+
+
 def place_points(rules: Rules, finish_order: Sequence[int]) -> tuple[int, ...]:
     """Each side's place points for a deal that has ended with these seats out."""
     places = [*finish_order, *(seat for seat in range(rules.players) if seat not in finish_order)]
     partner = rules.partner_of(places[0])
     if partner is None:
         return tuple(_SOLO_PLACE_POINTS[rules.players][places.index(seat)] for seat in range(rules.players))
-    points = _POINTS_BY_PARTNERS_PLACE[places.index(partner) + 1]
+    points = rules.place_unit * _UNITS_BY_PARTNERS_PLACE[places.index(partner) + 1]
     return (points, -points) if rules.side_of(partner) == 0 else (-points, points)
 
 

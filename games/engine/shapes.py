@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from enum import StrEnum
 from typing import NamedTuple
 
-from .cards import ACE, TWO, Card, Cards
+from .cards import TWO, Card, Cards
 from .errors import IllegalMove
 from .rules import Rules
 
@@ -24,6 +24,9 @@ class Shape(StrEnum):
 # Looking a member up on its enum is slow in Python 3.11.
 SINGLE, PAIR, PAIR_RUN, TRIPLE, PLANE, BOMB, DIZHA, TONGZI, XI = Shape
 
+WIDTHS = {SINGLE: 1, PAIR: 2, PAIR_RUN: 2, TRIPLE: 3, PLANE: 3}
+"""How many cards of each of its ranks an ordinary shape has, without kickers."""
+
 # A big play's strength is that of its shape, plus its order within the shape.
 _BOMB_STRENGTH = 10_000
 _FOUR_DECK_STRENGTHS = {BOMB: _BOMB_STRENGTH, DIZHA: 20_000, TONGZI: 30_000, XI: 40_000}
@@ -38,7 +41,7 @@ BOMB_STEP = 32
 
 def big_shapes(rules: Rules) -> tuple[Shape, ...]:
     """The shapes that beat every ordinary one, weakest first."""
-    return tuple(BASE_STRENGTHS[rules.mode])
+    return tuple(shape for shape in BASE_STRENGTHS[rules.mode] if shape is not DIZHA or rules.has_dizha)
 
 
 class Play(NamedTuple):
@@ -77,11 +80,13 @@ def read_play(rules: Rules, cards: Iterable[Card], over: Play | None = None) -> 
         elif size <= 4 and ordered[0] == ordered[-1] and (size == 3 or rules.copies == 4):
             shape = TONGZI if size == 3 else XI
             strength = BASE_STRENGTHS[rules.mode][shape] + ordered[0]
+            if not rules.suit_order:
+                strength |= 3  # Every suit counts as the highest.
         elif size == 3:
             shape = TRIPLE
         elif rank > TWO:
             raise IllegalMove("not_a_shape")
-        elif size == 8 and ordered[::2] == ordered[1::2] and len(set(ordered)) == 4:
+        elif size == 8 and ordered[::2] == ordered[1::2] and len(set(ordered)) == 4 and rules.has_dizha:
             shape, strength = DIZHA, BASE_STRENGTHS[rules.mode][DIZHA] + rank
         else:
             shape, strength = BOMB, _BOMB_STRENGTH + size * BOMB_STEP + rank
@@ -99,28 +104,29 @@ def _read_several_ranks(rules: Rules, cards: Cards, size: int, over: Play | None
             if not rules.kickers:
                 raise IllegalMove("not_a_shape")
             return _new(Play, (TRIPLE, cards, rank, 1, 0))
-    if _is_pair_run(cards, size):
+    if _is_pair_run(rules, cards, size):
         return _new(Play, (PAIR_RUN, cards, cards[-1] >> 2, size // 2, 0))
     return _read_plane(rules, cards, size, over)
 
 
-def _is_pair_run(cards: Cards, size: int) -> bool:
+def _is_pair_run(rules: Rules, cards: Cards, size: int) -> bool:
     doubled_rank = (cards[0] >> 2) * 2
     for card in cards:
         if card >> 2 != doubled_rank // 2:
             return False
         doubled_rank += 1
-    return size % 2 == 0 and cards[-1] >> 2 <= ACE
+    return size % 2 == 0 and cards[-1] >> 2 <= rules.run_top(2)
 
 
 def _read_plane(rules: Rules, cards: Cards, size: int, over: Play | None) -> Play:
     run_ending_at: dict[int, int] = {}
+    highest = rules.run_top(3)
     for at in range(2, size):
         rank = cards[at] >> 2
-        if rank == cards[at - 2] >> 2 and rank <= ACE:
+        if rank == cards[at - 2] >> 2 and rank <= highest:
             run_ending_at[rank] = run_ending_at.get(rank - 1, 0) + 1
     length = max(run_ending_at.values()) if run_ending_at else 0
-    room = 5 if rules.kickers else 3
+    room = 3 + rules.kickers_a_triple
     if over is not None and over.shape is PLANE and over.length < length and size <= over.length * room:
         length = over.length
     if length >= 2 and size <= length * room:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from .cards import Cards, card_points, without
 from .deal import Deal, DealScore
 from .rules import Rules
+from .scoring import trick_bonus
 from .shapes import Play
 from .trick import Move, Trick, cards_in
 
@@ -43,6 +44,11 @@ class View(NamedTuple):
     @property
     def trick_points(self) -> int:
         return card_points(cards_in(self.trick))
+
+    @property
+    def trick_bonus(self) -> int:
+        """The bonus that the open trick pays if the play on the table stands."""
+        return trick_bonus(self.rules, self.trick, self.table) if self.table else 0
 
     @property
     def played(self) -> Cards:

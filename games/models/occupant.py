@@ -5,7 +5,9 @@ from django.db import models
 from django.utils import translation
 from django.utils.translation import gettext_lazy as _
 
-BOT_LEVELS = {"easy": _("Easy"), "normal": _("Normal"), "hard": _("Hard")}
+BOT_LEVELS = {"easy": _("Easy"), "beginner": _("Beginner"), "normal": _("Normal"), "hard": _("Hard")}
+OFFERED_LEVELS = {level: name for level, name in BOT_LEVELS.items() if level != "easy"}
+"""`easy` would teach a person the wrong game. Programs may still ask for it."""
 _BOT_NAMES = (_("Bot A"), _("Bot B"), _("Bot C"), _("Bot D"))
 
 

@@ -1,15 +1,13 @@
 from collections.abc import Mapping
-from dataclasses import MISSING, fields
 from typing import Any
 
 from games.engine import Rules
-
-_DEFAULTS = {rule.name: rule.default for rule in fields(Rules) if rule.default is not MISSING}
+from games.engine.rules import DEFAULTS
 
 
 def with_defaults(stored: Mapping[str, Any]) -> dict[str, Any]:
-    """Stored options lack every rule that was added since they were chosen."""
-    return {**stored, **{name: value for name, value in _DEFAULTS.items() if name not in stored}}
+    """Stored options lack the later rules that were left at their defaults."""
+    return {**stored, **{name: value for name, value in DEFAULTS.items() if name not in stored}}
 
 
 def rules_from(stored: Any) -> Rules | None:

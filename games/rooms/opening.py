@@ -24,7 +24,7 @@ _PRACTICE = {"turn_seconds": 0, "card_counter": True}
 def room_fields(options: Mapping[str, Any]) -> dict[str, Any]:
     """A room's columns, from one flat set of options. Those left out have their defaults."""
     rules = engine.Rules(**{name: options[name] for name in RULE_NAMES if name in options})
-    return {"rules": asdict(rules), **{name: options[name] for name in Room.OPTIONS if name in options}}
+    return {"rules": rules.written(), **{name: options[name] for name in Room.OPTIONS if name in options}}
 
 
 @contextmanager

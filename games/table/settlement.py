@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from games import engine
+from games.engine.scoring import paid_moves
 from games.models import Match, Player, Result
 
 from . import verdicts
@@ -46,7 +47,10 @@ def _results(
     if game.status != match.status:
         raise ValueError(f"the match is stored as {match.status}, but its log leaves it {game.status}")
     report = game.report()
-    bonus_tricks = [trick for deal in deals for trick in deal.view(None).tricks if trick.bonus]
+    tricks = [trick for deal in deals for trick in deal.view(None).tricks if trick.bonus]
+    bonuses = [
+        (trick.winner, play.shape) for trick in tricks for _seat, play in paid_moves(game.rules, trick)
+    ]
     results = []
     for player, verdict in zip(players, decided, strict=True):
         side = game.rules.side_of(player.index)
@@ -54,10 +58,8 @@ def _results(
             Result(
                 match_id=match.pk,
                 side=side,
-                bonus_shapes=Counter(
-                    trick.play.shape for trick in bonus_tricks if trick.winner == player.index
-                ),
                 **{name: getattr(verdict, name) for name in ("place", "absence", "by_bot", "rating_rule")},
+                bonus_shapes=Counter(shape for winner, shape in bonuses if winner == player.index),
                 **{name: getattr(player, name) for name in ("index", "user_id", "bot", "name", "avatar")},
                 **{name: report[name][side] for name in ("score", "bonus", "end_reward", "total")},
             )

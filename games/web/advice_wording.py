@@ -7,6 +7,7 @@ from django.utils.translation import gettext_lazy as _
 from games.bots import Advice, Reason, broken_shape
 from games.engine import View, bonus_for, card_points, playable, read_play
 from games.engine.cards import by_rank
+from games.engine.scoring import pooled_bonus
 
 from .wording import SHAPE_NAMES, rank_name
 
@@ -53,7 +54,7 @@ def _facts(advice: Advice, view: View) -> dict[str, object]:
     return {
         "points": view.trick_points,
         "broken": broken and SHAPE_NAMES[broken],
-        "bonus": bonus_for(rules, play),
+        "bonus": bonus_for(rules, play) + pooled_bonus(rules, view.trick),
         "point_ranks": gettext(", ").join(point_ranks),
         "left": len(hand) - len(play.cards),
     }

@@ -55,7 +55,10 @@ def is_true(reason, match, view, cards):
         Reason.GO_OUT: lambda: not after.view(seat).hand,
         Reason.LAST_TRICK: lambda: after.to_move is None and after.view(None).tricks[-1].winner == seat,
         Reason.BREAKS_SHAPE: lambda: broken_shape(rules, hand, play),
-        Reason.BONUS: lambda: rules.must_beat or taken_trick()[0].bonus == bonus_for(rules, play) > 0,
+        Reason.BONUS: lambda: (
+            rules.must_beat
+            or taken_trick()[0].bonus == after.view(None).trick_bonus >= bonus_for(rules, play) > 0
+        ),
         Reason.ADD_POINTS: lambda: on_partner and card_points(cards) and not play.strength,
         Reason.BEATS_PARTNER: lambda: on_partner,
         Reason.BLOCK: lambda: on_rival and 0 < view.hand_sizes[view.table_seat] <= 4,

@@ -34,7 +34,7 @@ def test_hints_rise_from_the_cheapest_and_end_with_the_last_resort():
 
 def test_normal_s_choice_comes_first():
     view = view_after(["6S 5D", "7S 9H 2S"], "6S")
-    assert list(map(format_cards, hints(view))) == ["2S", "7S", "9H"]
+    assert list(map(format_cards, hints(view))) == ["9H", "7S", "2S"]
 
 
 @pytest.mark.parametrize(

@@ -30,7 +30,7 @@ def test_no_tongzi_is_broken_up_for_a_pair(level, mode, pair):
 
 @each_level
 @each_mode
-@pytest.mark.parametrize("others", [["8C"], ["8C", JUNK[0]], [JUNK[0], "8C"], ["8C", JUNK[0], JUNK[1]]])
+@pytest.mark.parametrize("others", [["8C", JUNK[0]], [JUNK[0], "8C"], ["8C", JUNK[0], JUNK[1]]])
 @pytest.mark.parametrize(
     ("hand", "sound"),
     [
@@ -45,9 +45,23 @@ def test_no_low_single_is_led_to_an_opponent_with_one_card(level, mode, others, 
 
 
 @each_level
+@each_mode
+@pytest.mark.parametrize(("hand", "right"), [("6S 9H 2S", "9H"), ("6S 7D JS JS", "7D")])
+def test_a_high_card_is_kept_for_the_last_trick_where_that_risks_nothing(level, mode, hand, right):
+    """Two singles must be led in any case. If the higher lets the opponent out, a 10 or a K can be caught."""
+    assert move_of(level, view_after([hand, "8C"], mode=mode)) == right
+
+
+@each_level
 def test_a_rich_trick_is_worth_a_bomb(level):
     view = view_after([f"KH KD KC 10S 10H {JUNK[0]}", "QS QH QC QD 6S 8C"], "KH KD KC 10S 10H")
     assert move_of(level, view) == "QD QC QH QS"
+
+
+@each_level
+@each_mode
+def test_a_pair_is_led_to_a_lone_opponent_with_one_card(level, mode):
+    assert move_of(level, view_after(["5S 9H 9H", "8C"], mode=mode)) == "9H 9H"
 
 
 @each_level

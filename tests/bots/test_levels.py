@@ -7,6 +7,7 @@ from random import Random
 import pytest
 
 from games.bots import LEVELS, SPARRING, choose
+from games.bots.learned.guessing import SHIPPED_GUESSER
 from games.bots.learned.network import SHIPPED
 from games.engine import Match
 from tests.bots.positions import move_of, view_after
@@ -31,7 +32,7 @@ def test_a_bot_plays_legally_and_repeatably_to_the_end_of_a_deal(level, rules):
 
 def test_an_unknown_level_or_a_view_out_of_turn_is_refused():
     view = view_after(["5S", "6S"])
-    with pytest.raises(ValueError, match="easy, normal, hard"):
+    with pytest.raises(ValueError, match="easy, beginner, normal, hard"):
         choose("expert", view, Random(0))
     with pytest.raises(ValueError, match="seat to move"):
         choose("easy", view._replace(seat=1), Random(0))
@@ -45,7 +46,7 @@ def test_hard_keeps_to_one_thread(monkeypatch):
 
 
 def test_the_model_is_small():
-    assert SHIPPED.stat().st_size < 2_000_000
+    assert SHIPPED.stat().st_size + SHIPPED_GUESSER.stat().st_size < 2_000_000
 
 
 def test_easy_leads_all_of_its_lowest_rank():

@@ -5,7 +5,9 @@ from itertools import chain
 import numpy as np
 import pytest
 
-from games.bots.learned.network import SHIPPED, Model
+from games.bots.learned.guessing import SHIPPED_GUESSER
+from games.bots.learned.network import SHIPPED, Model, load_stacks
+from training import guesser
 from training.__main__ import main
 from training.experience import Decisions, log_chances
 from training.gradients import new_layers
@@ -44,3 +46,11 @@ def test_training_makes_a_model_of_the_shipped_form_and_can_resume(tmp_path):
     first, second, shipped = (list(chain(*Model.load(path))) for path in (checkpoint, out, SHIPPED))
     assert [layer.shape for layer in second] == [layer.shape for layer in shipped]
     assert 0 < max(abs(new - old).max() for new, old in zip(second, first, strict=True)) < 0.05
+
+
+def test_the_guesser_learns_and_has_the_shipped_form(tmp_path, capsys):
+    guesser.main(["--rounds", "1", "--passes", "8", "--out", str(tmp_path / "guesser.npz")])
+    losses = [float(line.split()[-1]) for line in capsys.readouterr().out.splitlines()]
+    assert losses[-1] < losses[0] - 0.05
+    made, shipped = (load_stacks(path)["guesser"] for path in (tmp_path / "guesser.npz", SHIPPED_GUESSER))
+    assert [layer.shape for layer in made] == [layer.shape for layer in shipped]

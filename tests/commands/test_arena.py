@@ -4,7 +4,9 @@ import json
 
 import pytest
 
+from dtz_site.commands import arena
 from dtz_site.commands.arena import main
+from games.engine import Rules
 
 
 def test_the_report_covers_the_nine_combinations_and_the_cpu(capsys):
@@ -28,9 +30,23 @@ def test_json_for_several_opponents_under_house_options(capsys):
     assert set(report["cpu_ms"]) == {"normal", "easy", "bomber"}
 
 
+def test_options_go_on_top_of_the_regional_set(monkeypatch):
+    played = []
+    monkeypatch.setattr(arena, "_play", lambda contests, matches: played.extend(contests) or [])
+    options = ["--no-cap", "--max-deals", "3", "--tongzi-from", "J", "--high-runs", "--end-reward", "100"]
+    main(["--regional", "--mode", "happy_xi", "--players", "4", *options])
+    chosen = {"cap": None, "max_deals": 3, "tongzi_from": "J", "high_runs": True, "end_reward": 100}
+    assert [contest.rules for contest in played] == [Rules.regional("happy_xi", 4, **chosen)]
+
+
 @pytest.mark.parametrize(
     ("arguments", "words"),
-    [(["expert"], "no bot 'expert'"), (["--matches", "0"], "--matches"), (["--cap", "5"], "cap must be")],
+    [
+        (["expert"], "no bot 'expert'"),
+        (["--matches", "0"], "--matches"),
+        (["--cap", "5"], "cap must be"),
+        (["--no-cap"], "needs max_deals"),
+    ],
 )
 def test_bad_arguments_are_named(arguments, words, capsys):
     with pytest.raises(SystemExit) as stop:

@@ -5,7 +5,6 @@ from itertools import product
 from typing import NamedTuple
 
 ORDER = ["5", "6", "7", "8", "9", "10", "J", "Q", "K", "A", "2", "LJ", "BJ"]
-RUN_RANKS = range(ORDER.index("A") + 1)
 
 
 class Reading(NamedTuple):
@@ -28,7 +27,7 @@ def suit_of(card) -> int:
 def ladder(rules) -> list[str]:
     if rules.mode == "three_decks":
         return ["bomb", "tongzi", "dizha"]
-    return ["bomb", "dizha", "tongzi", "xi"]
+    return ["bomb", "dizha", "tongzi", "xi"] if rules.dizha else ["bomb", "tongzi", "xi"]
 
 
 def readings(rules, cards) -> list[Reading]:
@@ -49,7 +48,7 @@ def readings(rules, cards) -> list[Reading]:
             add("triple", rank)
         if count == size >= 4 and rank <= ORDER.index("2"):
             add("bomb", rank)
-        if count == size == 8 and list(faces.values()) == [2, 2, 2, 2]:
+        if count == size == 8 and list(faces.values()) == [2, 2, 2, 2] and "dizha" in ladder(rules):
             add("dizha", rank)
         if len(faces) == 1 and size == 3:
             add("tongzi", rank)
@@ -57,10 +56,12 @@ def readings(rules, cards) -> list[Reading]:
             add("xi", rank)
     for low, high in product(ranks, ranks):
         span = range(low, high + 1)
-        if len(span) < 2 or high not in RUN_RANKS:
+        if len(span) < 2 or (high > ORDER.index("A") and not rules.high_runs):
             continue
         if size == 2 * len(span) and all(ranks[rank] == 2 for rank in span):
             add("pair_run", high, len(span))
+        if ORDER[high] in ("LJ", "BJ"):
+            continue
         if size <= (3 + extras) * len(span) and all(ranks[rank] >= 3 for rank in span):
             add("plane", high, len(span))
     return found
@@ -71,7 +72,8 @@ def power(rules, reading) -> tuple[int, ...]:
     if reading.shape not in ladder(rules):
         return (-1,)
     within = {"bomb": (reading.size, reading.rank), "dizha": (reading.rank,)}
-    return ladder(rules).index(reading.shape), *within.get(reading.shape, (reading.rank, reading.suit))
+    identical = (reading.rank, reading.suit) if rules.suit_order else (reading.rank,)
+    return ladder(rules).index(reading.shape), *within.get(reading.shape, identical)
 
 
 def beats(rules, reading, table) -> bool:
@@ -103,3 +105,17 @@ def selections(hand):
     for counts in product(*(range(count + 1) for count in faces.values())):
         if any(counts):
             yield tuple(card for card, count in zip(faces, counts, strict=True) for _ in range(count))
+
+
+def bonus(rules, reading) -> int:
+    name = ORDER[reading.rank]
+    if reading.shape == "xi" and rules.mode == "four_decks":
+        return 200 if name in ("LJ", "BJ") else 100
+    if reading.shape == "xi":
+        return {"K": 500, "A": 600, "2": 700}.get(name, 400)
+    if reading.shape == "tongzi" and (
+        rules.mode == "three_decks" or (rules.mode == "happy_xi" and rules.tongzi_bonus)
+    ):
+        low = ORDER[ORDER.index(rules.tongzi_from) : ORDER.index("A")]
+        return 100 if name in low else {"A": 200, "2": 300, "LJ": 400, "BJ": 400}.get(name, 0)
+    return 400 if (reading.shape, rules.mode) == ("dizha", "three_decks") else 0

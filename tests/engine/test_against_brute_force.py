@@ -7,13 +7,15 @@ import pytest
 
 from games.engine import IllegalMove, Rules, playable, read_play
 from tests.engine import brute_force
-from tests.engine.tables import rules_id
+from tests.engine.tables import random_rules, rules_id
 
 RULES = [
     Rules("three_decks", 2),
     Rules("three_decks", 2, jokers=True, kickers=False),
     Rules("four_decks", 2),
     Rules("happy_xi", 2, kickers=False),
+    Rules.regional("four_decks", 2),
+    *(random_rules(Random(seed)) for seed in range(7)),
 ]
 
 
@@ -47,7 +49,7 @@ def verdict(rules, cards, over):
 @pytest.mark.parametrize("rules", RULES, ids=rules_id)
 def test_read_play_agrees(rules):
     rng, seen = Random(1), set()
-    for _ in range(4000):
+    for _ in range(3000):
         cards = dense_cards(rules, rng, rng.randint(1, 14))
         over, table = some_table(rules, rng) if rng.random() < 0.6 else (None, None)
         expected = brute_force.judge(rules, cards, table)

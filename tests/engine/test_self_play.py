@@ -39,7 +39,7 @@ def test_a_match_conserves_cards_and_points_and_replays_from_its_record(rules):
         written = [format_cards(cards) or "pass" for cards in moves]
         deals.append({"hands": list(map(format_cards, hands)), "moves": written})
 
-    assert max(match.report()["score"]) >= rules.cap or len(deals) == rules.max_deals
+    assert len(deals) == rules.max_deals or max(match.report()["score"]) >= rules.cap
     record = {"format": RECORD_FORMAT, "rules": asdict(rules), "first_leader": 1, "deals": deals}
     assert referee(json.loads(json.dumps(record))) == match.report()
 

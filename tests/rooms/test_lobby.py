@@ -78,11 +78,12 @@ def test_the_form_says_what_the_choices_mean(database, client):
     assert "138 cards: 41 each, 15 set aside." in meaning
     assert "Bomb &lt; Tongzi &lt; Dizha" in meaning
     assert "Tongzi Little joker/Big joker <b>+400</b>" in meaning
-    assert 'data-without-effect="tongzi_bonus"' in meaning
+    assert 'data-without-effect="tongzi_bonus dizha xi_accumulates place_unit"' in meaning
 
 
 def test_one_tap_starts_a_practice_match(database, client):
     assert b'data-testid="your-turn"' in client.post("/rooms/practice/", follow=True).content
+    assert [seat.bot for seat in table_of(Room.objects.get()).seats] == ["", *["beginner"] * 3]
 
 
 def test_each_tap_on_practice_leads_to_the_same_match_until_it_is_over(people):

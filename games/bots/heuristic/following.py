@@ -1,11 +1,12 @@
 """Whether, and with what, a club player beats the table."""
 
-from games.engine import Cards, Play, Shape, bonus_for, card_points, read_play
+from games.engine import Cards, Play, bonus_for, card_points, read_play
 from games.engine.cards import ACE, KING, QUEEN
+from games.engine.scoring import pooled_bonus, stays_in_trick
+from games.engine.shapes import WIDTHS
 
 from .situation import Situation
 
-_WIDTH = {Shape.SINGLE: 1, Shape.PAIR: 2, Shape.PAIR_RUN: 2, Shape.TRIPLE: 3, Shape.PLANE: 3}
 _WORTH_SPLITTING_FOR = 10
 
 
@@ -13,13 +14,14 @@ def small_answers(situation: Situation, to_beat: Play) -> list[Play]:
     """The loose cards' answers in kind, lowest first."""
     if to_beat.strength:
         return []
-    rules, split, width = situation.rules, situation.split, _WIDTH[to_beat.shape]
+    rules, split, width = situation.rules, situation.split, WIDTHS[to_beat.shape]
     answers = []
     for top in split.loose:
         groups = [split.loose.get(rank, ())[:width] for rank in range(top - to_beat.length + 1, top + 1)]
         body: Cards = sum(groups, ())
-        if top > to_beat.rank and len(body) == width * to_beat.length and (to_beat.length == 1 or top <= ACE):
-            if width == 3 and rules.kickers:
+        in_reach = to_beat.length == 1 or top <= rules.run_top(width)
+        if top > to_beat.rank and len(body) == width * to_beat.length and in_reach:
+            if width == 3:
                 body += split.kickers(body, wants_points=situation.partner_is_winning or top >= ACE)
             answers.append(read_play(rules, body, to_beat))
     return answers
@@ -36,7 +38,7 @@ def follow(situation: Situation, to_beat: Play) -> Play | None:
 
 def _extra_turns(situation: Situation, play: Play) -> int:
     """How many more turns the hand needs after this play: -1 if it is one of the planned shapes."""
-    return situation.split.without(play.cards).small_turns(situation.rules) - situation.small_turns
+    return situation.split.without(play.cards).small_turns() - situation.small_turns
 
 
 def _over_partner(situation: Situation, to_beat: Play, answers: list[Play]) -> Play | None:
@@ -46,7 +48,7 @@ def _over_partner(situation: Situation, to_beat: Play, answers: list[Play]) -> P
     if (
         situation.threatened
         and len(bonuses) > 1
-        and not bonus_for(rules, to_beat)
+        and (stays_in_trick(rules, to_beat) or not bonus_for(rules, to_beat))
         and bonuses[0].beats(to_beat)
     ):
         return bonuses[0]
@@ -82,7 +84,13 @@ def _gain(situation: Situation, to_beat: Play, big: Play) -> float:
     stake = view.trick_points + style.tempo + style.urgency * racing
     risk = situation.risk(big)
     loss = risk - style.recapture * (risk - situation.risk(situation.split.bigs[-1]))
-    won = stake * (1 - loss * (1 - style.nerve)) + bonus_for(rules, to_beat)
+    won = stake * (1 - loss * (1 - style.nerve)) + view.trick_bonus
+    if stays_in_trick(rules, big):
+        # The bonuses change hands with the trick, and so does this one.
+        won += (
+            pooled_bonus(rules, view.trick) * (1 - 2 * loss)
+            - bonus_for(rules, big) * loss * style.bonus_caution
+        )
     own = card_points(big.cards) * (style.banking * (1 - loss) - style.feeding * loss)
     cashed = bonus_for(rules, big) * (
         style.bonus_haste * (1 - situation.time_left) - style.bonus_caution * risk

@@ -3,7 +3,6 @@
 from itertools import combinations
 
 from games.engine import Play, Shape, bonus_for, card_points, read_play
-from games.engine.cards import ACE
 
 from .situation import Situation
 from .splitting import Split
@@ -16,9 +15,7 @@ _CARDS_A_BONUS = 8
 def small_leads(situation: Situation) -> list[Play]:
     """The hand's ordinary shapes, each triple and plane with its kickers."""
     rules, split = situation.rules, situation.split
-    laden = [
-        body + (split.kickers(body, wants_points=False) if rules.kickers else ()) for body in split.runs(3)
-    ]
+    laden = [body + split.kickers(body, wants_points=False) for body in split.runs(3)]
     return [read_play(rules, cards) for cards in split.singles() + split.runs(2) + laden]
 
 
@@ -71,7 +68,8 @@ def _plane_through_bombs(situation: Situation) -> Play | None:
     if not rules.kickers:
         return None
     bombs = {big.rank: big.cards for big in split.bigs if big.shape is Shape.BOMB and len(big.cards) <= 5}
-    groups = {rank: group for rank, group in (split.loose | bombs).items() if len(group) >= 3 and rank <= ACE}
+    top = rules.run_top(3)
+    groups = {rank: group for rank, group in (split.loose | bombs).items() if len(group) >= 3 and rank <= top}
     best, most = None, 0.0
     for low, high in combinations(sorted(groups), 2):
         span = range(low, high + 1)
@@ -79,10 +77,12 @@ def _plane_through_bombs(situation: Situation) -> Play | None:
         if not broken or any(rank not in groups for rank in span):
             continue
         body = tuple(card for rank in span for card in groups[rank][:3])
-        opened = Split([], dict(sorted((split.loose | {bomb[0].rank: bomb for bomb in broken}).items())))
+        opened = Split(
+            rules, [], dict(sorted((split.loose | {bomb[0].rank: bomb for bomb in broken}).items()))
+        )
         rest = opened.without(body)
         wings = rest.kickers(body, wants_points=False)
-        saved = situation.small_turns - 1 - rest.without(wings).small_turns(rules)
+        saved = situation.small_turns - 1 - rest.without(wings).small_turns()
         # A bomb of point cards is half a liability, and a bigger bomb is dearer.
         spent = sum((len(bomb) - 3) * (0.5 if bomb[0].points else 1) for bomb in broken)
         gain = saved + len(broken) - situation.style.plane_toll * spent

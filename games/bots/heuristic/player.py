@@ -4,7 +4,8 @@ from functools import partial
 from itertools import islice
 
 from games.bots.breakage import broken_shape
-from games.engine import Cards, IllegalMove, Play, View, bonus_for, card_points, playable, read_play
+from games.bots.endings import richest_reply
+from games.engine import Cards, IllegalMove, Play, View, bonus_for, playable, read_play
 
 from .following import follow, small_answers
 from .leading import lead, small_leads
@@ -22,10 +23,11 @@ def choose(view: View, style: Style) -> Cards:
     return play.cards if play else ()
 
 
-def sensible_plays(view: View, style: Style) -> list[Cards]:
-    """The player's own choice, then the hand's other shapes from the cheapest, then the last resorts."""
+def sensible_plays(view: View, style: Style, chosen: Cards) -> list[Cards]:
+    """The chosen play, then the hand's other shapes from the cheapest, then the last resorts."""
     situation = Situation(view, style)
-    plays = [_preferred(situation), *_whole_plays(situation), *(_any_answers(view) if view.to_beat else ())]
+    first = read_play(view.rules, chosen, view.to_beat) if chosen else None
+    plays = [first, *_whole_plays(situation), *(_any_answers(view) if view.to_beat else ())]
     distinct = dict.fromkeys(filter(None, plays))
     return [play.cards for play in sorted(distinct, key=partial(_breaks_a_shape, view))]
 
@@ -33,10 +35,8 @@ def sensible_plays(view: View, style: Style) -> list[Cards]:
 def _preferred(situation: Situation) -> Play | None:
     view = situation.view
     if view.closing:
-        replies = _whole_plays(situation) + _any_answers(view)
-        return max(
-            replies, key=lambda play: card_points(play.cards) + bonus_for(view.rules, play), default=None
-        )
+        reply = richest_reply(view)
+        return read_play(view.rules, reply, view.to_beat) if reply else None
     return _going_out(situation) or (follow(situation, view.to_beat) if view.to_beat else lead(situation))
 
 

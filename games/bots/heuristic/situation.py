@@ -4,7 +4,7 @@ from collections import Counter
 from functools import cache, cached_property
 from math import comb, exp
 
-from games.engine import Play, Shape, View
+from games.engine import Play, Shape, View, big_shapes
 from games.engine.cards import TWO
 
 from .splitting import Split
@@ -19,7 +19,7 @@ class Situation:
         rules = view.rules
         self.view, self.rules, self.style = view, rules, style
         self.split = Split.of(rules, view.hand)
-        self.small_turns = self.split.small_turns(rules)
+        self.small_turns = self.split.small_turns()
         clockwise = [(view.seat + step) % rules.players for step in range(1, rules.players)]
         partner = rules.partner_of(view.seat)
         self.opponent_sizes = [
@@ -35,7 +35,7 @@ class Situation:
         """0 to 4 for bombs of 4 to 8 or more cards, 5 for a 筒子, 6 for the mode's best shape."""
         if play.shape is Shape.TONGZI:
             return _TONGZI_TIER
-        if play.shape is Shape.XI or (play.shape is Shape.DIZHA and self.rules.mode == "three_decks"):
+        if play.shape is not Shape.BOMB and play.shape is big_shapes(self.rules)[-1]:
             return _TOP_TIER
         return min(len(play.cards), 8) - 4
 

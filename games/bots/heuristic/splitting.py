@@ -3,11 +3,12 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from games.engine import Card, Cards, Play, Rules, read_play
-from games.engine.cards import ACE, TWO, by_rank, without
+from games.engine import Card, Cards, Play, Rules, Shape, big_shapes, read_play
+from games.engine.cards import TWO, by_rank, without
 
 
 class Split(NamedTuple):
+    rules: Rules
     bigs: list[Play]
     """Bombs and better, weakest first."""
     loose: dict[int, Cards]
@@ -25,14 +26,15 @@ class Split(NamedTuple):
                 bigs.append(rest)
             elif rest:
                 loose[rank] = rest
-        return cls(sorted((read_play(rules, cards) for cards in bigs), key=lambda play: play.strength), loose)
+        plays = [read_play(rules, cards) for cards in bigs]
+        return cls(rules, sorted(plays, key=lambda play: play.strength), loose)
 
     def without(self, cards: Cards) -> "Split":
         """After playing these loose cards."""
         loose = dict(self.loose)
         for rank, taken in by_rank(cards).items():
             loose[rank] = without(loose[rank], taken)
-        return Split(self.bigs, {rank: group for rank, group in loose.items() if group})
+        return Split(self.rules, self.bigs, {rank: group for rank, group in loose.items() if group})
 
     def runs(self, width: int) -> list[Cards]:
         """The loose pairs or triples, with neighbouring ranks joined."""
@@ -40,7 +42,7 @@ class Split(NamedTuple):
         for rank, group in self.loose.items():
             if len(group) != width:
                 continue
-            if runs and runs[-1][-1].rank == rank - 1 and rank <= ACE:
+            if runs and runs[-1][-1].rank == rank - 1 and rank <= self.rules.run_top(width):
                 runs[-1] += group
             else:
                 runs.append(group)
@@ -51,7 +53,7 @@ class Split(NamedTuple):
 
     def kickers(self, body: Cards, wants_points: bool) -> Cards:
         """The junk that a triple or plane can carry away: singles, then pairs, the lowest first."""
-        room = len(body) // 3 * 2
+        room = len(body) // 3 * self.rules.kickers_a_triple
         spare = [group for group in self.loose.values() if len(group) <= 2]
         if sum(map(len, spare)) > room:
             spare = [group for group in spare if group[0].rank < TWO]
@@ -63,10 +65,10 @@ class Split(NamedTuple):
                 chosen += group
         return chosen
 
-    def small_turns(self, rules: Rules) -> int:
+    def small_turns(self) -> int:
         """How many turns the loose cards need."""
         planes = self.runs(3)
-        room = sum(map(len, planes)) // 3 * 2 if rules.kickers else 0
+        room = sum(map(len, planes)) // 3 * self.rules.kickers_a_triple
         turns = len(planes)
         for size in sorted(map(len, self.singles() + self.runs(2))):
             if size <= room:
@@ -81,7 +83,7 @@ def _better_than_bombs(rules: Rules, group: list[Card]) -> list[Cards]:
         return []
     stacks = [(card,) * group.count(card) for card in dict.fromkeys(group)]
     identical = [stack for stack in stacks if len(stack) >= 3]
-    holds_dizha = len(stacks) == 4 and min(map(len, stacks)) >= 2
-    if holds_dizha and (rules.mode == "three_decks" or not identical):
+    holds_dizha = len(stacks) == 4 and min(map(len, stacks)) >= 2 and rules.has_dizha
+    if holds_dizha and (big_shapes(rules)[-1] is Shape.DIZHA or not identical):
         return [tuple(card for stack in stacks for card in stack[:2])]
     return identical

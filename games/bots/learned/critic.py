@@ -5,7 +5,7 @@ It sees real hands only in training. In play it is shown hands that the bot has 
 
 import numpy as np
 
-from .features import public_features, side_by_side
+from .features import house_features, public_features, side_by_side
 from .hand_features import hand_features
 from .holdings import Array
 from .network import Layers, activations
@@ -18,12 +18,13 @@ def open_cards(simulator: Simulator) -> Array:
     """The critic's input."""
     rows, seats = simulator.rows[:, None], simulator.seats()
     hands = simulator.hands[rows, seats].reshape(4 * len(rows), -1)
-    strength = simulator.top_strength(rows, seats)
+    positions, strength = simulator.positions(), simulator.top_strength(rows, seats)
     return side_by_side(
-        hand_features(hands, simulator.scheme.repeat(4), simulator.kickers.repeat(4)).reshape(len(rows), -1),
-        public_features(simulator.positions()),
+        hand_features(hands, simulator.terms.at(rows.repeat(4))).reshape(len(rows), -1),
+        public_features(positions),
         strength > simulator.to_beat.strength[:, None],
         strength[:, :, None] > strength[:, None, :],
+        house_features(positions),
     )
 
 

@@ -1,68 +1,135 @@
-"""Dealing the unseen cards in ways that fit what each chair has played."""
+"""Dealing the unseen cards as the play so far suggests: one chair after another, and rank by rank.
 
-from itertools import product
-from math import factorial, prod
+At each step a network says how much likelier than in a fair shuffle each kind of share is. People end on
+triples and bombs, for one thing, where a shuffle would leave them odd cards.
+"""
+
+from math import comb, lgamma
+from pathlib import Path
 
 import numpy as np
 
-from .holdings import CODES, RANK_COUNT, STACKS, SUIT_UNITS, Array
+from .features import side_by_side
+from .holdings import CODES, RANK_COUNT, RANK_INDEX, STACKS, TOTAL, Array
+from .network import Layers, activations
 from .positions import ME, Positions
 
-_FACES, _COPIES = 4 * RANK_COUNT, 4
-_SPLITS = np.array([split for split in product(range(_COPIES + 1), repeat=4) if sum(split) <= _COPIES])
-"""The ways to share the copies of one face among the four chairs."""
-_WAYS = np.array([factorial(sum(split)) / prod(map(factorial, split)) for split in _SPLITS])
-# A player who has played a rank may well hold a 筒子 of it still, but seldom an odd card.
-_ODDS_AFTER_PLAYING = np.array([1, 0.025, 0.025, 0.35, 0.35])
-"""By the size of a stack of identical cards."""
-_DRAFTS_A_GUESS = 10
+SHIPPED_GUESSER = Path(__file__).with_name("guesser.npz")
+OTHER_CHAIRS = (1, 2, 3)
+
+# A share is described by its size, and by whether it holds a 筒子 or a 喜.
+_SIZES, _STACKINGS = 17, 3
+SHARE_OF = TOTAL[:CODES] * _STACKINGS + np.maximum(STACKS[:CODES].max(1) - 2, 0)
+SHARES = _SIZES * _STACKINGS
+_SHARE_SIZE = np.arange(SHARES) // _STACKINGS
+_NEVER = -1e4
+
+_BY_SHARE = np.argsort(SHARE_OF, kind="stable")
+_CHOOSE = np.array([[comb(total, taken) for taken in range(5)] for total in range(5)])
+_WAYS = _CHOOSE[STACKS[:CODES, None], STACKS[_BY_SHARE]].prod(2)
+"""By the holding that is left and a holding to take from it, in the order of `_BY_SHARE`."""
+_RUNNING_WAYS = _WAYS.cumsum()
+_SHARE_WAYS = _WAYS @ (SHARE_OF[_BY_SHARE, None] == np.arange(SHARES))
+_WAYS_BEFORE = _SHARE_WAYS.cumsum().reshape(_SHARE_WAYS.shape) - _SHARE_WAYS
+_LOG_SHARE_WAYS = np.where(_SHARE_WAYS, np.log(np.maximum(_SHARE_WAYS, 1)), _NEVER).astype(np.float32)
+_LOG_FACTORIAL = np.array([lgamma(count + 1) for count in range(200)] + [-_NEVER] * 100, np.float32)
+"""A negative index finds a huge value, which rules the choice out."""
+
+_NEED_STEPS = np.array([1, 2, 3, 4, 5, 7, 10, 15])
+_POOL_CLUES = side_by_side(
+    TOTAL[:CODES] / 8, (STACKS[:CODES] >= 3).sum(1) / 2, (STACKS[:CODES] == 4).sum(1) / 2
+)
+_NEED_CLUES = side_by_side(np.arange(50) / 20, np.arange(50)[:, None] <= _NEED_STEPS)
+SHARE_TRAITS = side_by_side(
+    _SHARE_SIZE == 1, _SHARE_SIZE == 2, _SHARE_SIZE == 3, _SHARE_SIZE > 3, np.arange(SHARES) % _STACKINGS > 0
+)
+"""Summed over the ranks that a chair has been dealt so far, they are a clue to the next."""
 
 
-def guess_hands(position: Positions, count: int, rng: np.random.Generator) -> Array:
+def fixed_clues(positions: Positions, chair: int, pool: Array) -> Array:
+    """By position and rank: what is known before the chair is dealt anything from `pool`."""
+    played, sizes, terms = positions.played[:, chair], positions.sizes, positions.terms
+    rivals = np.where((sizes > 0) & (np.arange(4) != chair), sizes, 50)
+    of_chair = side_by_side(
+        np.full((len(sizes), 1), chair) == OTHER_CHAIRS,
+        terms.players[:, None] == (2, 3),
+        terms.kickers == 0,
+        terms.must_beat,
+        positions.hand[:, 0] // CODES == 1,
+        _NEED_CLUES[sizes[:, chair]],
+        rivals.min(1) / 20,
+        played.sum(1) / 20,
+        played.sum(1) + sizes[:, chair] < 25,
+        np.stack([(played == 1).sum(1), (played == 2).sum(1), (played == 3).sum(1), (played > 3).sum(1)], 1)
+        / 3,
+        positions.declined[:, chair],
+        positions.table_chair == chair,
+    )
+    untouched = played == 0
+    of_rank = np.stack(
+        [
+            *(played == count for count in range(4)),
+            played / 5,
+            sum_after(untouched) / 6,
+            sum_after(TOTAL[pool] * untouched) / 40,
+            sum_after(played == 1) / 2,
+            sum_after(played == 2) / 2,
+            sum_after(played == 3) / 2,
+            (positions.played[:, chair + 1 :] == 0).sum(1) / 2,
+        ],
+        axis=2,
+    )
+    shape = len(sizes), RANK_COUNT
+    ranks = np.broadcast_to(np.eye(RANK_COUNT), (*shape, RANK_COUNT))
+    chairs = np.broadcast_to(of_chair[:, None], (*shape, of_chair.shape[1]))
+    return np.concatenate([chairs, of_rank, ranks], axis=2, dtype=np.float32)
+
+
+def step_clues(fixed: Array, pool: Array, need: Array, later: Array, traits: Array) -> Array:
+    """`pool` is this rank's holding, and `later` counts the pool's cards of higher ranks."""
+    fair = need / np.maximum(TOTAL[pool] + later, 1)
+    return side_by_side(fixed, _POOL_CLUES[pool], _NEED_CLUES[need], later / 60, fair, traits / 2)
+
+
+def fair_odds(pool: Array, need: Array, later: Array) -> Array:
+    """By share: the logarithm of its odds in a fair shuffle."""
+    still = need[:, None] - _SHARE_SIZE
+    odds: Array = _LOG_SHARE_WAYS[pool] - _LOG_FACTORIAL[still] - _LOG_FACTORIAL[later[:, None] - still]
+    return odds
+
+
+def sum_after(by_rank: Array) -> Array:
+    after: Array = by_rank.sum(1, keepdims=True) - by_rank.cumsum(1)
+    return after
+
+
+def guess_hands(guesser: Layers, position: Positions, count: int, rng: np.random.Generator) -> Array:
     """Holdings by guess, chair and rank, for a batch of one position. The mover's own are the true ones."""
-    unseen = STACKS[position.unseen[0]].ravel()
-    # Until the end, the mover's chair stands for the cards set aside.
-    sizes = position.sizes[0].copy()
-    sizes[ME] = unseen.sum() - sizes[ME + 1 :].sum()
-    has_played = (position.played[0] > 0).T.repeat(4, axis=0)
-    has_played[:, ME] = False
-    drafts = _drafts(_split_chances(unseen, sizes, has_played), count * _DRAFTS_A_GUESS, rng)
-    misfit = np.abs(drafts.sum(1) - sizes).sum(1)
-    stacks = _fitted(drafts[np.argsort(misfit, kind="stable")[:count]], sizes, has_played, rng)
-    hands: Array = stacks.transpose(0, 2, 1).reshape(count, 4, RANK_COUNT, 4) @ SUIT_UNITS
+    positions = position.at(np.zeros(count, int))
+    pool, hands = positions.unseen % CODES, np.zeros((count, 4, RANK_COUNT), int)
+    for chair in OTHER_CHAIRS:
+        if size := position.sizes[0, chair]:
+            takes_all = size == TOTAL[pool[0]].sum()
+            hands[:, chair] = pool if takes_all else _dealt(guesser, positions, chair, pool, rng)
+            pool = pool - hands[:, chair]
     hands += position.hand[0] // CODES * CODES
     hands[:, ME] = position.hand[0]
     return hands
 
 
-def _split_chances(unseen: Array, sizes: Array, has_played: Array) -> Array:
-    """By face and split, scaled so that each chair gets its number of cards on average."""
-    unlikely = np.exp(has_played @ np.log(_ODDS_AFTER_PLAYING)[_SPLITS].T)
-    weights = _WAYS * unlikely * (_SPLITS.sum(1) == unseen[:, None])
-    pull = sizes / max(sizes.sum(), 1)
-    for _ in range(8):
-        chances: Array = weights * (pull**_SPLITS).prod(1)
-        chances /= chances.sum(1, keepdims=True)
-        pull *= (sizes / (chances.sum(0) @ _SPLITS + 1e-9)) ** 0.7
-    return chances
-
-
-def _drafts(chances: Array, count: int, rng: np.random.Generator) -> Array:
-    """Stacks by draft, face and chair. Each face is drawn alone, so the hands' sizes are only about right."""
-    faces = np.arange(_FACES)
-    drawn = np.searchsorted(chances.cumsum(), rng.uniform(1e-9, 1 - 1e-9, (count, _FACES)) + faces)
-    return _SPLITS.take(drawn % len(_SPLITS), axis=0)
-
-
-def _fitted(stacks: Array, sizes: Array, has_played: Array, rng: np.random.Generator) -> Array:
-    """Moves cards from chairs with too many to chairs with too few, the least likely ones first."""
-    excess = stacks.sum(1) - sizes
-    while len(rows := np.flatnonzero(excess.any(1))):
-        giver, taker = excess[rows].argmax(1), excess[rows].argmin(1)
-        held = stacks[rows, :, giver]
-        oddness = np.where(held < 3, 1 + 2 * has_played.T[giver], 0.3) / (1 + 4 * has_played.T[taker])
-        face = (rng.uniform(0.1, 1, held.shape) * oddness * (held > 0)).argmax(1)
-        for chair, change in (giver, -1), (taker, 1):
-            stacks[rows, face, chair] += change
-            excess[rows, chair] += change
-    return stacks
+def _dealt(guesser: Layers, positions: Positions, chair: int, pool: Array, rng: np.random.Generator) -> Array:
+    fixed, later, need = (
+        fixed_clues(positions, chair, pool),
+        sum_after(TOTAL[pool]),
+        positions.sizes[:, chair],
+    )
+    hands, traits = np.zeros_like(pool), np.zeros((len(pool), SHARE_TRAITS.shape[1]), np.float32)
+    for rank in RANK_INDEX[pool.any(0)]:
+        step = pool[:, rank], need, later[:, rank]
+        odds = activations(guesser, step_clues(fixed[:, rank], *step, traits))[-1] + fair_odds(*step)
+        running = np.exp(odds - odds.max(1, keepdims=True)).cumsum(1)
+        share = (running > rng.random((len(pool), 1)) * running[:, -1:]).argmax(1)
+        way = _WAYS_BEFORE[pool[:, rank], share] + rng.integers(_SHARE_WAYS[pool[:, rank], share])
+        hands[:, rank] = _BY_SHARE[np.searchsorted(_RUNNING_WAYS, way, side="right") % CODES]
+        need, traits = need - _SHARE_SIZE[share], traits + SHARE_TRAITS[share]
+    return hands

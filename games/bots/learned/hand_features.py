@@ -4,7 +4,8 @@ import numpy as np
 
 from .holdings import (
     BONUS,
-    CODES,
+    DIZHA_IS_BEST,
+    HOLDINGS,
     KEEPS_DIZHA,
     LOOSE,
     RANK_COUNT,
@@ -17,8 +18,8 @@ from .holdings import (
     Array,
     Kind,
 )
+from .terms import Terms
 
-_RUN_RANKS = 10
 _BOMB_LEVELS = ((4, 0), (4, 4), (4, 8), (5, 0), (5, 6), (6, 0), (7, 0))
 _TONGZI_LEVELS = (0, 4, 8, 10)
 
@@ -47,8 +48,7 @@ def _sums() -> tuple[Array, Array]:
     """Counts that add up over the ranks of a hand, by rank, scheme and holding; and a scale for each."""
     rank = RANK_INDEX[:, None]
     points = RANK_POINTS[:, None] // 5
-    three_decks = np.arange(2 * CODES) >= CODES
-    best = XI_COUNT + (KEEPS_DIZHA & three_decks)
+    best = XI_COUNT + (KEEPS_DIZHA & DIZHA_IS_BEST)
     above_bombs = TONGZI_COUNT + XI_COUNT + KEEPS_DIZHA
     bombs = [
         above_bombs + ((LOOSE >= 4) & (size * 16 + low <= LOOSE * 16 + rank)) for size, low in _BOMB_LEVELS
@@ -64,21 +64,17 @@ def _sums() -> tuple[Array, Array]:
         (points * (TOTAL - LOOSE), 0.15),
         (HELD_BONUS // 100, 0.4),
         (TOTAL, 0.06),
-        # Bit masks of the pairs and the triples that could join a run, in two bytes each.
-        *(
-            ((count == LOOSE) * ((1 << rank) % (1 << _RUN_RANKS) >> shift & 255), 0)
-            for count in (2, 3)
-            for shift in (0, 8)
-        ),
+        # Bit masks of the pairs and the triples in two bytes each.
+        *(((count == LOOSE) * ((1 << rank) >> shift & 255), 0) for count in (2, 3) for shift in (0, 8)),
     ]
-    lookup = np.zeros((len(SCHEMES), RANK_COUNT, 2 * CODES, len(columns)), np.uint8)
+    lookup = np.zeros((len(SCHEMES), RANK_COUNT, HOLDINGS, len(columns)), np.uint8)
     for index, (counts, _) in enumerate(columns):
         lookup[..., index] = counts
     return lookup.reshape(-1, len(columns)), np.array([scale for _, scale in columns[:-4]])
 
 
 _SUMS, _SUM_SCALES = _sums()
-_JOINED = np.array([(mask & mask >> 1).bit_count() for mask in range(1 << _RUN_RANKS)], np.int16)
+_JOINED = np.array([(mask & mask >> 1).bit_count() for mask in range(1 << RANK_COUNT)], np.int16)
 """By bit mask of ranks: how many turns are saved by playing neighbours together."""
 _PACE_SCALES = [0.7, 0.7, 0.6, 0.15, 0.3, 0.3, 1, 1, 1, 1]
 _SCALES = np.concatenate(
@@ -86,13 +82,14 @@ _SCALES = np.concatenate(
 )
 
 
-def hand_features(hands: Array, scheme: Array, kickers: Array) -> Array:
-    index = (hands + (scheme[:, None] * RANK_COUNT + RANK_INDEX) * (2 * CODES)).T
+def hand_features(hands: Array, terms: Terms) -> Array:
+    index = (hands + (terms.scheme[:, None] * RANK_COUNT + RANK_INDEX) * HOLDINGS).T
     sums = _SUMS.take(index, axis=0).sum(0, dtype=np.uint8)
     singles, pairs, triples, bigs = sums[:, :4].T.astype(np.int16)
     masks = sums[:, -4:].T.astype(np.int16)
-    runs, planes = _JOINED[masks[0] + 256 * masks[1]], _JOINED[masks[2] + 256 * masks[3]]
-    room = 2 * triples * kickers
+    runs = _JOINED[(masks[0] + 256 * masks[1]) & (2 << terms.pair_run_top) - 1]
+    planes = _JOINED[(masks[2] + 256 * masks[3]) & (2 << terms.plane_top) - 1]
+    room = triples * terms.kickers
     bare_singles = np.maximum(singles - room, 0)
     bare_pairs = np.maximum(pairs - np.maximum(room - singles, 0) // 2, 0)
     small_turns = bare_singles + np.minimum(bare_pairs, pairs - runs) + triples - planes

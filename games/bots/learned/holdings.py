@@ -1,7 +1,7 @@
 """A hand as thirteen numbers, one a rank, and tables of what each number holds.
 
 A holding counts the cards of each suit as a digit in base 5, so taking cards away is a subtraction.
-Three-deck holdings are offset by `CODES`, because a 地炸 is worth more there. Ranks count from 0 for a 5.
+A multiple of `CODES` is added to say what a 地炸 is worth in the game. Ranks count from 0 for a 5.
 """
 
 from collections.abc import Iterable
@@ -11,12 +11,15 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from games.engine import Card, Cards, Play, Rules, Shape, bonus_for
+from games.engine import Card, Cards, Play, Rules, Shape, big_shapes, bonus_for
 from games.engine.cards import FIVE
+from games.engine.rules import TONGZI_FROM
 
 Array = NDArray[Any]
 
 RANK_COUNT, CODES = 13, 625
+_LOW_DIZHA, _TOP_DIZHA, _NO_DIZHA = range(3)
+HOLDINGS = 3 * CODES
 RANK_INDEX = np.arange(RANK_COUNT)
 RANK_BITS = 1 << RANK_INDEX
 RANK_POINTS = np.array([Card(4 * (FIVE + rank)).points for rank in range(RANK_COUNT)])
@@ -34,31 +37,39 @@ class Kind:
 KIND_OF = {shape: kind for kind, shape in enumerate(Shape, 1)}
 
 SCHEMES = (
-    Rules("three_decks", 2),
     Rules("four_decks", 2),
     Rules("happy_xi", 2),
-    Rules("happy_xi", 2, tongzi_bonus=True),
+    *(Rules("three_decks", 2, tongzi_from=rank) for rank in TONGZI_FROM),
+    *(Rules("happy_xi", 2, tongzi_bonus=True, tongzi_from=rank) for rank in TONGZI_FROM),
 )
 """One set of rules for each way of paying bonuses."""
 
-BONUS = np.array(
-    [
-        [[0] * RANK_COUNT]
-        + [[bonus_for(rules, Play(shape, (), FIVE + rank)) for rank in range(RANK_COUNT)] for shape in Shape]
-        for rules in SCHEMES
+
+def _bonuses(rules: Rules) -> list[list[int]]:
+    ranks = range(FIVE, FIVE + RANK_COUNT)
+    return [[0] * RANK_COUNT] + [
+        [bonus_for(rules, Play(shape, (), rank)) for rank in ranks] for shape in Shape
     ]
-)
+
+
+BONUS = np.array([_bonuses(rules) for rules in SCHEMES])
 """By scheme, kind and rank."""
 
 
 def scheme_of(rules: Rules) -> int:
-    if rules.mode == "happy_xi":
-        return 3 if rules.tongzi_bonus else 2
-    return 0 if rules.mode == "three_decks" else 1
+    schemes: list[list[list[int]]] = BONUS.tolist()
+    return schemes.index(_bonuses(rules))
+
+
+def empty_holding(rules: Rules) -> int:
+    order = big_shapes(rules)
+    return CODES * (
+        _NO_DIZHA if Shape.DIZHA not in order else _TOP_DIZHA if order[-1] is Shape.DIZHA else _LOW_DIZHA
+    )
 
 
 def holdings_of(rules: Rules, cards: Iterable[Card]) -> Array:
-    holdings = [CODES * (rules.mode == "three_decks")] * RANK_COUNT
+    holdings = [empty_holding(rules)] * RANK_COUNT
     for card in cards:
         holdings[(card >> 2) - FIVE] += 5 ** (card & 3)
     return np.array(holdings)
@@ -70,9 +81,9 @@ def cards_of(holdings: Array) -> Cards:
     )
 
 
-def strength_of(three_decks: bool, kind: int, size: int, suit: int) -> int:
-    """Orders bombs and better, once four times the rank is added."""
-    tier = {Kind.BOMB: 1, Kind.DIZHA: 4 if three_decks else 2, Kind.TONGZI: 3, Kind.XI: 4}[kind]
+def strength_of(holding: int, kind: int, size: int, suit: int) -> int:
+    """Orders bombs and better, once four times the rank is added. Any holding of the game will do."""
+    tier = {Kind.BOMB: 1, Kind.DIZHA: 4 if DIZHA_IS_BEST[holding] else 2, Kind.TONGZI: 3, Kind.XI: 4}[kind]
     return tier * 2048 + (size * 64 if kind == Kind.BOMB else suit if kind != Kind.DIZHA else 0)
 
 
@@ -85,12 +96,12 @@ def tier_of(strength: Array) -> Array:
     return tiers
 
 
-_HOLDINGS = np.arange(2 * CODES)
-_THREE_DECKS = _HOLDINGS >= CODES
+_HOLDINGS = np.arange(HOLDINGS)
+DIZHA_IS_BEST = _HOLDINGS // CODES == _TOP_DIZHA
 STACKS = _HOLDINGS[:, None] // SUIT_UNITS % 5
 TOTAL = STACKS.sum(1)
-_HAS_DIZHA = STACKS.min(1) >= 2
-KEEPS_DIZHA = _HAS_DIZHA & (_THREE_DECKS | (STACKS.max(1) < 3))
+_HAS_DIZHA = (STACKS.min(1) >= 2) & (_HOLDINGS // CODES != _NO_DIZHA)
+KEEPS_DIZHA = _HAS_DIZHA & (DIZHA_IS_BEST | (STACKS.max(1) < 3))
 _RESERVED = np.where(KEEPS_DIZHA[:, None], 2, STACKS * (STACKS >= 3))
 LOOSE = TOTAL - _RESERVED.sum(1)
 """How many cards are outside the holding's 筒子, 喜 or 地炸."""
@@ -109,7 +120,7 @@ def _after_taking(holding: int) -> list[int]:
     return left + left[-1:] * (17 - len(left))
 
 
-AFTER = np.array([_after_taking(holding) for holding in range(2 * CODES)])
+AFTER = np.array([_after_taking(holding) for holding in range(HOLDINGS)])
 """By holding and count: what is left once that many cards are taken, the loose ones first."""
 
 BIG_KINDS = np.array([Kind.BOMB] * 5 + [Kind.DIZHA] + [Kind.TONGZI] * 4 + [Kind.XI] * 4)
@@ -118,18 +129,19 @@ BIG_KINDS = np.array([Kind.BOMB] * 5 + [Kind.DIZHA] + [Kind.TONGZI] * 4 + [Kind.
 def _big_plays(holding: int) -> list[tuple[int, int]]:
     """For each of `BIG_KINDS`: its strength, far below 0 if it is not held, and what it leaves."""
     stacks, total, loose = STACKS[holding].tolist(), int(TOTAL[holding]), int(LOOSE[holding])
-    all_make_a_bomb = total > max(loose, 3) and stacks != [2] * 4 and max(stacks) < total
+    is_a_dizha = _HAS_DIZHA[holding] and total == 8
+    all_make_a_bomb = total > max(min(loose, 7), 3) and not is_a_dizha and max(stacks) < total
     offers = [(size <= loose, size, 0, AFTER[holding, size]) for size in range(4, 8)]
     offers.append((all_make_a_bomb, total, 0, AFTER[holding, total]))
-    offers.append((min(stacks) >= 2, 8, 0, holding - 2 * SUIT_UNITS.sum()))
+    offers.append((_HAS_DIZHA[holding], 8, 0, holding - 2 * SUIT_UNITS.sum()))
     for size, suit in product((3, 4), range(4)):
         offers.append((stacks[suit] == size, size, suit, holding - size * 5**suit))
     return [
-        (strength_of(holding >= CODES, kind, size, suit), left) if held else (-2048, holding)
+        (strength_of(holding, kind, size, suit), left) if held else (-2048, holding)
         for kind, (held, size, suit, left) in zip(BIG_KINDS.tolist(), offers, strict=True)
     ]
 
 
 BIG_STRENGTH, BIG_AFTER = (
-    np.array([_big_plays(holding) for holding in range(2 * CODES)], np.int16).transpose(2, 0, 1).copy()
+    np.array([_big_plays(holding) for holding in range(HOLDINGS)], np.int16).transpose(2, 0, 1).copy()
 )

@@ -1,50 +1,53 @@
-"""Settling a close choice: each rival move is played on a few turns, over the same guesses at the hands."""
+"""Playing each rival move on for a few turns, over the same guesses at the hands."""
 
 import numpy as np
 
+from games.engine import View
+
 from .critic import POINTS_A_UNIT, open_cards, prospects
 from .features import features_of
-from .guessing import guess_hands
 from .holdings import Array
 from .network import Model, best_of
 from .options import Options, options_of
-from .positions import Positions
+from .positions import Positions, chairs_of
 from .simulator import Simulator
 
-# These bound the work of a decision.
-_PLAYOUTS = 48
-_DEPTH = 9
-_MOST_OPTIONS = 8000
+_WHIM = 0.6
+"""Moves are drawn at this temperature: the policy's top move alone has quirks that real opponents lack."""
 
 
-def playout_values(
-    model: Model, position: Positions, out: list[int], rivals: Options, rng: np.random.Generator
-) -> Array:
-    """The mover's mean standing after each of `rivals`, in points. `out` is the finishing order, by chair."""
-    count = len(rivals.row)
-    guesses = guess_hands(position, _PLAYOUTS // count, rng)
-    simulator = Simulator.around(position, out, guesses.repeat(count, axis=0))
-    simulator.play(rivals.at(simulator.rows % count)._replace(row=simulator.rows))
-    simulator.pass_where_outgunned()
-    _play_on(model, simulator, rng)
-    values = simulator.standing() + POINTS_A_UNIT * prospects(model.critic, simulator, open_cards(simulator))
-    means: Array = values[:, 0].reshape(-1, count).mean(0)
-    return means
+class Lookahead:
+    """`work` is how many options it may score in all. Playouts stop short once that is spent."""
 
+    def __init__(
+        self, model: Model, view: View, position: Positions, work: int, rng: np.random.Generator
+    ) -> None:
+        self._model, self._view, self._position, self._rng = model, view, position, rng
+        self.work = work
 
-def _play_on(model: Model, simulator: Simulator, rng: np.random.Generator) -> None:
-    """Moves are drawn by the policy's odds: its top move alone has quirks that real opponents lack."""
-    work = 0
-    for _ in range(_DEPTH):
+    def leads(self, rivals: Options, guesses: Array, depth: int) -> Array:
+        """By guess, rival and side: the lead that the rest of the deal is expected to add, in points."""
+        view, count = self._view, len(rivals.row)
+        assert view.seat is not None
+        out = [chairs_of(view)[seat] for seat in view.finish_order]
+        simulator = Simulator.around(view.rules, self._position, out, guesses.repeat(count, axis=0))
+        simulator.play(rivals.at(simulator.rows % count)._replace(row=simulator.rows))
+        simulator.pass_where_outgunned()
+        for _ in range(depth):
+            if simulator.ended.all() or self.work <= 0:
+                break
+            self._move(simulator)
+        hopes = prospects(self._model.critic, simulator, open_cards(simulator))
+        sides = (np.arange(view.rules.sides) - view.seat) % view.rules.sides
+        leads: Array = (simulator.standing() + POINTS_A_UNIT * hopes)[:, sides]
+        return leads.reshape(len(guesses), count, -1)
+
+    def _move(self, simulator: Simulator) -> None:
         live = np.flatnonzero(~simulator.ended)
-        if not len(live):
-            return
         positions = simulator.positions().at(live)
         options = options_of(positions)
-        work += len(options.row)
-        if work > _MOST_OPTIONS:
-            return
-        scores = model.scores(*features_of(positions, options), options.row)
-        scores += rng.gumbel(size=len(scores))
+        self.work -= len(options.row)
+        scores = self._model.scores(*features_of(positions, options), options.row)
+        scores += _WHIM * self._rng.gumbel(size=len(scores))
         simulator.play(options.at(best_of(scores, options.row))._replace(row=live))
         simulator.pass_where_outgunned()

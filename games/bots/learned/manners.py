@@ -31,7 +31,7 @@ def _bombs_partner_for_nothing(positions: Positions, options: Options) -> Array:
     """The reasons that count: points in the trick, a bonus to cash, or being nearly out afterwards."""
     row, play = options.row, options.play
     empty_trick = (positions.table_chair == PARTNER) & (positions.trick_points == 0)
-    earns_nothing = BONUS[positions.scheme[row], play.kind, play.rank] == 0
+    earns_nothing = BONUS[positions.terms.scheme[row], play.kind, play.rank] == 0
     far_from_out = np.count_nonzero(TOTAL[options.left], axis=1) >= _NEARLY_OUT
     pointless: Array = empty_trick[row] & (play.strength > 0) & earns_nothing & far_from_out
     return pointless

@@ -27,6 +27,24 @@ def activations(layers: Layers, inputs: Array, offset: Array | None = None) -> l
     return outputs
 
 
+def load_stacks(path: Path) -> dict[str, Layers]:
+    """Each array in the file is named for its stack, and a digit for its depth."""
+    stacks: dict[str, Layers] = {}
+    with np.load(path) as saved:
+        for name in sorted(saved):
+            stacks.setdefault(name[:-1], []).append(saved[name].astype(np.float32))
+    return stacks
+
+
+def save_stacks(path: Path, stacks: dict[str, Layers]) -> None:
+    arrays = {
+        f"{name}{depth}": layer.astype(np.float16)
+        for name, layers in stacks.items()
+        for depth, layer in enumerate(layers)
+    }
+    np.savez(path, allow_pickle=False, **arrays)
+
+
 class Model(NamedTuple):
     context: Layers
     """Reads the position once, and shifts the first layer of `choice` for all its options."""
@@ -35,9 +53,7 @@ class Model(NamedTuple):
 
     @classmethod
     def load(cls, path: Path) -> "Model":
-        with np.load(path) as saved:
-            stacks = [[name for name in sorted(saved) if name.startswith(stack)] for stack in cls._fields]
-            return cls(*([saved[name].astype(np.float32) for name in names] for names in stacks))
+        return cls(**load_stacks(path))
 
     def scores(self, context: Array, choices: Array, row: Array) -> Array:
         offset = activations(self.context, context)[-1].take(row, axis=0)

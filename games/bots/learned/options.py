@@ -19,9 +19,10 @@ from .holdings import (
     Array,
     Kind,
 )
-from .positions import Plays, Positions
+from .positions import ANY_SUIT, Plays, Positions
 
-_ACE = 9
+_KICKER_RANKS = 10
+"""A 2 or a joker is too good to give away."""
 _SHORT_HAND = 14
 
 
@@ -41,11 +42,11 @@ _KIND, _TOP, _LENGTH = np.array(
     + [
         (kind, top, length)
         for kind in (Kind.PAIR_RUN, Kind.PLANE)
-        for top in range(_ACE + 1)
+        for top in range(RANK_COUNT)
         for length in range(2, top + 2)
     ]
 ).T.copy()
-"""Every ordinary shape, without its kickers."""
+"""Every ordinary shape that any rules could allow, without its kickers."""
 _WIDTH = np.array([0, 1, 2, 2, 3, 3])[_KIND]
 _BODY = _WIDTH[:, None] * ((_TOP[:, None] >= RANK_INDEX) & ((_TOP - _LENGTH)[:, None] < RANK_INDEX))
 _SPAN = ((_BODY > 0) @ RANK_BITS).astype(np.int16)
@@ -58,7 +59,7 @@ _ANSWERS = np.array(
                 (kind == Kind.PASS) | ((kind == _KIND) & (length == _LENGTH) & (rank < _TOP))
                 for rank in RANK_INDEX
             ]
-            for length in range(_ACE + 2)
+            for length in range(RANK_COUNT + 1)
         ]
         for kind in range(Kind.COUNT)
     ]
@@ -68,7 +69,7 @@ _ANSWERS = np.array(
 
 def _kicker_orders() -> list[list[int]]:
     """Ways to pick kickers. Each lists the loose singles (by rank) and pairs (13 and up) to use, in order."""
-    singles = list(range(_ACE + 1))
+    singles = list(range(_KICKER_RANKS))
     pairs = [RANK_COUNT + rank for rank in singles]
     scoring = [slot for slot in singles + pairs if RANK_POINTS[slot % RANK_COUNT]]
     plain = [slot for slot in singles + pairs if slot not in scoring]
@@ -95,7 +96,9 @@ def options_of(positions: Positions) -> Options:
     can_beat = np.zeros(len(positions.hand), bool)
     for part in parts:
         can_beat[part.row] = True
-    passers = np.flatnonzero((positions.to_beat.kind != Kind.PASS) & ~(can_beat & positions.must_beat))
+    passers = np.flatnonzero(
+        (positions.to_beat.kind != Kind.PASS) & ~(can_beat & (positions.terms.must_beat > 0))
+    )
     parts.append(Options(passers, Plays(*np.zeros((4, len(passers)), int)), positions.hand[passers]))
     joined = Options(
         np.concatenate([part.row for part in parts]),
@@ -111,7 +114,8 @@ def _big(positions: Positions) -> Options:
     row, rank, column = np.unravel_index(found, strengths.shape)
     left = positions.hand[row]
     left[np.arange(len(row)), rank] = BIG_AFTER[positions.hand[row, rank], column]
-    return Options(row, Plays(BIG_KINDS[column], rank, np.ones_like(rank), strengths.flat[found]), left)
+    strength = strengths.flat[found] | ANY_SUIT * (1 - positions.terms.suit_order[row])
+    return Options(row, Plays(BIG_KINDS[column], rank, np.ones_like(rank), strength), left)
 
 
 def _ordinary(positions: Positions) -> list[Options]:
@@ -120,9 +124,13 @@ def _ordinary(positions: Positions) -> list[Options]:
     short_of = np.stack([loose < 1, loose < 2, total < 3], axis=1) @ RANK_BITS
     held = (short_of.astype(np.int16)[:, _WIDTH - 1] & _SPAN) == 0
     row, shape = np.nonzero(held & _ANSWERS[to_beat.kind, to_beat.length, to_beat.rank])
+    terms = positions.terms
+    run_top = np.where(_WIDTH[shape] == 2, terms.pair_run_top[row], terms.plane_top[row])
+    allowed = (_LENGTH[shape] == 1) | (_TOP[shape] <= run_top)
+    row, shape = row[allowed], shape[allowed]
 
     size, carries = positions.sizes[row, 0], _WIDTH[shape] == 3
-    room = 2 * _LENGTH[shape] * (carries & positions.kickers[row])
+    room = _LENGTH[shape] * carries * terms.kickers[row]
     spare = size - _WIDTH[shape] * _LENGTH[shape]
     goes_out = (spare <= room) & (total[row, _TOP[shape]] < size)
     bombs = BIT_COUNT[((loose >= 4) @ RANK_BITS)[row] & _SPAN[shape]]

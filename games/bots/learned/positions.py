@@ -6,13 +6,17 @@ import numpy as np
 
 from games.engine import Play, Rules, View
 from games.engine.cards import FIVE
+from games.engine.scoring import pooled_bonus
 
-from .holdings import KIND_OF, RANK_COUNT, Array, Kind, holdings_of, scheme_of, strength_of, tier_of
+from .holdings import KIND_OF, RANK_COUNT, Array, Kind, empty_holding, holdings_of, strength_of, tier_of
+from .terms import Terms
 
 ME, NEXT, PARTNER, PREVIOUS = range(4)
 CHAIRS = {2: (ME, NEXT), 3: (ME, NEXT, PREVIOUS), 4: (ME, NEXT, PARTNER, PREVIOUS)}
 """By player count: the chair of each seat, clockwise from the mover. The others stand empty."""
 NOBODY = 4
+ANY_SUIT = 3
+"""Set in a play's strength where suits do not rank, so that no suit of its rank beats it."""
 
 FAMILIES = 5
 FAMILY_OF = np.array([0, 0, 1, 2, 3, 2, 4, 4, 4, 4])
@@ -35,10 +39,7 @@ class Plays(NamedTuple):
 
 
 class Positions(NamedTuple):
-    scheme: Array
-    players: Array
-    kickers: Array
-    must_beat: Array
+    terms: Terms
     hand: Array
     unseen: Array
     sizes: Array
@@ -51,11 +52,23 @@ class Positions(NamedTuple):
     """A pass when the mover leads."""
     table_chair: Array
     trick_points: Array
+    pooled_bonus: Array
     first_out: Array
     closing: Array
 
     def at(self, rows: Array) -> "Positions":
-        return Positions._make(part.at(rows) if isinstance(part, Plays) else part[rows] for part in self)
+        return Positions._make(
+            part.at(rows) if isinstance(part, Plays | Terms) else part[rows] for part in self
+        )
+
+    @classmethod
+    def joined(cls, batches: "list[Positions]") -> "Positions":
+        return cls._make(
+            type(parts[0])(*np.concatenate(parts, axis=1))
+            if isinstance(parts[0], tuple)
+            else np.concatenate(parts)
+            for parts in zip(*batches, strict=True)
+        )
 
 
 def chairs_of(view: View) -> dict[int | None, int]:
@@ -73,10 +86,7 @@ def position_of(view: View) -> Positions:
     sizes[[chair_of[seat] for seat in range(rules.players)]] = view.hand_sizes
     played, declined = _history(view, chair_of)
     return Positions(
-        scheme=np.array([scheme_of(rules)]),
-        players=np.array([rules.players]),
-        kickers=np.array([rules.kickers]),
-        must_beat=np.array([rules.must_beat]),
+        terms=Terms.of(rules),
         hand=holdings_of(rules, view.hand)[None],
         unseen=holdings_of(rules, view.unseen)[None],
         sizes=sizes[None],
@@ -85,6 +95,7 @@ def position_of(view: View) -> Positions:
         to_beat=plays_of(rules, [view.to_beat]),
         table_chair=np.array([chair_of[view.table_seat]]),
         trick_points=np.array([view.trick_points]),
+        pooled_bonus=np.array([pooled_bonus(rules, view.trick)]),
         first_out=np.array([chair_of[view.finish_order[0]] if view.finish_order else NOBODY]),
         closing=np.array([view.closing]),
     )
@@ -117,14 +128,14 @@ def _history(view: View, chair_of: dict[int | None, int]) -> tuple[Array, Array]
 
 
 def plays_of(rules: Rules, plays: list[Play | None]) -> Plays:
-    rows = []
+    rows, empty = [], empty_holding(rules)
     for play in plays:
         if play is None:
             rows.append((Kind.PASS, 0, 0, 0))
             continue
         kind, rank, strength = KIND_OF[play.shape], play.rank - FIVE, 0
         if play.strength:
-            three_decks = rules.mode == "three_decks"
-            strength = strength_of(three_decks, kind, len(play.cards), play.cards[0].suit) + 4 * rank
+            strength = strength_of(empty, kind, len(play.cards), play.cards[0].suit) + 4 * rank
+            strength |= 0 if rules.suit_order else ANY_SUIT
         rows.append((kind, rank, play.length, strength))
     return Plays(*np.array(rows).T)

@@ -5,22 +5,25 @@ from collections.abc import Sequence
 import numpy as np
 
 from games.engine import Rules
+from games.engine.scoring import place_points
 
 from .hand_features import HELD_BONUS
 from .holdings import (
     BIG_STRENGTH,
     BONUS,
     CODES,
+    HOLDINGS,
     RANK_COUNT,
     RANK_INDEX,
     RANK_POINTS,
     TOTAL,
     Array,
     Kind,
-    scheme_of,
+    empty_holding,
 )
 from .options import Options
 from .positions import CHAIRS, FAMILIES, FAMILY_OF, NOBODY, Plays, Positions
+from .terms import Terms, terms_column
 
 # Every deal has five seats. Those from the player count up stay empty, and seat 4 stands for nobody.
 SEATS = 5
@@ -37,8 +40,6 @@ for _players, _chairs in CHAIRS.items():
             _allied = _rules.side_of(_seat) == _rules.side_of(_other)
             _SHARE[_players, _seat, _other] = 1 if _allied else -1 / (_rules.sides - 1)
 
-_PLACE_POINTS = np.array([[0] * 4, [0] * 4, [60, -60, 0, 0], [100, -40, -60, 0], [120, 40, -40, -120]])
-"""By player count and place. Two partners' shares add up to their side's place points."""
 _UNPLACED = 4
 _SEAT_BITS = 1 << np.arange(SEATS)
 _NEXT_HOLDER = np.array(
@@ -57,27 +58,33 @@ _TOP_STRENGTH = BIG_STRENGTH.max(1)
 class Simulator:
     def __init__(self, count: int) -> None:
         self.rows = np.arange(count)
-        self.scheme, self.players = np.zeros((2, count), int)
-        self.kickers, self.must_beat, self.closing, self.ended = np.ones((4, count), bool)
-        self.to_move, self.table_seat, self.trick_points, self.outs = np.zeros((4, count), int)
+        self._rules: list[Rules] = [Rules("three_decks", 2)] * count
+        self._terms = np.zeros((len(Terms._fields), count), int)
+        self.terms = Terms(*self._terms)
+        self.scheme, self.players = self.terms.scheme, self.terms.players
+        self.closing, self.ended = np.ones((2, count), bool)
+        self.to_move, self.table_seat, self.outs = np.zeros((3, count), int)
+        self.trick_points, self.pooled_bonus = np.zeros((2, count), int)
         self.to_beat = Plays(*np.zeros((4, count), int))
         self.unplayed = np.zeros((count, RANK_COUNT), int)
         self.hands, self.played = np.zeros((2, count, SEATS, RANK_COUNT), int)
-        self.sizes, self.earned, self.place = np.zeros((3, count, SEATS), int)
+        self.sizes, self.place = np.zeros((2, count, SEATS), int)
+        self.score, self.bonus = np.zeros((2, count, SEATS), int)
+        """What each seat has earned since the row was set up. A side's first seat has its place points."""
         self.declined = np.zeros((count, SEATS, FAMILIES))
 
     def deal(self, row: int, rules: Rules, deck: Array, hands: Sequence[Array], leader: int) -> None:
         """Start a deal in one row. `deck` and `hands` hold the engine's card numbers."""
-        empty = CODES * (rules.mode == "three_decks")
-        self.scheme[row], self.players[row] = scheme_of(rules), rules.players
-        self.kickers[row], self.must_beat[row] = rules.kickers, rules.must_beat
+        empty = empty_holding(rules)
+        self._rules[row], self._terms[:, row] = rules, terms_column(rules)
         for state in (
             self.closing,
             self.ended,
             self.outs,
             self.played,
             self.sizes,
-            self.earned,
+            self.score,
+            self.bonus,
             self.declined,
         ):
             state[row] = 0
@@ -88,12 +95,13 @@ class Simulator:
             self.sizes[row, seat] = len(hand)
 
     @classmethod
-    def around(cls, position: Positions, out: list[int], hands: Array) -> "Simulator":
+    def around(cls, rules: Rules, position: Positions, out: list[int], hands: Array) -> "Simulator":
         """One position, with the mover at seat 0, in a row for each set of hands. `out` lists chairs."""
         simulator = cls(len(hands))
-        chairs = list(CHAIRS[int(position.players[0])])
+        chairs = list(CHAIRS[rules.players])
         seat_in = {chair: seat for seat, chair in enumerate(chairs)} | {NOBODY: NOBODY}
-        for name in ("scheme", "players", "kickers", "must_beat", "closing", "trick_points"):
+        simulator._rules, simulator._terms[:] = [rules] * len(hands), position.terms
+        for name in ("closing", "trick_points", "pooled_bonus"):
             getattr(simulator, name)[:] = getattr(position, name)
         for name in ("sizes", "played", "declined"):
             getattr(simulator, name)[:, : len(chairs)] = getattr(position, name)[:, chairs]
@@ -116,10 +124,7 @@ class Simulator:
         hand = self.hands[self.rows, self.to_move]
         first_out = np.where(self.outs > 0, self.place.argmin(1), NOBODY)
         return Positions(
-            scheme=self.scheme,
-            players=self.players,
-            kickers=self.kickers,
-            must_beat=self.must_beat,
+            terms=self.terms,
             hand=hand,
             unseen=self.unplayed - hand % CODES,
             sizes=self.sizes[chairs],
@@ -128,16 +133,17 @@ class Simulator:
             to_beat=self.to_beat,
             table_chair=_CHAIR_OF[self.players, self.to_move, self.table_seat],
             trick_points=self.trick_points,
+            pooled_bonus=self.pooled_bonus,
             first_out=_CHAIR_OF[self.players, self.to_move, first_out],
             closing=self.closing,
         )
 
     def standing(self) -> Array:
         """Each seat's lead over the other sides. Bonuses in hand or on the table count until lost."""
-        index = (self.scheme[:, None, None] * RANK_COUNT + RANK_INDEX) * (2 * CODES) + self.hands
+        index = (self.scheme[:, None, None] * RANK_COUNT + RANK_INDEX) * HOLDINGS + self.hands
         promised = HELD_BONUS.take(index).sum(2) * ~self.ended[:, None]
-        promised[self.rows, self.table_seat] += BONUS[self.scheme, self.to_beat.kind, self.to_beat.rank]
-        lead: Array = np.einsum("tp,tps->ts", self.earned + promised, _SHARE[self.players])
+        promised[self.rows, self.table_seat] += self._trick_bonus(self.rows)
+        lead: Array = np.einsum("tp,tps->ts", self.score + self.bonus + promised, _SHARE[self.players])
         return lead
 
     def top_strength(self, rows: Array, seats: Array) -> Array:
@@ -185,6 +191,8 @@ class Simulator:
         self.played[rows, seat] += counts
         self.sizes[rows, seat] -= counts.sum(1)
         self.trick_points[rows] += counts @ RANK_POINTS
+        stays = self.terms.xi_accumulates[rows] * (moves.play.kind == Kind.XI)
+        self.pooled_bonus[rows] += stays * BONUS[self.scheme[rows], Kind.XI, moves.play.rank]
         for column, values in zip(self.to_beat, moves.play, strict=True):
             column[rows] = values
         self.table_seat[rows], self.to_move[rows] = seat, self._next_holder(rows, seat)
@@ -204,19 +212,24 @@ class Simulator:
         if not len(rows):
             return
         winner = self.table_seat[rows]
-        bonus = BONUS[self.scheme[rows], self.to_beat.kind[rows], self.to_beat.rank[rows]]
-        self.earned[rows, winner] += self.trick_points[rows] + bonus
+        self.score[rows, winner] += self.trick_points[rows]
+        self.bonus[rows, winner] += self._trick_bonus(rows)
         heir = np.where(self.players[rows] == 4, (winner + 2) % 4, self._next_holder(rows, winner))
         self.to_move[rows] = np.where(self.sizes[rows, winner] > 0, winner, heir)
-        for column in (*self.to_beat, self.trick_points):
+        for column in (*self.to_beat, self.trick_points, self.pooled_bonus):
             column[rows] = 0
         self.table_seat[rows] = NOBODY
         self._end(rows[self.closing[rows]])
 
     def _end(self, rows: Array) -> None:
         self.ended[rows] = True
-        places = self.place[rows, :4].argsort(1, kind="stable").argsort(1)
-        self.earned[rows, :4] += _PLACE_POINTS[self.players[rows, None], places]
+        for row, seats in zip(rows.tolist(), self.place[rows].argsort(1).tolist(), strict=True):
+            rules = self._rules[row]
+            self.score[row, : rules.sides] += place_points(rules, seats[: self.outs[row]])
+
+    def _trick_bonus(self, rows: Array) -> Array:
+        last = BONUS[self.scheme[rows], self.to_beat.kind[rows], self.to_beat.rank[rows]]
+        return np.where(self.pooled_bonus[rows] > 0, self.pooled_bonus[rows], last)
 
     def _next_holder(self, rows: Array, seat: Array) -> Array:
         holder: Array = _NEXT_HOLDER[(self.sizes[rows] > 0) @ _SEAT_BITS, seat]

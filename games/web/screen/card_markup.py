@@ -74,13 +74,14 @@ class Hand(NamedTuple):
     """Stands in for its HTML until that is sent. Each socket would otherwise keep 13 KB to compare with."""
 
     mode: str
+    has_dizha: bool
     cards: Cards
     language: str
 
     def __str__(self) -> str:
         markup: list[str] = []
         for group in by_rank(self.cards).values():
-            markup += _rank_markup(self.mode, tuple(group), self.language)
+            markup += _rank_markup(self.mode, self.has_dizha, tuple(group), self.language)
         return "".join(markup)
 
 
@@ -89,9 +90,9 @@ Parts = dict[str, str | Hand]
 
 
 @lru_cache(maxsize=16384)
-def _rank_markup(mode: str, cards: Cards, language: str) -> tuple[str, ...]:
+def _rank_markup(mode: str, has_dizha: bool, cards: Cards, language: str) -> tuple[str, ...]:
     """The cards of one rank: the loose ones, then each 筒子, 喜 or 地炸 together."""
-    rules = _rules_of(mode)
+    rules = _rules_of(mode, has_dizha)
     marked: list[tuple[Card, int, Shape | None]] = []
     while len(cards) >= 3 and (best := read_play(rules, [*playable(rules, cards)][-1])).shape in _MARKS:
         order = _BOMB_ORDER + big_shapes(rules).index(best.shape)
@@ -106,8 +107,8 @@ def _rank_markup(mode: str, cards: Cards, language: str) -> tuple[str, ...]:
 
 
 @cache
-def _rules_of(mode: str) -> Rules:
-    return Rules(mode, players=2)
+def _rules_of(mode: str, has_dizha: bool) -> Rules:
+    return Rules(mode, players=2, dizha=has_dizha)
 
 
 @cache

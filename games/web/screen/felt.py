@@ -9,6 +9,7 @@ from django.utils.translation import gettext_lazy
 
 from games.engine import Cards, Move, Rules, Shape, View, card_points
 from games.engine.cards import by_rank
+from games.engine.scoring import pooled_bonus
 from games.engine.trick import cards_in
 from games.models.occupant import shown_name
 from games.web.voice import call_for
@@ -90,7 +91,7 @@ class Felt:
             parts[count_slot], parts[play_slot] = self._counts[other], self._plays[other]
         parts["scores"] = _scores(rules, self.names, seat, view.score, self._this_deal, view.bonus, language)
         parts["pot"] = self._pot
-        parts["hand"] = Hand(rules.mode, view.hand, language)
+        parts["hand"] = Hand(rules.mode, rules.has_dizha, view.hand, language)
         return parts
 
     def effects_for(self, view: View) -> dict[str, Any] | None:
@@ -206,16 +207,17 @@ def _pot(view: View, names: tuple[str, ...], language: str) -> str:
         earned = fragments.cached("table/pot_taken.html", language, points=taken.points, bonus=taken.bonus)
         return _pot_winner(names[taken.winner], language) + earned
     point_cards = tuple(sorted(card for card in cards_in(view.trick) if card.points))
-    return _open_pot(point_cards, view.closing, language)
+    bonus = pooled_bonus(view.rules, view.trick) if view.rules.xi_accumulates else 0
+    return _open_pot(point_cards, bonus, view.closing, language)
 
 
 @lru_cache(maxsize=8192)
-def _open_pot(cards: Cards, closing: bool, language: str) -> str:
+def _open_pot(cards: Cards, bonus: int, closing: bool, language: str) -> str:
     piles = [(cards, 0)] if cards else []
     if len(cards) > _MOST_POT_CARDS:
         piles = [((group[-1],), len(group)) for group in by_rank(cards).values()]
     return fragments.render(
-        "table/pot.html", language, points=card_points(cards), piles=piles, closing=closing
+        "table/pot.html", language, points=card_points(cards), bonus=bonus, piles=piles, closing=closing
     )
 
 

@@ -6,6 +6,7 @@ from itertools import pairwise
 from typing import Any, NamedTuple
 
 from games.engine import Cards, Match, Play, Rules, Trick, bonus_for, card_points
+from games.engine.scoring import paid_moves, stays_in_trick
 from games.engine.trick import cards_in
 from games.table.verdicts import Verdict
 from games.web.result_wording import note_on
@@ -24,11 +25,20 @@ class LostBonus(NamedTuple):
     move: int
 
 
+class AddedBonus(NamedTuple):
+    """One of several plays whose bonuses add up to a trick's."""
+
+    name: str
+    play: Play
+    bonus: int
+
+
 class TrickLine(NamedTuple):
     number: int
     trick: Trick
     winner: str
     point_cards: Cards
+    added_bonuses: list[AddedBonus]
     lost_bonuses: list[LostBonus]
     last_move: int
     """Moves are counted from the start of the deal."""
@@ -44,12 +54,16 @@ def _trick_lines(rules: Rules, tricks: tuple[Trick, ...], names: tuple[str, ...]
         lost = [
             LostBonus(name, play, bonus, rival, better, at)
             for (_at, name, play), (at, rival, better) in pairwise(plays)
-            if (bonus := bonus_for(rules, play))
+            if (bonus := bonus_for(rules, play)) and not stays_in_trick(rules, play)
         ]
+        paid = [
+            AddedBonus(names[seat], play, bonus_for(rules, play)) for seat, play in paid_moves(rules, trick)
+        ]
+        added = paid if len(paid) > 1 else []
         moves_before += len(trick.moves)
         if trick.points or trick.bonus or lost:
             point_cards = tuple(sorted(card for card in cards_in(trick.moves) if card.points))
-            yield TrickLine(number, trick, names[trick.winner], point_cards, lost, moves_before)
+            yield TrickLine(number, trick, names[trick.winner], point_cards, added, lost, moves_before)
 
 
 def deal_sheet(game: Match, names: tuple[str, ...], my_seat: int | None) -> dict[str, Any]:

@@ -13,7 +13,7 @@ from accounts.links import shareable
 from games import actions
 from games.history.replays import Replay
 from games.models import Preferences
-from games.models.occupant import BOT_LEVELS
+from games.models.occupant import BOT_LEVELS, OFFERED_LEVELS
 from games.web.pages.rooms.room_access import play_bots
 from games.web.screen import felt, fragments, short_names
 from games.web.screen.frames import frame, slots
@@ -120,7 +120,7 @@ def replay(request: HttpRequest, source: Source) -> HttpResponse:
         "parts": screen.for_page(),
         "header": {"state": screen.state},
         "link": shareable(request, request.path),
-        "levels": BOT_LEVELS,
+        "levels": OFFERED_LEVELS,
         "preferences": {"instance": Preferences.of(request.user.pk)},
     }
     return render(request, "history/replay.html", context)

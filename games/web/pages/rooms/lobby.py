@@ -26,7 +26,7 @@ from .room_access import play_bots
 from .room_form import STANDARD, typed_digits
 
 _LIST_SECONDS = 2
-_PRACTICE_LEVEL = "easy"
+_PRACTICE_LEVEL = "beginner"
 
 
 @never_cache

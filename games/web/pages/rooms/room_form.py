@@ -2,16 +2,19 @@
 
 import operator
 import unicodedata
-from dataclasses import MISSING, fields
+from collections.abc import Mapping
+from dataclasses import asdict, fields
 from typing import Any
 
 from django import forms
 from django.utils.functional import lazy
+from django.utils.html import format_html
+from django.utils.safestring import SafeString
 from django.utils.translation import gettext_lazy as _
 
 from accounts.forms import NewcomerForm
 from games.engine import Rules
-from games.engine.rules import LIMITS
+from games.engine.rules import DEFAULTS, LIMITS, SWITCHES, TONGZI_FROM
 from games.models import Room
 from games.web.rule_wording import OPTION_LABELS
 from games.web.wording import MODE_NAMES
@@ -19,7 +22,7 @@ from games.web.wording import MODE_NAMES
 STANDARD: dict[str, Any] = {
     "mode": "four_decks",
     "players": 4,
-    **{field.name: field.default for field in fields(Rules) if field.default is not MISSING},
+    **DEFAULTS,
     **{name: getattr(Room(), name) for name in Room.OPTIONS},
 }
 _STANDARD_PLAY = {**{field.name: STANDARD[field.name] for field in fields(Rules)}, "random_dealer": False}
@@ -38,6 +41,10 @@ PRESETS = (
         },
     ),
     (_("Quick game"), _("Just one deal"), {**_STANDARD_PLAY, "max_deals": 1}),
+    *(
+        (_("App rules"), name, {**_STANDARD_PLAY, **asdict(Rules.regional(mode, 4))})
+        for mode, name in MODE_NAMES.items()
+    ),
 )
 _UNFOLDED = {"mode", "players", "cap", "turn_seconds"}
 _CLOCK_RANGE = (5, 300)
@@ -72,6 +79,36 @@ class NumberOrZeroField(NumberField):
         super().run_validators(value or None)
 
 
+class CapField(NumberOrZeroField):
+    """0 stands for no cap, since an empty field means the usual one."""
+
+    def prepare_value(self, value: Any) -> Any:
+        return 0 if value is None else value
+
+    def bound_data(self, data: Any, initial: Any) -> Any:
+        return data or ""
+
+    def clean(self, value: Any) -> int | None:
+        cap: int = super().clean(value)
+        return cap or None
+
+
+class Checkbox(forms.CheckboxInput):
+    """A switch that stays on for whoever has not heard of it.
+
+    A browser sends nothing for a switch that is off, so a hidden field says that it was offered.
+    """
+
+    def render(self, name: str, value: Any, attrs: Any = None, renderer: Any = None) -> SafeString:
+        marker = format_html('<input type="hidden" name="{}_offered" value="1">', name)
+        return super().render(name, value, attrs, renderer) + marker
+
+    def value_from_datadict(self, data: Mapping[str, Any], files: Any, name: str) -> bool:
+        if name not in data and f"{name}_offered" not in data:
+            return True
+        return bool(super().value_from_datadict(data, files, name))
+
+
 def typed_digits(text: str) -> str:
     return "".join(unicodedata.normalize("NFKC", text).split())
 
@@ -81,13 +118,8 @@ def switch(help_text: Any = "", label: Any = None) -> forms.BooleanField:
 
 
 def options_without_effect(options: dict[str, Any]) -> list[str]:
-    has_effect = {
-        "hidden_cards": Rules(options["mode"], options["players"]).can_hide_cards,
-        "jokers": options["mode"] == "three_decks",
-        "tongzi_bonus": options["mode"] == "happy_xi",
-        "rated": options.get("turn_seconds") != 0,
-    }
-    return [name for name, matters in has_effect.items() if not matters]
+    game = Rules(options["mode"], options["players"], tongzi_bonus=options.get("tongzi_bonus", False))
+    return [*game.idle_options, *["rated"] * (options.get("turn_seconds") == 0)]
 
 
 class RulesForm(forms.Form):
@@ -95,7 +127,7 @@ class RulesForm(forms.Form):
     players = forms.TypedChoiceField(
         coerce=int, choices={2: _("Two"), 3: _("Three"), 4: _("Four, in pairs")}, widget=forms.RadioSelect
     )
-    cap = NumberField(*LIMITS["cap"], STANDARD["cap"], _("Usually 600 or 1000."))
+    cap = CapField(*LIMITS["cap"], STANDARD["cap"], _("Usually 600 or 1000, or 0 for no cap."))
     turn_seconds = NumberOrZeroField(
         *_CLOCK_RANGE, STANDARD["turn_seconds"], _("5 to 300, or 0 for no clock.")
     )
@@ -106,6 +138,28 @@ class RulesForm(forms.Form):
     hidden_cards = switch(_("A few cards are set aside, so that nobody can count them all."))
     jokers = switch(_("Adds the six jokers. A tongzi of them earns 400."))
     tongzi_bonus = switch(_("Tongzi of K, A and 2 also earn 100, 200 and 300."))
+    dizha = forms.BooleanField(
+        required=False, widget=Checkbox, help_text=_("Otherwise two of each suit are an eight-card bomb.")
+    )
+    suit_order = forms.BooleanField(
+        required=False,
+        widget=Checkbox,
+        help_text=_("Between tongzi or xi of one rank, the higher suit wins."),
+    )
+    high_runs = switch(_("Pair runs go on through the 2s and the jokers, and planes to the 2s."))
+    xi_accumulates = switch(_("Whoever takes a trick earns the bonus of every xi in it, beaten ones too."))
+    place_unit = NumberField(
+        *LIMITS["place_unit"],
+        STANDARD["place_unit"],
+        _("For partners who come 1st and 3rd, and double for 1st and 2nd. Usually 60 or 80."),
+    )
+    tongzi_from = forms.TypedChoiceField(
+        choices={rank: rank for rank in TONGZI_FROM},
+        required=False,
+        empty_value=STANDARD["tongzi_from"],
+        widget=forms.RadioSelect,
+        help_text=_("Every tongzi from this rank up to K earns 100."),
+    )
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
@@ -119,22 +173,48 @@ class RulesForm(forms.Form):
             raise forms.ValidationError(_("The end reward goes in tens."))
         return reward
 
+    def clean_place_unit(self) -> int:
+        unit: int = self.cleaned_data["place_unit"]
+        if unit % 10:
+            raise forms.ValidationError(_("Place points go in tens."))
+        return unit
+
+    def clean(self) -> dict[str, Any] | None:
+        chosen = self.cleaned_data
+        if all(name in chosen and chosen[name] is None for name in ("cap", "max_deals")):
+            self.add_error("max_deals", _("With no cap, say how many deals to play."))
+        # The page hides these, so nobody could put them right.
+        for name in options_without_effect(self.options()):
+            self.errors.pop(name, None)
+        return super().clean()
+
     def options(self) -> dict[str, Any]:
         """What was chosen; a field that is wrong has its default."""
         chosen = {
             name: self.cleaned_data.get(name, STANDARD[name]) for name in STANDARD if name in self.fields
         }
-        return {**chosen, **{name: False for name in options_without_effect(chosen) if name in chosen}}
+        if chosen["cap"] is None and chosen["max_deals"] is None:
+            chosen["cap"] = STANDARD["cap"]
+        return {
+            **chosen,
+            **{name: STANDARD[name] for name in options_without_effect(chosen) if name in chosen},
+        }
 
     @property
     def starts_unfolded(self) -> bool:
-        """An error, or a choice kept from another room, must not go unseen."""
+        """An error, or a choice kept from another room, must not go unseen. A preset shows as its button."""
         folded = (self.fields.keys() & STANDARD.keys()) - _UNFOLDED
-        return any(name in self.errors or self.initial[name] != STANDARD[name] for name in folded)
+        shown = next((play for *_words, play in PRESETS if play.items() <= self.initial.items()), {})
+        usual = {**STANDARD, **shown}
+        return any(name in self.errors or self.initial[name] != usual[name] for name in folded)
 
     @property
     def rule_switches(self) -> list[forms.BoundField]:
-        return [self[option.name] for option in fields(Rules) if isinstance(option.default, bool)]
+        return [self[name] for name in SWITCHES]
+
+    @property
+    def scoring_fields(self) -> list[forms.BoundField]:
+        return [self["place_unit"], self["tongzi_from"]]
 
 
 class RoomOptionsForm(RulesForm):

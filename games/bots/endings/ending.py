@@ -1,0 +1,72 @@
+"""Choosing a move in an ending, by solving it for many guesses at the hidden hands."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+
+from games.engine import Cards, View, read_play
+from games.engine.cards import without
+
+from .hands import Step
+from .solver import OutOfWork, Solver, Worth
+from .spread import varied_hands
+
+_MOST_OWN_CARDS, _MOST_CARDS = 9, 14
+_WORK_TO_WEIGH, _WORK_TO_CORRECT = 6_000, 12_000
+_FEWEST_GUESSES = 6
+_HAIR = 1e-6
+
+
+def is_an_ending(view: View) -> bool:
+    return len(view.hand) <= _MOST_OWN_CARDS and sum(view.hand_sizes) <= _MOST_CARDS
+
+
+class Ending:
+    """Each question gets a fixed amount of work, and is answered from the guesses solved by then."""
+
+    def __init__(self, view: View, worth: Worth) -> None:
+        self._view, self._solver = view, Solver(view, worth)
+
+    def mean_worths(self, moves: Sequence[Cards], guesses: Iterable[Sequence[Cards]]) -> list[float]:
+        """A guess has a hand for every seat. All are 0 if too few could be solved."""
+        solver, steps = self._solver, [*map(self._step, moves)]
+        solver.work = _WORK_TO_WEIGH
+        solved: list[list[float]] = []
+        with suppress(OutOfWork):
+            for held, times in Counter(map(solver.held, guesses)).items():
+                solved += [[solver.value(held, step) for step in steps]] * times
+        if len(solved) < _FEWEST_GUESSES:
+            return [0] * len(moves)
+        return [sum(worths) / len(solved) for worths in zip(*solved, strict=True)]
+
+    def corrected(self, cards: Cards) -> Cards:
+        """`cards`, unless another move is never worse, whatever the hidden hands, and sometimes better."""
+        solver, own = self._solver, self._step(cards)
+        solver.work = _WORK_TO_CORRECT
+        gains: dict[Step | None, float] = {move: 0 for move in solver.moves() if not _is_same(move, own)}
+        guesses = dict.fromkeys(map(solver.held, varied_hands(self._view))) if gains else {}
+        solved = 0
+        with suppress(OutOfWork):
+            for held in guesses:
+                bar = solver.value(held, own)
+                values = {move: solver.value(held, move, low=bar - _HAIR) for move in gains}
+                gains = {
+                    move: gains[move] + value - bar for move, value in values.items() if value > bar - _HAIR
+                }
+                solved += 1
+                if not gains:
+                    break
+        if solved < min(_FEWEST_GUESSES, len(guesses)) or max(gains.values(), default=0) < _HAIR:
+            return cards
+        best = max(gains, key=gains.__getitem__)
+        return best.cards if best else ()
+
+    def _step(self, cards: Cards) -> Step | None:
+        if not cards:
+            return None
+        view = self._view
+        return self._solver.step_for(read_play(view.rules, cards, view.to_beat), without(view.hand, cards))
+
+
+def _is_same(move: Step | None, other: Step | None) -> bool:
+    return (move.table, move.left) == (other.table, other.left) if move and other else move is other

@@ -1,0 +1,121 @@
+"""The regional options, from the form to the score sheet."""
+
+import pytest
+from django.utils import translation
+
+from games.bots import advise
+from games.engine import MODES, Rules
+from games.history.records import record_of
+from games.models import Match as StoredMatch
+from games.models import Result, Room
+from games.web.advice_wording import words_of_advice
+from games.web.pages.rooms.room_form import PRESETS, RoomOptionsForm
+from games.web.rule_wording import option_setting
+from games.web.screen.felt import Felt, Sitter
+from tests.bots.positions import view_after
+from tests.engine.test_regional_options import RELEASED
+from tests.support.scenes import client_of, play, play_out, register, start_match
+
+ENGLISH = {"HTTP_ACCEPT_LANGUAGE": "en"}
+OLD_POST = {"nickname": "二姨", "mode": "four_decks", "players": 4, "cap": "", "kickers": "on"}
+XI_HANDS = ["8S 8S 8S 8S BJ BJ BJ BJ", "9D 9D 9D 9D 7D"]
+XI_MOVES = ["8S 8S 8S 8S", "9D 9D 9D 9D", "BJ BJ BJ BJ", ""]
+
+
+def rules_made_by(client, **fields):
+    assert client.post("/rooms/new/", OLD_POST | fields).status_code == 302
+    return Room.objects.get().rules
+
+
+def test_a_form_that_knows_only_the_first_options_makes_the_standard_room(database, client):
+    stored = rules_made_by(client)
+    assert (Rules(**stored), stored.keys()) == (Rules("four_decks", 4), RELEASED)
+
+
+def test_a_switch_that_was_offered_and_not_sent_is_off(database, client):
+    assert 'name="dizha_offered"' in client.get("/rooms/new/").text
+    stored = rules_made_by(client, dizha_offered=1, suit_order_offered=1, suit_order="on", place_unit="６０")
+    assert Rules(**stored) == Rules("four_decks", 4, dizha=False, place_unit=60)
+
+
+def test_an_option_without_effect_is_dropped_even_if_it_is_wrong(database, client):
+    stored = rules_made_by(client, players=2, place_unit="很多", tongzi_from="J", tongzi_bonus="on")
+    assert Rules(**stored) == Rules("four_decks", 2)
+
+
+def test_no_cap_is_kept_for_the_next_room(database, client):
+    assert Rules(**rules_made_by(client, cap=0, max_deals=8)) == Rules("four_decks", 4, cap=None, max_deals=8)
+    assert 'name="cap" value="0"' in client.get("/rooms/new/").text
+    page = client.get(Room.objects.get().get_absolute_url(), **ENGLISH).text
+    assert "No cap" in page
+
+
+@pytest.mark.parametrize(
+    ("fields", "words"),
+    [
+        ({"cap": 0}, "say how many deals"),
+        ({"cap": 0, "max_deals": 99}, "from 1 to 50"),
+        ({"place_unit": 65}, "go in tens"),
+        ({"place_unit": 500}, "from 0 to 200"),
+        ({"mode": "three_decks", "tongzi_from": "Q"}, "valid choice"),
+    ],
+)
+def test_a_wrong_choice_is_explained_in_the_open(database, client, fields, words):
+    page = client.post("/rooms/new/", OLD_POST | fields, **ENGLISH).text
+    assert words in page
+    assert "<details open>" in page
+    assert not Room.objects.exists()
+
+
+@pytest.mark.parametrize("mode", MODES)
+def test_a_regional_set_is_a_preset_and_keeps_the_form_folded(mode):
+    wanted = Rules.regional(mode, 4).written()
+    (preset,) = (options for *_words, options in PRESETS if wanted.items() <= options.items())
+    assert not RoomOptionsForm(initial=preset).starts_unfolded
+    assert RoomOptionsForm(initial={**preset, "must_beat": True}).starts_unfolded
+
+
+def test_a_change_to_nothing_is_not_called_off():
+    with translation.override("en"):
+        assert [option_setting("cap", None), option_setting("place_unit", 0)] == ["No cap", "Place points: 0"]
+
+
+def test_the_rules_page_tells_a_room_s_differences(database, client):
+    number = start_match([register("a"), None], **Rules.regional("four_decks", 2).written()).number
+    plain, own = (client.get(f"/rules/{query}", **ENGLISH).text for query in ("", f"?room={number}"))
+    for sentence in (
+        "Pair runs go up to Big joker, and planes up to 2.",
+        "There is no dizha",
+        "Suits do not rank:",
+    ):
+        assert f"In this room: {sentence}" in own
+        assert sentence not in plain
+
+
+@pytest.mark.parametrize(("mode", "marked"), [("four_decks", 0), ("three_decks", 8)])
+def test_the_hand_marks_no_dizha_where_there_is_none(mode, marked):
+    view = view_after(["7S 7S 7H 7H 7C 7C 7D 7D", "5S"], mode=mode, dizha=False)
+    hand = Felt(view, (Sitter("a"), Sitter("b")), "en", True).parts_for(view)["hand"]
+    assert str(hand).count('class="card dizha"') == marked
+
+
+def test_the_pot_and_the_advice_count_the_xi_that_are_at_stake():
+    view = view_after(
+        [XI_HANDS[0] + " 6D", XI_HANDS[1]], *XI_MOVES[:2], mode="four_decks", xi_accumulates=True
+    )
+    assert "+200" in Felt(view, (Sitter("a"), Sitter("b")), "en", True).parts_for(view)["pot"]
+    with translation.override("en"):
+        assert words_of_advice(advise(view)[0], view) == "A bonus of 400, if nobody beats it"
+
+
+@pytest.mark.parametrize(("adds_up", "lines", "beaten", "earned"), [(True, 3, 0, 3), (False, 0, 2, 1)])
+def test_the_sheet_shows_each_xi_that_adds_up(database, adds_up, lines, beaten, earned):
+    people = [register("a"), register("b")]
+    room = start_match(people, XI_HANDS, cap=None, max_deals=1, xi_accumulates=adds_up)
+    play(room, *XI_MOVES)
+    play_out(room)
+    match = StoredMatch.objects.get()
+    sheet = client_of(people[0]).get(match.get_absolute_url(), **ENGLISH).text.partition('id="deal-1"')[2]
+    assert (sheet.count("added-bonus"), sheet.count("would have earned")) == (lines, beaten)
+    assert Result.objects.get(index=0).bonus_shapes == {"xi": earned}
+    assert record_of(match)["rules"].keys() - RELEASED == ({"xi_accumulates"} if adds_up else set())
