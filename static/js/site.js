@@ -1,4 +1,4 @@
-// What every page has: copying a link, the size of its text, and asking before something that can't be undone.
+// What every page has: copying a link, the size of its text, asking before what can't be undone, and polls.
 
 import "./forms.js";
 import "./times.js";
@@ -40,3 +40,14 @@ function paintPicture() {
 
 document.addEventListener("htmx:after:swap", paintPicture);
 paintPicture();
+
+// On a slow network, a second poll that was told to move on would start the same navigation over, for ever.
+const MOVING_ON_MS = 30000;
+let quietUntil = 0;
+
+document.addEventListener("htmx:after:request", ({ detail: { ctx } }) => {
+  const { headers } = ctx.response;
+  if (headers.has("HX-Refresh") || headers.has("HX-Redirect")) quietUntil = Date.now() + MOVING_ON_MS;
+});
+document.addEventListener("htmx:before:request", (event) => Date.now() < quietUntil && event.preventDefault());
+window.addEventListener("pageshow", () => (quietUntil = 0));

@@ -164,3 +164,17 @@ def test_a_first_page_shows_times_in_the_readers_zone(site, visit):
     time = visit("/history/", sessions[0], timezone_id="Pacific/Honolulu").locator("time")
     local = datetime.fromisoformat(time.get_attribute("datetime")).astimezone(ZoneInfo("Pacific/Honolulu"))
     expect(time).to_have_text(local.strftime("%Y-%m-%d %H:%M"))
+
+
+def test_a_page_that_was_told_to_move_on_polls_no_more_while_the_next_loads(site, visit):
+    key, (steward,) = site.backstage.new_club(["二姨"])
+    page = visit(f"/c/{key}/", steward)
+    is_answered = """async (headers) => {
+      const ctx = { response: { headers: new Headers(headers) } };
+      document.dispatchEvent(new CustomEvent("htmx:after:request", { detail: { ctx } }));
+      const target = document.body.appendChild(document.createElement("div"));
+      await htmx.ajax("GET", "/rooms/", { target });
+      return target.childElementCount > 0;
+    }"""
+    assert page.evaluate(is_answered, {})
+    assert not page.evaluate(is_answered, {"HX-Refresh": "true"})

@@ -103,7 +103,7 @@ def test_a_clubs_pages(site, visit, locale):
     page = visit(f"/c/{key}/", sessions[0], size=SMALL_PHONE, locale=locale)
     member = page.locator(".standings th a").first.get_attribute("href")
     page.get_by_test_id("club-play").click()
-    expect(page.get_by_test_id("draw-partners")).to_be_visible()
+    expect(page.locator(".awake").get_by_test_id("draw-partners")).to_be_visible()
     check(page)
     parts = ("", "members/", "matches/", "picture/", "settings/", "rules/new/")
     for path in ("/", "/clubs/new/", member, *(f"/c/{key}/{part}" for part in parts)):
