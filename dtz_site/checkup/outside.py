@@ -58,9 +58,7 @@ def from_outside(address: str, patience_seconds: float) -> Iterator[Finding]:
         yield Finding(Level.FAIL, "site", f"{address}: {fault}", remedy)
     else:
         problem = _("%(page)s answers %(status)d") % {"page": f"{address}/rules/", "status": page.status}
-        remedy = _(
-            "Start the site: on a server, `systemctl start dtz`. A proxy of your own must pass the Host header on."
-        )
+        remedy = _("Start the site (`systemctl start dtz`). Your own proxy must pass the Host header on.")
         yield verdict("site", "" if page.status == 200 else problem, remedy)
         yield _socket(address, socket.status)
         if page.certificate_ends:
