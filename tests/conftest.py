@@ -11,9 +11,11 @@ _SLOW_FOLDERS = {"site", "faults", "browser", "drill", "benchmarks", "simulation
 _LONG_FILES = {
     "test_a_full_hall.py",
     "test_contest.py",
+    "test_draw.py",
     "test_fuzzing.py",
     "test_guards.py",
     "test_levels.py",
+    "test_organising.py",
 }
 
 
@@ -25,6 +27,11 @@ def pytest_addoption(parser):
 def pytest_ignore_collect(collection_path, config):
     slow = _SLOW_FOLDERS if collection_path.parent.name == "tests" else _LONG_FILES
     return True if collection_path.name in slow and config.getoption("quick") else None
+
+
+def pytest_collection_modifyitems(items):
+    """The longest start first, so that no core is idle at the end."""
+    items.sort(key=lambda item: item.path.name not in ("test_on_postgresql.py", "test_short_drill.py"))
 
 
 @pytest.hookimpl(wrapper=True)

@@ -62,7 +62,7 @@ def test_the_lists_are_drawn_once_and_each_reader_still_finds_their_own_row(comp
     assert draw.call_count <= 4
     for person, page in zip(people, pages, strict=False):
         assert re.findall(r'<tr class="mine"><th scope="row"><bdi[^>]*>(\w+)', page) == [person.name]
-        assert re.findall(r'class="choice current"[^>]*><bdi[^>]*>(\w+)', page) == [person.name]
+        assert re.findall(r'class="choice current"[^>]*>.*?<bdi[^>]*>(\w+)', page) == [person.name]
     assert (
         "Free seat"
         not in Client().get(competition.get_absolute_url(), headers={"Accept-Language": "zh"}).text

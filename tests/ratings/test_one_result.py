@@ -8,6 +8,7 @@ from importlib import import_module
 import pytest
 from django.apps import apps
 from django.core.management import call_command
+from django.db import transaction
 
 from games import tasks
 from games.clubs import standings as club_standings
@@ -240,7 +241,7 @@ def test_stored_matches_get_the_same_places_and_keep_their_ratings(people):
     Result.objects.filter(match__room=ahead, side=1).update(place=2)
     Career.objects.all().delete()
     Pairing.objects.all().delete()
-    statistics.count(Match.objects.get(room=ahead))
+    transaction.atomic(statistics.count)(Match.objects.get(room=ahead))
     Match.objects.update(decided=False)
     import_module("games.migrations.0006_stored_verdicts").correct(apps, None)
 

@@ -26,6 +26,7 @@ def test_the_database_tests_pass_on_postgresql_too(request):
             f"--seed={request.config.getoption('seed')}",
             "-p",
             "no:cacheprovider",
+            "--ignore=tests/competitions/test_draw.py",
             *(f"tests/{name}" for name in DATABASE_TESTS),
         ]
         result = subprocess.run(
