@@ -1,6 +1,7 @@
 """The front door: everything that a player may ask of a room. It knows neither HTML nor wording."""
 
 from .chatting import Report, Say
+from .coaching import SetCoach, Undo
 from .door import Command, Done, Outcome, attempt, perform, unsaved
 from .hosting import (
     AddBot,
@@ -51,12 +52,14 @@ __all__ = [
     "Say",
     "SetAutoplay",
     "SetBotLevel",
+    "SetCoach",
     "SetReady",
     "Sit",
     "SitReady",
     "Start",
     "Swipe",
     "TakeBack",
+    "Undo",
     "Watch",
     "attempt",
     "open_room",

@@ -20,12 +20,12 @@ def open_room(host: User, options: Mapping[str, Any]) -> Room | Refusal:
     return _obstacle_to_opening(host) or opening.open_room(host, options)
 
 
-def practise(user: User, options: Mapping[str, Any], level: str) -> Room | Refusal:
+def practise(user: User, options: Mapping[str, Any], level: str, coach: bool = False) -> Room | Refusal:
     """Goes back to such a match, if one is under way."""
     return (
-        opening.find_practice(user, options)
+        opening.find_practice(user, options, coach)
         or obstacle_to_a_match(user)
-        or opening.open_practice(user, options, level)
+        or opening.open_practice(user, options, level, coach)
     )
 
 

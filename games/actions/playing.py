@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from games import bots
+from games.bots.mistakes import Fault, plain_blunder
 from games.engine import Cards, read_play
 from games.table import Code, Refused, Table, moves, seats
 from games.table.refusal import Stale
@@ -16,6 +17,8 @@ class Play(Command):
     cards: Cards
     careful: bool = False
     """Refuse it if it breaks up a bomb or better, so that the player can think again."""
+    coached: bool = False
+    """Likewise if it is a plain blunder, while the coach is on."""
 
     stays_in_its_room = True
 
@@ -23,7 +26,7 @@ class Play(Command):
         if not self.cards:
             raise Refused(Code.NO_CARDS)
         before = table.view_for(user_id) if self.careful and table.playing else None
-        moves.play(table, user_id, self.turn, self.cards)
+        _move(table, user_id, self.turn, self.cards, self.coached)
         if before:
             play = read_play(before.rules, self.cards, before.to_beat)
             if broken := bots.broken_shape(before.rules, before.hand, play):
@@ -33,11 +36,21 @@ class Play(Command):
 @dataclass(frozen=True)
 class Pass(Command):
     turn: str
+    coached: bool = False
 
     stays_in_its_room = True
 
     def apply(self, table: Table, user_id: int) -> None:
-        moves.play(table, user_id, self.turn, ())
+        _move(table, user_id, self.turn, (), self.coached)
+
+
+def _move(table: Table, user_id: int, turn: str, cards: Cards, coached: bool) -> None:
+    before = table.view_for(user_id) if coached and table.room.coach and table.playing else None
+    # First, because only a legal move can be judged. A refusal undoes it.
+    moves.play(table, user_id, turn, cards)
+    mistake = plain_blunder(before, cards) if before else None
+    if mistake and (table.room.show_counts or mistake.fault is not Fault.FEEDS_LAST_CARD):
+        raise Refused(Code.BLUNDER, mistake=mistake)
 
 
 @dataclass(frozen=True)

@@ -26,7 +26,7 @@ class MatchAdmin(ReadOnlyAdmin):
     list_filter = ("status", "rated", "started_at")
     list_select_related = ("room",)
     search_fields = ("key__exact", "room__number__exact", "players__name", "players__user__username")
-    fields = ("room", "status", "game", "rated", "started_at", "ended_at", "finished_moves")
+    fields = ("room", "status", "game", "rated", "coached", "started_at", "ended_at", "finished_moves")
     inlines = (PlayerInline, ResultInline)
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Match]:

@@ -57,7 +57,7 @@ def _compact(record: engine.Record) -> engine.Record:
 
 
 def replay_of(match: Match) -> Replay:
-    return _replay_at(match, match.key, match.version, match.deal_number, match.status)
+    return _replay_at(match, match.key, match.version, match.undos, match.deal_number, match.status)
 
 
 @lru_cache(maxsize=32)

@@ -14,6 +14,11 @@ def unguessable_key() -> str:
     return secrets.token_hex(12)
 
 
+def turn_name(match_id: int, version: int, undos: int) -> str:
+    """A move's number comes again after one is taken back, but its turn's name never does."""
+    return f"{match_id}:{version}:{undos}" if undos else f"{match_id}:{version}"
+
+
 class Match(models.Model):
     """The rules, the dealt cards and the move log are the truth; the rest here follows from them."""
 
@@ -40,6 +45,8 @@ class Match(models.Model):
     sealed = models.BooleanField(default=False)
     # False where the cards were not dealt for this match alone: a position played on, or a duplicate deal.
     in_statistics = models.BooleanField(default=True)
+    # The coach was on at some time, so it counts toward nothing.
+    coached = models.BooleanField(_("coached"), default=False)
     # Ended by an admin or an organiser, so that nobody counts as having abandoned it.
     called_off = models.BooleanField(default=False)
     # Ended because nobody carried on after a pause.
@@ -49,6 +56,8 @@ class Match(models.Model):
 
     status = models.CharField(_("status"), max_length=12, choices=Status, default=Status.IN_PROGRESS)
     version = models.PositiveIntegerField(_("moves"), default=0)
+    # How many times the log was cut back.
+    undos = models.PositiveIntegerField(default=0)
     deal_number = models.PositiveSmallIntegerField(_("deals"), default=0)
     paused = models.BooleanField(default=False)
     # When the current turn, or the wait after a deal, began. None while the clocks are stopped.

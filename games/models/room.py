@@ -18,6 +18,12 @@ class Room(models.Model):
         CLOSED = "closed", _("Closed")
         ASIDE = "aside", _("Set aside after a fault")
 
+    class Coach(models.TextChoices):
+        """Either kind warns of a plain blunder, and lets moves be taken back."""
+
+        QUIET = "quiet"
+        ADVISING = "advising"
+
     number = models.CharField(_("room number"), max_length=6, db_index=True)
     status = models.CharField(_("status"), max_length=8, choices=Status, default=Status.WAITING)
     revision = models.PositiveBigIntegerField(default=0)
@@ -38,6 +44,8 @@ class Room(models.Model):
     card_counter = models.BooleanField(default=False)
 
     locked = models.BooleanField(default=False)
+    # Empty while it is off. See `games.table.coaching`.
+    coach = models.CharField(max_length=8, blank=True, default="", choices=Coach)
     # These two say which `games.table.policy` the room has.
     arranged = models.BooleanField(default=False)
     rule_set = models.ForeignKey("RuleSet", models.PROTECT, null=True, related_name="+")

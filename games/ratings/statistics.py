@@ -40,7 +40,8 @@ def _sums(
 ) -> tuple[Sums, Sums]:
     """What these add to careers and to pairings: everyone's, or `only` one person's under another id."""
     rows = (
-        results.filter(match__decided=True, match__in_statistics=True, user__isnull=False)
+        results.filter(match__decided=True, match__in_statistics=True, match__coached=False)
+        .filter(user__isnull=False)
         .order_by("match_id")
         .values_list(
             "match_id", "user_id", "side", "place", "bonus_shapes", "match__rules__players", named=True

@@ -40,19 +40,23 @@ def open_room(host: User, options: Mapping[str, Any]) -> Room:
     return table.room
 
 
-def open_practice(user: User, options: Mapping[str, Any], level: str) -> Room:
+def open_practice(user: User, options: Mapping[str, Any], level: str, coach: bool = False) -> Room:
     with new_room({**options, **_PRACTICE}) as table:
         seats.occupy(table, 0, user)
         for index in table.free_indexes:
             seats.occupy(table, index, bot=level)
+        table.room.coach = Room.Coach.ADVISING.value if coach else ""
         matches.start(table, first_leader=0)
     return table.room
 
 
-def find_practice(user: User, options: Mapping[str, Any]) -> Room | None:
+def find_practice(user: User, options: Mapping[str, Any], coach: bool = False) -> Room | None:
+    """Asking for the coach never leads to a match that still counts."""
     columns = room_fields({**options, **_PRACTICE})
     mine = Room.objects.filter(status=Room.Status.PLAYING, seats__user=user, seats__left=False, **columns)
     people = Seat.objects.filter(room=OuterRef("pk"), user__isnull=False).exclude(user=user)
+    if coach:
+        mine = mine.exclude(coach="")
     # A continuation counts toward no statistics.
     return mine.filter(~Exists(people), match__in_statistics=True).last()
 

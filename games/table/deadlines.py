@@ -24,6 +24,11 @@ def clocks_stopped(table: Table) -> bool:
     return table.live.match.paused or voting or (not table.present and table.policy.waits_for_people)
 
 
+def turn_seconds(table: Table) -> int:
+    """0 for no clock."""
+    return 0 if table.room.coach else table.live.match.turn_seconds
+
+
 def pause_ends_at(table: Table) -> datetime | None:
     match = table.match
     if match is None or not match.paused:
@@ -57,7 +62,9 @@ def _next_wait(table: Table) -> tuple[Match.Due, float] | None:
     match, game = table.live
     seat = table.seat_at(game.to_move)
     if seat is None:
-        return Match.Due.DEAL, SHEET_SECONDS if still_reading(table) else 0
+        if not still_reading(table):
+            return Match.Due.DEAL, 0
+        return None if table.is_solo else (Match.Due.DEAL, SHEET_SECONDS)
     if seat.bot or seat.autoplay:
         leads = game.current is not None and not game.current.trick
         kind = Match.Due.SLOW_BOT if seat.bot == "hard" else Match.Due.BOT
@@ -65,4 +72,4 @@ def _next_wait(table: Table) -> tuple[Match.Due, float] | None:
     if seat.away_since and (grace := table.policy.bot_stands_in_after):
         grace_left = seat.away_since + grace - (match.waiting_since or table.now)
         return Match.Due.BOT, max(settings.BOT_DELAY, grace_left.total_seconds())
-    return (Match.Due.TIMEOUT, match.turn_seconds) if match.turn_seconds else None
+    return (Match.Due.TIMEOUT, seconds) if (seconds := turn_seconds(table)) else None

@@ -47,6 +47,10 @@ def start(table: Table, first_leader: int | None = None, preset: Sequence[Sequen
     table.players = tuple(Player.objects.bulk_create(seats.player_in(seat, match) for seat in table.seats))
     table.match, table.game = match, engine.Match.new(engine.Rules(**room.rules), first_leader)
     room.match_id, room.status, room.changed_options, room.news = match.pk, Room.Status.PLAYING, [], []
+    if room.coach and table.is_solo:
+        match.coached = True
+    else:
+        room.coach = ""
     deal(table)
 
 

@@ -26,6 +26,8 @@ class Policy:
     longest_pause = timedelta(days=7)
     players_may_end = True
     """Whether a vote, leaving or a lapsed pause can end a match early. If not, a pause gives way to play."""
+    has_practice = True
+    """Whether someone who is alone with bots may have the coach, and take their time over a score sheet."""
 
     def __init__(self, room: Room) -> None:
         self.room = room
@@ -64,7 +66,7 @@ class Arranged(Policy):
 
     ROOMS = Q(arranged=True)
 
-    plays_again = people_stand_in = players_may_end = False
+    plays_again = people_stand_in = players_may_end = has_practice = False
     longest_pause = timedelta(minutes=10)
     leads_back = True
     bot_stands_in_after: timedelta = timedelta(seconds=60)
@@ -82,6 +84,7 @@ class AtClub(Policy):
     ROOMS = Q(rule_set__isnull=False)
 
     runs_itself = True
+    has_practice = False
     stays_empty_for = timedelta(minutes=15)
 
     def name_of(self, user: User) -> str:

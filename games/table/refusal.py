@@ -37,6 +37,8 @@ class Code(StrEnum):
     NO_CARDS = auto()
     STOPPED = auto()
     BREAKS_SHAPE = auto()  # shape
+    BLUNDER = auto()  # mistake
+    NO_COACH = auto()
     # These seven are the engine's.
     NO_DEAL_IN_PLAY = auto()
     NOT_YOUR_TURN = auto()

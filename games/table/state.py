@@ -11,6 +11,7 @@ from django.utils import timezone
 
 from games import engine
 from games.models import Match, Player, Room, Seat, Visitor, Vote
+from games.models.match import turn_name
 
 from .policy import Policy, policy_of
 
@@ -99,7 +100,12 @@ class Table:
     @property
     def turn(self) -> str:
         """What a move must quote to show that it answers the table as it is now."""
-        return f"{self.match.pk}:{self.match.version}" if self.match else ""
+        return turn_name(self.match.pk, self.match.version, self.match.undos) if self.match else ""
+
+    @property
+    def is_solo(self) -> bool:
+        """Whether its match is one person's, alone with bots since the start, and nobody waits for it."""
+        return [player.bot for player in self.players].count("") == 1 and self.policy.has_practice
 
     @property
     def policy(self) -> Policy:

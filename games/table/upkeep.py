@@ -25,6 +25,8 @@ def follow_up(table: Table) -> None:
         _end_pause(table)
     if table.playing and _has_come(table, _deserted_at(table, DESERTED_MATCH_LIMIT)):
         dissolve(table)
+    if table.playing and _is_forgotten(table):
+        dissolve(table)
     if not table.playing:
         gathering.move_up(table)
     if _has_come(table, _host_lapses_at(table)):
@@ -92,6 +94,22 @@ def _deserted_at(table: Table, patience: timedelta) -> datetime | None:
     return max((seat.away_since + patience for seat in table.people if seat.away_since), default=table.now)
 
 
+def _is_forgotten(table: Table) -> bool:
+    """No clock moves a lone player's match on, so a page that was left open would keep it for ever."""
+    since = table.live.match.waiting_since
+    return since is not None and since + IDLE_ROOM_LIMIT <= table.now and table.is_solo
+
+
+def _next_look_at_solo(table: Table) -> datetime | None:
+    """A look that is still to come stands, so that a move need not write to the room."""
+    since, planned = table.live.match.waiting_since, table.room.due_at
+    if since is None or not table.is_solo:
+        return None
+    return (
+        min(planned, since + IDLE_ROOM_LIMIT) if planned and planned > table.now else since + IDLE_ROOM_LIMIT
+    )
+
+
 def _host_lapses_at(table: Table) -> datetime | None:
     host = table.seat_of(table.room.host_id)
     if host is None:
@@ -119,6 +137,7 @@ def _next_check(table: Table) -> datetime | None:
             _deserted_at(table, DESERTED_MATCH_LIMIT),
             deadlines.pause_ends_at(table),
             table.vote.expires_at if table.vote else None,
+            _next_look_at_solo(table),
         ]
     else:
         moments = [

@@ -21,6 +21,8 @@ REQUESTS: dict[str, type[Any]] = {
     "continue": actions.Continue,
     "autoplay": actions.SetAutoplay,
     "resume": actions.Resume,
+    "coach": actions.SetCoach,
+    "undo": actions.Undo,
     "hint": actions.Hint,
     "preview": actions.Preview,
     "swipe": actions.Swipe,
@@ -47,6 +49,7 @@ REQUESTS: dict[str, type[Any]] = {
 _FIELDS = {action: fields(request) for action, request in REQUESTS.items()}
 _SENT_AS = {
     "turn": "version",
+    "back_to": "to",
     "occupant_id": "occupant",
     "new_level": "value",
     "vote_id": "vote",
@@ -56,6 +59,7 @@ _SENT_AS = {
 # silent connection only after this long, so no tap can land once its owner has been told "offline".
 _OLDEST_TAP_SECONDS = 8
 _MOST_WAIT_SECONDS = 4
+_WARNINGS = (Code.BREAKS_SHAPE, Code.BLUNDER)
 
 _COMMAND_SECONDS = Histogram(
     "dtz_command_seconds",
@@ -96,14 +100,14 @@ def read(text: str | None) -> Message:
 
 
 def reply_to(message: Message, outcome: actions.Outcome) -> Reply:
-    """After a `confirm`, the page may send the same play without `careful`."""
+    """After a `confirm`, the page may send the same move without `careful` and `coached`."""
     detail: str | bool
     if isinstance(outcome, actions.Done):
         kind, detail = "done", True
     elif outcome.code == Code.STALE:
         kind, detail = "stale", True
     else:
-        kind, detail = "confirm" if outcome.code == Code.BREAKS_SHAPE else "error", words_for(outcome)
+        kind, detail = "confirm" if outcome.code in _WARNINGS else "error", words_for(outcome)
     _COMMAND_SECONDS.labels(kind).observe(time.monotonic() - message.received_at)
     return {"id": message.id, kind: detail}
 

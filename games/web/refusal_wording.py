@@ -7,6 +7,7 @@ from django.utils.translation import gettext_lazy as _
 from games.engine import Play, Rules, Shape, big_shapes, playable, read_play
 from games.table import Code, Refusal
 
+from .mistake_wording import describe
 from .wording import SHAPE_NAMES, play_name, rank_name
 
 _WORDS: dict[Code, Promise] = {
@@ -33,6 +34,7 @@ _WORDS: dict[Code, Promise] = {
     Code.SEATS_FREE: _("Fill every seat first, with a friend or a bot."),
     Code.NO_CARDS: _("Choose some cards first"),
     Code.STOPPED: _("Play is stopped for now."),
+    Code.NO_COACH: _("The coach is only for practice, alone against bots."),
     Code.NO_DEAL_IN_PLAY: _("This deal is over"),
     Code.NOT_YOUR_TURN: _("It is not your turn"),
     Code.NOT_IN_HAND: _("Those cards are not in the hand"),
@@ -97,6 +99,8 @@ def words_for(refusal: Refusal | None) -> str:
             return gettext("Waiting for %s to get ready.") % gettext(", ").join(names)
         case Refusal(Code.BREAKS_SHAPE, {"shape": shape}):
             return gettext("That breaks up your %s. Tap again to play it.") % SHAPE_NAMES[shape]
+        case Refusal(Code.BLUNDER, {"mistake": mistake}):
+            return describe(mistake)
         case Refusal(Code.DOES_NOT_BEAT, {"rules": rules, "to_beat": to_beat}):
             return _what_beats(rules, to_beat)
         case Refusal(Code.NOT_A_SHAPE, {"rules": rules, "to_beat": Play() as to_beat}):

@@ -74,6 +74,7 @@ urlpatterns = [
                 path("act/", polling.act, name="act"),
                 path("options/", room_setup.room_options, name="room_options"),
                 path("last-trick/", panels.last_trick, name="last_trick"),
+                path("sheets/", panels.score_sheets, name="score_sheets"),
                 path("next/", competition.after_arranged_match, name="after_arranged_match"),
                 path("club/", club.from_table, name="club_of_room"),
                 path("counter/", panels.card_counter, name="card_counter"),

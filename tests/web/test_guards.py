@@ -57,7 +57,7 @@ ROUTES = {
     **dict.fromkeys(
         ("profile", "export_account", "delete_account", "password_change", "history_csv"), ("get", LOGGED_IN)
     ),
-    **dict.fromkeys(("poll", "last_trick", "card_counter"), ("get", MEMBERS)),
+    **dict.fromkeys(("poll", "last_trick", "card_counter", "score_sheets"), ("get", MEMBERS)),
     **dict.fromkeys(("recover", "after_arranged_match", "admin", "/metrics", "clip"), ("get", NOBODY)),
     **dict.fromkeys(("fair_play", "new_club", "manifest", "match_picture", "club_of_room"), ("get", ANYONE)),
     **dict.fromkeys(("club", "club_claim", "club_manifest"), ("get", ANYONE)),
@@ -88,6 +88,9 @@ ACTIONS = {
     "propose": ("playing", {"kind": "pause"}, SEATED),
     "vote": ("voting", {"agree": True}, SEATED),
     "resume": ("playing", {}, SEATED),
+    # tests/table/test_coach.py has the tables at which these are done.
+    "coach": ("playing", {"on": True}, NOBODY),
+    "undo": ("following", {}, NOBODY),
     "claim": ("playing", {"seat": 3}, {"spectator"}),
     "say": ("playing", {"text": "你好"}, MEMBERS),
     "report": ("playing", {}, MEMBERS),

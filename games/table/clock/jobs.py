@@ -5,6 +5,7 @@ from datetime import datetime
 from typing import NamedTuple
 
 from games.models import Competition, Match, Review, Room
+from games.models.match import turn_name
 from games.table import absence
 
 from . import outages
@@ -30,15 +31,17 @@ class Job(NamedTuple):
 
 
 def due_jobs(now: datetime, matches_only: bool = False) -> Iterator[Job]:
-    matches = Match.objects.filter(due_at__lte=now).values_list("pk", "room_id", "version", "due", "due_at")
+    matches = Match.objects.filter(due_at__lte=now).values_list(
+        "pk", "room_id", "version", "undos", "due", "due_at"
+    )
     if matches_only and not matches:
         return
     reachable = outages.reachable_until(now)
-    for match_id, room_id, version, due, due_at in matches:
+    for match_id, room_id, version, undos, due, due_at in matches:
         if due == Match.Due.SETTLE:
             yield Job("settle", RESULTS, (match_id,))
         elif reachable and due_at and due_at <= reachable and due in _MATCH_TASKS:
-            yield Job(*_MATCH_TASKS[due], (room_id, f"{match_id}:{version}"), due_at)
+            yield Job(*_MATCH_TASKS[due], (room_id, turn_name(match_id, version, undos)), due_at)
     if matches_only:
         return
     if reachable:

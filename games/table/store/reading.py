@@ -83,7 +83,11 @@ def read_games(matches: Collection[Match], known: Mapping[int, Table]) -> dict[i
         if table and table.match and table.game and _leads_to(table.match, match):
             starts[match.pk] = table.game, table.match.version
     deals = _grouped(Deal.objects.all(), "match_id", {match.pk for match in matches} - starts.keys())
-    starts |= {match.pk: (_as_dealt(match, deals[match.pk]), 0) for match in matches if match.pk in deals}
+    starts |= {
+        match.pk: (_as_dealt(match, deals[match.pk], match.deal_number), 0)
+        for match in matches
+        if match.pk in deals
+    }
     moves = _grouped(
         Move.objects.filter(deal_number=F("match__deal_number")).values_list(
             "match_id", "number", "seat", "cards", named=True
@@ -107,14 +111,21 @@ def read_games(matches: Collection[Match], known: Mapping[int, Table]) -> dict[i
 
 def _leads_to(earlier: Match, match: Match) -> bool:
     same_deal = (earlier.key, earlier.deal_number) == (match.key, match.deal_number)
-    return same_deal and earlier.version <= match.version and earlier.status == Match.Status.IN_PROGRESS
+    same_log = earlier.undos == match.undos and earlier.version <= match.version
+    return same_deal and same_log and earlier.status == Match.Status.IN_PROGRESS
 
 
-def _as_dealt(match: Match, deals: list[Deal]) -> engine.Match:
-    *earlier, last = [deal for deal in deals if deal.number <= match.deal_number]
+def _as_dealt(match: Match, deals: Iterable[Deal], number: int) -> engine.Match:
+    *earlier, last = [deal for deal in deals if deal.number <= number]
     scores = tuple(engine.DealScore(*map(tuple, deal.score or ())) for deal in earlier)
     game = engine.Match(engine.Rules(**match.rules), match.first_leader, scores)
     return game.deal(map(engine.parse_cards, last.hands))
+
+
+def replay_deal(match: Match, number: int) -> engine.Match:
+    """The match as far as that deal's log goes. The deals before it are not replayed."""
+    log = match.moves.filter(deal_number=number).values_list("cards", flat=True)
+    return play_through(_as_dealt(match, match.deals.all(), number), map(engine.parse_cards, log))
 
 
 def read_chat(room_id: int) -> tuple[Line, ...]:

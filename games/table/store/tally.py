@@ -17,7 +17,7 @@ _IS_THE_SAME: tuple[Callable[[Result, Result], bool], ...] = (
 
 
 def read_tally(room_id: int) -> tuple[Standing, ...]:
-    results = Result.objects.filter(match__room_id=room_id).select_related("match")
+    results = Result.objects.filter(match__room_id=room_id, match__coached=False).select_related("match")
     rows: list[Row] = []
     for _match, players in groupby(results.order_by("match_id", "index"), lambda result: result.match_id):
         _add_match(rows, list(players))

@@ -27,6 +27,9 @@ class Menu(NamedTuple):
     rated: bool
     may_end: bool
     alone: bool
+    solo: bool
+    coach: str
+    coached: bool
     abandoned: list[int]
     """The seats that have been away for too long, and come back."""
     watchers: tuple[str, ...]
@@ -44,6 +47,9 @@ class Menu(NamedTuple):
             table.live.match.rated,
             table.policy.players_may_end,
             len(table.people) == 1 and table.policy.players_may_end,
+            table.is_solo,
+            table.room.coach,
+            table.live.match.coached,
             [seat.index for seat in table.seats if seat.abandoned_at],
             watchers_of(table),
             [seat.index for seat in absent if votes.can_vote_autoplay(table, seat)],
@@ -65,6 +71,9 @@ def menu_actions(menu: Menu, seat: int | None, autoplay: bool, names: tuple[str,
         rated=menu.rated,
         may_end=menu.may_end,
         alone=menu.alone,
+        solo=menu.solo,
+        coach=menu.coach,
+        coached=menu.coached,
         has_abandoned=menu.rated and seat in menu.abandoned,
         absent=tuple([(other, names[other]) for other in absent]),
         watchers=menu.watchers,

@@ -18,6 +18,7 @@ from games.web.wording import MODE_NAMES
 
 from . import felt, fragments
 from .card_markup import Parts
+from .coach import coach_state
 from .overlays import Menu, banner, menu_actions, sheet, sheet_footer
 from .viewing import Viewer, is_in_line, milliseconds, sitters_of
 from .waiting import waiting_room
@@ -42,6 +43,7 @@ _NEWS = {
     "withdrawn": gettext_lazy("%(name)s took the request back"),
     "lapsed": gettext_lazy("Not everyone agreed in time"),
     "drew": gettext_lazy("%(name)s drew the partners."),
+    "undid": gettext_lazy("%(name)s took a move back"),
     "knocks": gettext_lazy("%(name)s is waiting for a steward, on the club's page."),
 }
 
@@ -62,7 +64,9 @@ class _Scene:
         self.felt = felt.Felt(view, sitters_of(table), language, room.show_counts)
         self.stopped = table.playing and deadlines.clocks_stopped(table)
         self.menu = Menu.of(table)
-        self.info = _info(view.deal_number, view.rules, match.rated, tuple(room.series), language)
+        self.info = _info(
+            view.deal_number, view.rules, match.rated, match.coached, tuple(room.series), language
+        )
         # The controls of someone who waits, and the sheet's footer, for each kind of viewer.
         self.waits: dict[object, str] = {}
         self.footers: dict[object, str] = {}
@@ -72,7 +76,8 @@ class _Scene:
             "deal": f"{match.pk}:{match.deal_number}",
             "version": table.turn,
             "deadline": milliseconds(match.due_at) if match.due_at and match.due == _TIMEOUT else None,
-            "seconds": match.turn_seconds,
+            "seconds": deadlines.turn_seconds(table),
+            "undos": match.undos,
             "playing": table.playing,
             "knocking": bool(room.knocking),
             "news": _news(*room.news, language) if room.news else None,
@@ -131,6 +136,7 @@ def _draw_table(screen: Screen, table: Table, viewer: Viewer, seat: Seat | None)
     state["warning"] = _has_abandoned(language) if seat and seat.abandoned_at and scene.menu.rated else ""
     state["mine"], state["stuck"], state["effects"] = mine, stuck, scene.felt.effects_for(view)
     state["picks"] = _picks(view) if mine and not stuck else None
+    state["coach"] = coach_state(table, viewer, mine) if table.room.coach and seat and table.playing else None
     state["asks"] = "" if not parts["banner"] else "instead" if scene.stopped else "beside"
 
 
@@ -143,10 +149,17 @@ def _picks(view: View) -> dict[str, Any] | None:
 
 
 @lru_cache(maxsize=4096)
-def _info(deal: int, rules: Rules, rated: bool, series: tuple[int, ...], language: str) -> str:
+def _info(deal: int, rules: Rules, rated: bool, coached: bool, series: tuple[int, ...], language: str) -> str:
     mode = MODE_NAMES[rules.mode]
     return fragments.render(
-        "table/info.html", language, deal=deal, mode=mode, rules=rules, rated=rated, series=series
+        "table/info.html",
+        language,
+        deal=deal,
+        mode=mode,
+        rules=rules,
+        rated=rated,
+        coached=coached,
+        series=series,
     )
 
 

@@ -5,6 +5,8 @@ from dataclasses import asdict
 from itertools import pairwise
 from typing import Any, NamedTuple
 
+from django.utils.translation import gettext, pgettext
+
 from games.engine import Cards, Match, Play, Rules, Trick, bonus_for, card_points
 from games.engine.scoring import paid_moves, stays_in_trick
 from games.engine.trick import cards_in
@@ -66,6 +68,18 @@ def _trick_lines(rules: Rules, tricks: tuple[Trick, ...], names: tuple[str, ...]
             yield TrickLine(number, trick, names[trick.winner], point_cards, added, lost, moves_before)
 
 
+def _finishers(game: Match, names: tuple[str, ...]) -> list[tuple[str, str]]:
+    """When partners go out first and second, the other two share the last place."""
+    assert game.current is not None
+    out = game.current.finish_order
+    was_played_out = game.current.to_move is None
+    rest = pgettext("place in a deal", "Last") if was_played_out else gettext("Not out")
+    return [
+        *((str(PLACE_NAMES[place]), names[seat]) for place, seat in enumerate(out)),
+        *((rest, name) for seat, name in enumerate(names) if seat not in out),
+    ]
+
+
 def deal_sheet(game: Match, names: tuple[str, ...], my_seat: int | None) -> dict[str, Any]:
     """For a match whose last deal is over."""
     rules, sheet, view = game.rules, game.sheet(), game.view(None)
@@ -93,7 +107,7 @@ def deal_sheet(game: Match, names: tuple[str, ...], my_seat: int | None) -> dict
             for name, cards, places, bonus, so_far in rows[first:] + rows[:first]
         ],
         "place_rule": place_rule(rules),
-        "finishers": [(PLACE_NAMES[place], names[seat]) for place, seat in enumerate(score.finish_order)],
+        "finishers": _finishers(game, names),
         "tricks": list(_trick_lines(rules, sheet.tricks, names)),
         "hands_left": [
             (names[seat], hand, card_points(hand)) for seat, hand in enumerate(sheet.hands_left) if hand

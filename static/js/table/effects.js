@@ -44,7 +44,8 @@ function describe({ by, moments = [], won }) {
 }
 
 onChange((before) => {
-  const moved = state.effects && state.deal === before.deal && state.version !== before.version;
+  const wentOn = state.deal === before.deal && state.undos === before.undos && state.version !== before.version;
+  const moved = state.effects && wentOn;
   const words = moved ? describe(state.effects) : [];
   if (moved) {
     const { by, call, moments = [], won } = state.effects;

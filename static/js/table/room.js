@@ -5,6 +5,7 @@ import "./plays.js";
 import "./buttons.js";
 import "./chat.js";
 import "./clock.js";
+import "./coach.js";
 import { start } from "./connection.js";
 import "./effects.js";
 import "./gestures.js";

@@ -34,14 +34,19 @@ export function clear() {
 }
 
 /** Of identical cards it takes those that are up already. */
-export function select(text) {
+export function cardsFor(text) {
   // A rank's loose cards come first in the hand, so a marked group is the last to be drawn on.
   const cards = [...[...hand.children].filter(isRaised), ...hand.children];
-  raised.clear();
+  const found = [];
   for (const face of text.split(" ")) {
-    const card = cards.find((each) => each.dataset.card === face && !isRaised(each));
-    if (card) raised.add(card.id);
+    const card = cards.find((each) => each.dataset.card === face && !found.includes(each));
+    if (card) found.push(card);
   }
+  return found;
+}
+
+export function select(text) {
+  raised = new Set(cardsFor(text).map((card) => card.id));
   changed();
 }
 

@@ -25,8 +25,9 @@ function draw() {
   const warned = button && warning.question === question() ? warning.words : "";
   const reason = button && isAdvised() ? advice.reason : "";
   const refusal = known.legal === false ? known.label : "";
-  const unsaid = button ? drawPlayButton(button, known, warned) : "";
-  note.textContent = warned || refusal || reason || unsaid;
+  const unsaid = button ? drawPlayButton(button, known, warned && warning.cards) : "";
+  drawPassButton(warned && !warning.cards);
+  note.textContent = warned || refusal || reason || unsaid || (state.coach?.words ?? "");
   note.classList.toggle("warns", Boolean(warned || refusal));
   kickersButton.hidden = !(known.kickers && prefers("smart_taps"));
   page.classList.toggle("offers-kickers", !kickersButton.hidden);
@@ -44,6 +45,11 @@ function drawPlayButton(button, { legal, label: name }, warned) {
   if (!legal || warned || button.scrollWidth <= button.clientWidth) return "";
   button.textContent = label;
   return name;
+}
+
+function drawPassButton(warned) {
+  const button = document.querySelector("#pass[data-sure]");
+  if (button) button.textContent = warned ? button.dataset.sure : button.dataset.label;
 }
 
 async function askPreview() {
@@ -72,13 +78,18 @@ async function hint() {
 async function move(cards) {
   if (sending) return;
   const [asked, wasForced] = [question(), state.stuck];
-  const careful = prefers("confirm_breaks") && !isAdvised() && warning.question !== asked;
+  const insists = warning.question === asked && warning.cards === cards;
+  const careful = prefers("confirm_breaks") && !isAdvised() && !insists;
+  const coached = Boolean(state.coach) && !insists;
   sending = true;
   page.classList.add("sending");
-  const reply = await send({ action: cards ? "play" : "pass", cards, careful, version: state.version });
+  const reply = await send({ action: cards ? "play" : "pass", cards, careful, coached, version: state.version });
   sending = false;
   page.classList.remove("sending");
-  if (reply.confirm) warning = { question: asked, words: reply.confirm };
+  if (reply.confirm) {
+    warning = { question: asked, cards, words: reply.confirm };
+    toast("");
+  }
   // Cards raised for a later lead stay up through a forced pass.
   if (reply.done && !wasForced) clear();
   if (reply.error) toast(reply.error);

@@ -115,5 +115,7 @@ def _rows(request: HttpRequest, entries: Iterator[listing.Entry]) -> Iterator[Se
             " / ".join(str(player) for player in players if player.index not in (seat, partner)),
             *(getattr(result, column, None) for column in figures),
             shareable(request, match.get_absolute_url()),
-            notes_on(match.results.all()),
+            _(", ").join(
+                filter(None, [_("with the coach") if match.coached else "", notes_on(match.results.all())])
+            ),
         ]

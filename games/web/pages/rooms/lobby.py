@@ -93,5 +93,6 @@ def quick_join(request: HttpRequest) -> HttpResponse:
 
 @require_POST
 def practice(request: HttpRequest) -> HttpResponse:
-    room = play_bots(request, lambda user: actions.practise(user, STANDARD, _PRACTICE_LEVEL))
+    coach = bool(request.POST.get("coach"))
+    room = play_bots(request, lambda user: actions.practise(user, STANDARD, _PRACTICE_LEVEL, coach))
     return redirect(room or "lobby")

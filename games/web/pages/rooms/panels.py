@@ -1,14 +1,17 @@
-"""What the table's buttons open: the last trick and the card counter."""
+"""What the table's buttons open: the last trick, the card counter and the score sheets."""
 
 from collections import Counter
 
 from django.core.exceptions import PermissionDenied
+from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
 from games.engine import View
 from games.engine.cards import SUIT_LETTERS, by_rank
 from games.table import Table
+from games.table.store import reading
+from games.web.screen import sheets
 from games.web.screen.felt import names_of
 from games.web.screen.viewing import sitters_of
 from games.web.wording import SUIT_NAMES, page_language, rank_name
@@ -50,3 +53,18 @@ def card_counter(request: HttpRequest, table: Table) -> HttpResponse:
         "rows": [(rank, counts, sum(counts)) for rank, counts in rows],
     }
     return render(request, "table/card_counter.html", context)
+
+
+@room_view
+def score_sheets(request: HttpRequest, table: Table) -> HttpResponse:
+    """One deal of the table's match: the one that is asked for, or else the last that has ended."""
+    view = _members_view(request, table)
+    match, game = table.live
+    ended = view.deal_number - (view.to_move is not None)
+    if match.sealed or not ended:
+        return render(request, "table/score_sheets.html", {"sealed": match.sealed})
+    page = Paginator(range(ended), 1).get_page(request.GET.get("deal", ended))
+    if page.number < view.deal_number:
+        game = reading.replay_deal(match, page.number)
+    deal = sheets.deal_sheet(game, names_of(sitters_of(table), page_language()), view.seat)
+    return render(request, "table/score_sheets.html", {"deal": deal, "page": page})
