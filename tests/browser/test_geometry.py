@@ -33,6 +33,7 @@ PANELS = {
     "rules": (["[data-testid=menu]", "[data-testid=rules]"], "#panel [data-testid=room-rules]"),
     "share": (["[data-testid=menu]", "#menu [data-open=share]"], "#room-link"),
     "counter": (["[data-testid=card-counter]"], "#panel .counter"),
+    "sheets": (["[data-testid=menu]", "[data-testid=score-sheets]"], "#panel h2"),
 }
 
 
@@ -111,6 +112,13 @@ def test_my_turn_after_the_longest_plays(site, seated, locale, look, players):
     expect(page.locator("#note.warns")).to_be_visible()
     look(page, f"refused{players}", [*FELT, *PLAYS, *MY_MOVE, "#note", "#clear"])
     assert len(set(page.locator("#scores th[scope=row]").all_inner_texts())) == (3 if players == 3 else 2)
+
+
+def test_the_coach(seated, locale, look):
+    page = seated(*hands_with_planes(4), names=[NAMES[0], None, None, None], rules=RULES, locale=locale)
+    from_menu(page, "coach-on")
+    expect(page.locator("#hand [data-advised]").first).to_be_visible()
+    look(page, "coach", [*FELT, "[data-testid=your-turn]", "#note", "#undo", "#controls .button"])
 
 
 def test_large_text(site, seated, locale, look):
