@@ -23,6 +23,7 @@ from games.engine import Cards, Play, parse_cards
 from games.models import NameClaim, Preferences
 from games.web import wording
 from games.web.pages.clubs import claiming
+from games.web.pages.learning import learner
 from games.web.pages.preferences import PreferencesForm
 from games.web.screen import card_markup
 from games.web.wording import page_language
@@ -137,3 +138,10 @@ def download_help(request: HttpRequest) -> dict[str, Any]:
         "user": user,
         "recovery_link": guest and shareable(request, f"{recovery_path(guest)}?{query}"),
     }
+
+
+@register.inclusion_tag("learn/offer.html")
+def lessons_offer(request: HttpRequest, is_invitation: bool = False) -> dict[str, Any]:
+    """On an invitation it leads back there afterwards. Elsewhere it shows that way back."""
+    way = {"path": request.path} if is_invitation else {"invitation": learner.open_invitation(request)}
+    return {**learner.offer_to(request), **way}

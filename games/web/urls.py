@@ -5,6 +5,7 @@ from django.urls import include, path, re_path
 from .pages import clips, fair_play, home_screen, preferences, rules
 from .pages.clubs import claiming, club, figures, joining, stewarding
 from .pages.events import competition, competitions
+from .pages.learning import lessons
 from .pages.matches import history, match, players, replay, review, upload
 from .pages.rooms import lobby, panels, polling, room, room_setup
 from .socket.consumer import RoomConsumer
@@ -57,6 +58,11 @@ urlpatterns = [
     path("competitions/<slug:key>/screen/", competitions.big_screen, name="big_screen"),
     path("competitions/<slug:key>/manage/", competition.manage, name="manage_competition"),
     path("rules/", rules.rules, name="rules"),
+    path("rules/card/", rules.card, name="rules_card"),
+    path("learn/", lessons.course, name="learn"),
+    path("learn/start-over/", lessons.start_over, name="learn_again"),
+    path("learn/<slug:slug>/<int:step>/", lessons.step, name="lesson_step"),
+    path("learn/<slug:slug>/<int:step>/act/", lessons.act, name="lesson_act"),
     path("fair-play/", fair_play.fair_play, name="fair_play"),
     path("preferences/", preferences.save_preferences, name="preferences"),
     path("voice/<slug:name>/", clips.clip, name="clip"),

@@ -52,6 +52,8 @@ ROUTES = {
     **dict.fromkeys(
         ("competitions", "new_competition", "competition", "standings_csv", "big_screen"), ("get", ANYONE)
     ),
+    **dict.fromkeys(("learn", "lesson_step", "rules_card"), ("get", ANYONE)),
+    **dict.fromkeys(("learn_again", "lesson_act"), ("post", ANYONE)),
     "manage_competition": ("get", {"host"}),
     **dict.fromkeys(("quick_join", "practice", "play_on", "logout", "set_language"), ("post", ANYONE)),
     **dict.fromkeys(
@@ -183,6 +185,8 @@ def test_routes(database):
         "token": "x",
         "name": "x",
         "uidb64": "x",
+        "slug": "beating",
+        "step": 1,
     }
     own = {"host": Counter(HANDS[0].split()), "seat": Counter(HANDS[1].split())}
     for name, (method, allowed) in sorted(ROUTES.items(), key=lambda route: route[0] == "logout"):

@@ -1,14 +1,16 @@
-"""The page that teaches the game."""
+"""The rules in full, and the card of them for use at the table."""
 
 from dataclasses import asdict
 
-from django.http import HttpResponse
+from django.http import Http404, HttpResponse
 from django.shortcuts import render
 
 from accounts.http import HtmxRequest
 from games.engine import Rules
+from games.models import Room
 from games.models.rule_defaults import rules_from
 from games.table import Table
+from games.web.rule_card import card_of
 from games.web.rule_wording import house_chips, meaning_of, option_chips
 from games.web.wording import MODE_NAMES
 
@@ -30,11 +32,27 @@ def rules(request: HtmxRequest) -> HttpResponse:
             (name, house_chips(asdict(Rules.regional(mode, 4)))) for mode, name in MODE_NAMES.items()
         ],
     }
-    if number := request.GET.get("room", "")[:6].replace("\0", ""):
-        table = table_by_number(request, number)
-        if not isinstance(table, Table):
-            return table
-        room = table.room
-        if own := rules_from(room.rules):
-            context.update(room=room, chips=option_chips(room.options), meaning=meaning_of(own))
+    room = _room_asked_for(request)
+    if isinstance(room, HttpResponse):
+        return room
+    if room and (own := rules_from(room.rules)):
+        context.update(room=room, chips=option_chips(room.options), meaning=meaning_of(own))
     return render(request, "rules/lesson.html" if request.htmx else "rules/page.html", context)
+
+
+def card(request: HtmxRequest) -> HttpResponse:
+    """With `?room=`, of that room's rules, and otherwise of the standard game."""
+    room = _room_asked_for(request)
+    if isinstance(room, HttpResponse):
+        return room
+    own = rules_from(room.rules) if room else Rules("four_decks", 4)
+    if own is None:
+        raise Http404
+    context = {"room": room, "mode": MODE_NAMES[own.mode], "meaning": meaning_of(own), "card": card_of(own)}
+    return render(request, "rules/card.html" if request.htmx else "rules/card_page.html", context)
+
+
+def _room_asked_for(request: HtmxRequest) -> Room | HttpResponse | None:
+    number = request.GET.get("room", "")[:6].replace("\0", "")
+    found = table_by_number(request, number) if number else None
+    return found.room if isinstance(found, Table) else found

@@ -8,12 +8,15 @@ const chatToggle = document.getElementById("chat-toggle");
 const loaded = document.getElementById("panel-body");
 let current = null;
 
+// A lesson's table has no chat.
+const isChat = (panel) => panel?.id === "chat";
+
 export function isPanelOpen() {
   return current !== null;
 }
 
 export function isTyping() {
-  return current === chat && document.activeElement.matches("input") && document.activeElement.value !== "";
+  return isChat(current) && document.activeElement.matches("input") && document.activeElement.value !== "";
 }
 
 export function closePanel() {
@@ -21,14 +24,14 @@ export function closePanel() {
 }
 
 function openPanel(panel) {
-  const hadFocus = current === chat && chat.contains(document.activeElement);
+  const hadFocus = isChat(current) && chat.contains(document.activeElement);
   current?.close?.();
   current = panel;
   page.classList.toggle("panel-open", panel !== null);
-  page.classList.toggle("chat-open", panel === chat);
-  chatToggle.setAttribute("aria-expanded", panel === chat);
+  page.classList.toggle("chat-open", isChat(panel));
+  chatToggle?.setAttribute("aria-expanded", isChat(panel));
   makeRoomForDesk();
-  if (panel === chat) chat.focus();
+  if (isChat(panel)) chat.focus();
   else if (panel) panel.show();
   else if (hadFocus) chatToggle.focus();
 }

@@ -1,6 +1,6 @@
 // What a tap or a swipe most likely means. It only ever changes which cards are raised.
 
-import { send } from "./connection.js";
+import { send } from "./asking.js";
 import { rankOfFace } from "./hand-layout.js";
 import { prefers } from "./preferences.js";
 import { state } from "./screen.js";

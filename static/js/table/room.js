@@ -2,11 +2,12 @@
 
 import "./panels.js";
 import "./plays.js";
+import { answerWith } from "./asking.js";
 import "./buttons.js";
 import "./chat.js";
 import "./clock.js";
 import "./coach.js";
-import { start } from "./connection.js";
+import { send, start } from "./connection.js";
 import "./effects.js";
 import "./gestures.js";
 import { onChange, state, toast } from "./screen.js";
@@ -24,4 +25,5 @@ onChange((before) => {
   if (state.mine && !before.mine) document.getElementById("hand").scrollIntoView({ block: "nearest" });
 });
 
+answerWith(send);
 start(JSON.parse(document.getElementById("first-frame").textContent));

@@ -1,6 +1,6 @@
 // My turn: advice, kickers, play and pass. The server judges everything; playing never waits for its preview.
 
-import { send } from "./connection.js";
+import { send } from "./asking.js";
 import { onPreferences, prefers } from "./preferences.js";
 import { onChange, page, state, toast } from "./screen.js";
 import { clear, onSelection, select, selectedCards } from "./selection.js";
