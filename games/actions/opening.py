@@ -29,8 +29,8 @@ def practise(user: User, options: Mapping[str, Any], level: str, coach: bool = F
     )
 
 
-def play_on(user: User, record: engine.Record, seat: int, level: str) -> Room | Refusal:
-    return obstacle_to_a_match(user) or opening.open_continuation(user, record, seat, level)
+def play_on(user: User, record: engine.Record, seat: int, level: str, origin: str) -> Room | Refusal:
+    return obstacle_to_a_match(user) or opening.open_continuation(user, record, seat, level, origin)
 
 
 def quick_join(user: User, wanted: lobby.Wanted) -> Room | None:

@@ -83,7 +83,7 @@ def mistake_in(view: View, cards: Cards, better: Cards) -> Mistake:
     played, preferred = (
         read_play(view.rules, each, view.to_beat) if each else None for each in (cards, better)
     )
-    return Mistake(view, played, preferred, next(_faults(view, played, preferred), Fault.OTHER))
+    return Mistake(view, played, preferred, next(faults_of(view, played, preferred), Fault.OTHER))
 
 
 def plain_blunder(view: View, cards: Cards) -> Mistake | None:
@@ -95,7 +95,7 @@ def plain_blunder(view: View, cards: Cards) -> Mistake | None:
     return mistake if mistake.is_plain else None
 
 
-def _faults(view: View, played: Play | None, preferred: Play | None) -> Iterator[Fault]:
+def faults_of(view: View, played: Play | None, preferred: Play | None) -> Iterator[Fault]:
     """The most telling first."""
     if view.closing:
         if _earned_by_reply(view, preferred) > _earned_by_reply(view, played):

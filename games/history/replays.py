@@ -1,5 +1,6 @@
 """A record that can be stepped through."""
 
+from collections.abc import Iterator
 from functools import lru_cache
 from itertools import accumulate
 
@@ -10,7 +11,7 @@ from games.models import Match
 from .records import record_of
 
 # Few matches are longer. The end of a deal takes about 100 KB, so a longer record replays each when asked.
-_MOST_ENDS_KEPT = 20
+MOST_ENDS_KEPT = 20
 
 
 class Replay:
@@ -22,7 +23,7 @@ class Replay:
         self._ends: dict[int, engine.Match] = {}
         last = None
         for deal, last in enumerate(record.ends(), 1):
-            if self.deal_count <= _MOST_ENDS_KEPT:
+            if self.deal_count <= MOST_ENDS_KEPT:
                 self._ends[deal] = last
         self.scores = last.deal_scores if last else ()
         self.outcome = self._ends[self.deal_count] = record.outcome(last)
@@ -35,11 +36,25 @@ class Replay:
         game = engine.Match(record.rules, record.first_leader, self.scores[: deal - 1]).deal(recorded.hands)
         return play_through(game, recorded.moves[:move])
 
+    def positions(self, deal: int) -> Iterator[engine.Match]:
+        """From the cards as they were dealt, to the deal's last move."""
+        game = self.position(deal, 0)
+        yield game
+        for cards in self.record.deals[deal - 1].moves:
+            yield (game := play_through(game, [cards]))
+
+    def decision(self, deal: int, move: int) -> tuple[engine.View, engine.Cards]:
+        """What the seat to move saw there, and what it played."""
+        game = self.position(deal, move)
+        return game.view(game.to_move), self.record.deals[deal - 1].moves[move]
+
     def end(self, deal: int) -> engine.Match:
         return self._ends.get(deal) or self.position(deal, self.length(deal))
 
-    def trick_ends(self, deal: int) -> list[int]:
-        return list(accumulate(len(trick.moves) for trick in self.end(deal).view(None).tricks))
+    def tricks(self, deal: int) -> list[tuple[int, engine.Trick]]:
+        """Each with the move that ended it."""
+        tricks = self.end(deal).view(None).tricks
+        return list(zip(accumulate(len(trick.moves) for trick in tricks), tricks, strict=True))
 
     def up_to(self, deal: int, move: int) -> engine.Record:
         *earlier, last = self.record.deals[:deal]

@@ -2,42 +2,70 @@
 
 import logging
 from collections import Counter
+from collections.abc import Iterator
+from itertools import groupby
+from operator import itemgetter
 from random import Random
+from typing import TypedDict
 
 from django.db import Error as DatabaseFault
 from django.db.models import F
 
 from games import engine
-from games.bots.appraisal import appraise
+from games.bots.appraisal import appraise, triage
 from games.child_process import ChildProcess
 from games.models import Match, Move, Review
 from games.table.store import notify
 
-from .replays import replay_of
+from .replays import Replay, replay_of
 
 logger = logging.getLogger(__name__)
 
-SHOWN = 5
-MUCH_BETTER_POINTS = 20
+MOST_MISTAKES, MOST_GOOD_MOVES = 10, 3
 _DECISIONS_A_TASK = 6
 _MOST_FAILURES = 3
 
 _reviewer = ChildProcess(niceness=15, patience_seconds=30)
 
 
+class Stored(TypedDict):
+    deal: int
+    move: int
+    """How many of the deal's moves came before."""
+    gain: int
+
+
+class StoredMistake(Stored):
+    better: str
+
+
+class StoredGoodMove(Stored):
+    worse: str
+
+
 def request_review(match: Match, user_id: int) -> Review:
     """Of the moves that the person made themselves, in a match that is over. Restarts one that failed."""
-    holders = list(match.players.all())
-    decisions, made = [], Counter[int]()
-    for move in match.moves.all():
-        holder = [each for each in holders if each.index == move.seat and each.since_move < move.number][-1]
-        if holder.user_id == user_id and move.by == Move.By.PERSON:
-            decisions.append((move.deal_number, made[move.deal_number]))
-        made[move.deal_number] += 1
+    decisions = [(deal, move) for deal, move, by in _moves_of(match, user_id) if by == Move.By.PERSON]
     defaults = {"decisions": decisions, "pending": bool(decisions)}
     review, _created = Review.objects.get_or_create(match=match, user_id=user_id, defaults=defaults)
     Review.objects.filter(pk=review.pk, pending=False, failures__gt=0).update(pending=True, failures=0)
     return review
+
+
+def count_moves(match: Match, user_id: int) -> tuple[int, int]:
+    """Those that the person made themselves, and those that autoplay or the clock made for them."""
+    made = Counter(by for _deal, _move, by in _moves_of(match, user_id))
+    return made[Move.By.PERSON], made[Move.By.AUTOPLAY] + made[Move.By.TIMEOUT]
+
+
+def _moves_of(match: Match, user_id: int) -> Iterator[tuple[int, int, str]]:
+    """While they held a seat: the deal, how many of its moves came before, and who made it."""
+    holders, before = list(match.players.all()), Counter[int]()
+    for number, deal, seat, by in match.moves.values_list("number", "deal_number", "seat", "by"):
+        holder = [each for each in holders if each.index == seat and each.since_move < number][-1]
+        if holder.user_id == user_id:
+            yield deal, before[deal], by
+        before[deal] += 1
 
 
 def continue_review(review_id: int, done: int) -> None:
@@ -55,23 +83,42 @@ def continue_review(review_id: int, done: int) -> None:
 
 
 def _go_on(review: Review) -> None:
-    done = review.done
-    replay, batch = replay_of(review.match), review.decisions[done : done + _DECISIONS_A_TASK]
+    done, replay = review.done, replay_of(review.match)
+    decisions = review.decisions if done else _likeliest_first(replay, review.decisions)
+    batch = decisions[done : done + _DECISIONS_A_TASK]
     for deal, move in batch:
-        game, played = replay.position(deal, move), replay.record.deals[deal - 1].moves[move]
         # The seat's view is all that the bot gets: it knows what the player knew, and no more.
-        advice = _reviewer.run(appraise, game.view(game.to_move), played, Random(f"{deal}/{move}"))
-        if advice and advice.gain >= MUCH_BETTER_POINTS:
-            finding = {
-                "deal": deal,
-                "move": move,
-                "better": engine.format_cards(advice.cards),
-                "gain": round(advice.gain),
-            }
-            review.findings.append(finding)
-    findings = sorted(review.findings, key=lambda finding: -finding["gain"])[:SHOWN]
-    now_done = done + len(batch)
+        found = _reviewer.run(appraise, *replay.decision(deal, move), Random(f"{deal}/{move}"))
+        if found is None:
+            continue
+        other, gain = engine.format_cards(found.other), round(found.gain)
+        if found.is_good:
+            review.good_moves.append(StoredGoodMove(deal=deal, move=move, gain=gain, worse=other))
+        else:
+            review.findings.append(StoredMistake(deal=deal, move=move, gain=gain, better=other))
     Review.objects.filter(pk=review.pk, done=done).update(
-        failures=0, done=now_done, findings=findings, pending=now_done < len(review.decisions)
+        failures=0,
+        decisions=decisions,
+        done=done + len(batch),
+        findings=_greatest(review.findings, MOST_MISTAKES),
+        good_moves=_greatest(review.good_moves, MOST_GOOD_MOVES),
+        pending=done + len(batch) < len(decisions),
     )
     notify.work_is_due.set()
+
+
+def _likeliest_first(replay: Replay, decisions: list[list[int]]) -> list[list[int]]:
+    """So that the first findings come soon. Moves that were forced are left out."""
+    suspect: list[list[int]] = []
+    others: list[list[int]] = []
+    for deal, group in groupby(decisions, itemgetter(0)):
+        places, games, played = list(group), list(replay.positions(deal)), replay.record.deals[deal - 1].moves
+        asked = [(games[move].view(games[move].to_move), played[move]) for _deal, move in places]
+        for place, is_suspect in zip(places, _reviewer.run(triage, asked), strict=True):
+            if is_suspect is not None:
+                (suspect if is_suspect else others).append(place)
+    return suspect + others
+
+
+def _greatest(findings: list[Stored], most: int) -> list[Stored]:
+    return sorted(findings, key=lambda finding: -finding["gain"])[:most]

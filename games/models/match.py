@@ -47,6 +47,8 @@ class Match(models.Model):
     in_statistics = models.BooleanField(default=True)
     # The coach was on at some time, so it counts toward nothing.
     coached = models.BooleanField(_("coached"), default=False)
+    # If it was played on from a replay: the key of that match or upload, the deal and the move.
+    origin = models.JSONField(default=list)
     # Ended by an admin or an organiser, so that nobody counts as having abandoned it.
     called_off = models.BooleanField(default=False)
     # Ended because nobody carried on after a pause.

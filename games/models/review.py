@@ -7,13 +7,15 @@ class Review(models.Model):
 
     match = models.ForeignKey("Match", models.CASCADE, related_name="reviews")
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+")
-    # Each is a deal's number and how many of its moves came before.
+    # In the order of review. Each is a deal's number and how many of its moves came before.
     decisions = models.JSONField()
     done = models.PositiveIntegerField(default=0)
     pending = models.BooleanField(default=True)
     # In a row. A review that has some and is not pending was given up.
     failures = models.PositiveSmallIntegerField(default=0)
+    # The mistakes, and the good moves. `games.history.reviews` has their form.
     findings = models.JSONField(default=list)
+    good_moves = models.JSONField(default=list)
 
     class Meta:
         constraints = [models.UniqueConstraint("match", "user", name="one_review_a_player")]

@@ -61,8 +61,8 @@ def find_practice(user: User, options: Mapping[str, Any], coach: bool = False) -
     return mine.filter(~Exists(people), match__in_statistics=True).last()
 
 
-def open_continuation(user: User, record: engine.Record, seat: int, level: str) -> Room:
-    """A match against bots that goes on from where `record` stops."""
+def open_continuation(user: User, record: engine.Record, seat: int, level: str, origin: str) -> Room:
+    """A match against bots that goes on from where `record` stops. `origin` is the key of the whole."""
     # Played through before the lock is taken, since a long record takes seconds.
     log: list[tuple[int, int, str]] = []
     for number, (deal, game) in enumerate(zip(record.deals, record.ends(), strict=True), 1):
@@ -73,6 +73,7 @@ def open_continuation(user: User, record: engine.Record, seat: int, level: str) 
             seats.occupy(table, index, user if index == seat else None, bot="" if index == seat else level)
         matches.start(table, record.first_leader, preset=hands)
         matches.skip_to(table, game, log)
+        table.live.match.origin = [origin, len(record.deals), len(record.deals[-1].moves)]
     return table.room
 
 

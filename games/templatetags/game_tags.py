@@ -14,6 +14,7 @@ from django.utils import timezone
 from django.utils.html import format_html, format_html_join
 from django.utils.http import urlencode
 from django.utils.safestring import SafeString
+from django.utils.translation import gettext
 
 from accounts.guests import recovery_path
 from accounts.links import shareable
@@ -60,6 +61,11 @@ def played(play: Play | None) -> SafeString:
 
 
 register.filter(wording.play_name)
+
+
+@register.filter
+def move_name(play: Play | None) -> str:
+    return wording.play_name(play) if play else gettext("Pass")
 
 
 @register.filter

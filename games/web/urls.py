@@ -6,7 +6,7 @@ from .pages import clips, fair_play, home_screen, preferences, rules
 from .pages.clubs import claiming, club, figures, joining, stewarding
 from .pages.events import competition, competitions
 from .pages.learning import lessons
-from .pages.matches import history, match, players, replay, review, upload
+from .pages.matches import history, match, players, playing_on, replay, review, upload
 from .pages.rooms import lobby, panels, polling, room, room_setup
 from .socket.consumer import RoomConsumer
 
@@ -20,7 +20,7 @@ urlpatterns = [
     path("matches/<slug:key>/", match.match_page, name="match"),
     path("matches/<slug:key>/record.json", match.record, name="record"),
     path("matches/<slug:key>/replay/", replay.replay, name="replay"),
-    path("matches/<slug:key>/play-on/", replay.play_on, name="play_on"),
+    path("matches/<slug:key>/play-on/", playing_on.play_on, name="play_on"),
     path("matches/<slug:key>/review/", review.review, name="review"),
     path("matches/<slug:key>/picture/", match.picture, name="match_picture"),
     path("clubs/new/", joining.new_club, name="new_club"),

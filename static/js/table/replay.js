@@ -1,60 +1,108 @@
-// A replay: each step asks the server for that position's frame.
+// A replay. Presses wait their turn in a queue, so none is lost while a deal is on its way.
 
 import "./plays.js";
 import "./effects.js";
 import { hand } from "./hand-layout.js";
-import { onChange, page, readFrame, show, state, toast } from "./screen.js";
+import { fetchAhead, keep, reelFor, slotsAt } from "./reels.js";
+import { page, show } from "./screen.js";
 
 const STEP_MS = 1100;
-const KEYS = { ArrowLeft: "step-back", ArrowRight: "step-on", PageUp: "trick-back", PageDown: "trick-on" };
-const runButton = document.getElementById("autoplay");
-const link = document.getElementById("move-link");
-const playOn = document.getElementById("play-on");
-let latest = 0;
-let runTimer = null;
+// Safari refuses to change the address as often as a held key would ask.
+const ADDRESS_MS = 120;
+const KEYS = {
+  ArrowLeft: "step-back",
+  ArrowRight: "step-on",
+  PageUp: "trick-back",
+  PageDown: "trick-on",
+  ArrowUp: "bonus-back",
+  ArrowDown: "bonus-on",
+};
+const byId = (id) => document.getElementById(id);
+const [runButton, slider, openButton, link, playOn] = ["autoplay", "slider", "open-hands", "move-link", "play-on"].map(byId);
+const first = JSON.parse(byId("first-frame").textContent).state;
+let place = { deal: first.deal, move: first.version, seat: first.seat, open: first.open };
+let reel = JSON.parse(byId("first-reel").textContent);
+let shown = new Map();
+let presses = Promise.resolve();
+let isRunning = false;
+let runTimer, addressTimer;
 
-async function go(query) {
-  const asked = ++latest;
-  try {
-    const response = await fetch(`${page.dataset.address}${query}&frame=1`);
-    const { header, html } = readFrame(await response.text());
-    if (asked === latest) show(header, html);
-  } catch {
-    toast(document.getElementById("options").dataset.lost);
-    run(false);
+/** Where a button leads from here, if anywhere. */
+function stopOf({ on, back }) {
+  const ahead = ([deal, move]) => deal - place.deal || move - place.move;
+  const stop = on ? reel.stops[on].find((each) => ahead(each) > 0) : reel.stops[back].filter((each) => ahead(each) < 0).pop();
+  return stop && { deal: stop[0], move: stop[1] };
+}
+
+/** `change` is asked once every earlier press is done, and gives what differs from the place reached. */
+function press(change) {
+  presses = presses.then(async () => {
+    const next = { ...place, ...change() };
+    reel = await reelFor(next);
+    if (next.seat !== place.seat || next.open !== place.open) window.scrollTo(0, 0);
+    place = next;
+    draw();
+  });
+}
+
+function draw() {
+  const slots = slotsAt(reel, place.move);
+  const changed = [...slots].filter(([slot, html]) => shown.get(slot) !== html);
+  const { state } = reel.frames[place.move];
+  shown = slots;
+  page.classList.toggle("all-open", Boolean(place.open));
+  show({ state }, changed.map(([slot, html]) => `<template id="${slot}">${html}</template>`).join(""));
+  for (const card of hand.children) card.tabIndex = -1;
+  drawControls(state.query);
+  for (const [deal] of reel.stops.deal) fetchAhead({ ...place, deal });
+  run(isRunning);
+}
+
+function drawControls(query) {
+  // Not `disabled`, which would drop a press that an earlier one is about to make possible.
+  for (const button of page.querySelectorAll("[data-on], [data-back]")) button.setAttribute("aria-disabled", !stopOf(button.dataset));
+  for (const button of page.querySelectorAll("[data-seat]")) {
+    button.setAttribute("aria-current", button.classList.toggle("current", Number(button.dataset.seat) === place.seat));
   }
+  openButton.textContent = place.open ? openButton.dataset.hide : openButton.dataset.open;
+  Object.assign(slider, { max: reel.frames.length - 1, value: place.move });
+  link.value = link.defaultValue + query;
+  playOn.action = playOn.action.split("?")[0] + query;
+  clearTimeout(addressTimer);
+  addressTimer = setTimeout(() => history.replaceState(null, "", query), ADDRESS_MS);
 }
 
-function run(running) {
+function run(wanted) {
+  const onward = () => stopOf({ on: "step" });
+  isRunning = wanted && Boolean(onward());
   clearTimeout(runTimer);
-  const next = running && document.getElementById("step-on").dataset.step;
-  runTimer = next ? setTimeout(go, STEP_MS, next) : null;
-  runButton.setAttribute("aria-pressed", Boolean(next));
-  runButton.textContent = next ? runButton.dataset.stop : runButton.dataset.start;
+  if (isRunning) runTimer = setTimeout(press, STEP_MS, onward);
+  runButton.setAttribute("aria-pressed", isRunning);
+  runButton.textContent = isRunning ? runButton.dataset.stop : runButton.dataset.start;
 }
 
-document.addEventListener("click", (event) => {
-  const step = event.target.closest("[data-step]")?.dataset.step;
-  if (event.target === runButton) run(!runTimer);
-  if (!step) return;
+page.addEventListener("click", (event) => {
+  const button = event.target.closest("button");
+  const { on, back, seat } = button?.dataset ?? {};
+  if (button === runButton) run(!isRunning);
+  if (button === openButton) press(() => ({ open: 1 - place.open }));
+  if (seat) press(() => ({ seat: Number(seat) }));
+  if (!on && !back) return;
   run(false);
-  go(step);
+  press(() => stopOf({ on, back }));
+});
+
+slider.addEventListener("input", () => {
+  const where = { deal: place.deal, move: slider.valueAsNumber };
+  run(false);
+  press(() => where);
 });
 
 document.addEventListener("keydown", (event) => {
-  if (!(event.key in KEYS) || event.altKey || event.target.closest("input, select")) return;
+  if (!(event.key in KEYS) || event.altKey || event.metaKey || event.target.closest("#options input, select")) return;
   event.preventDefault();
-  document.getElementById(KEYS[event.key]).click();
+  page.querySelector(`[data-testid="${KEYS[event.key]}"]`).click();
 });
 
-onChange((before) => {
-  page.classList.toggle("all-open", Boolean(state.open));
-  if (before.query && (state.open !== before.open || state.seat !== before.seat)) window.scrollTo(0, 0);
-  history.replaceState(null, "", state.query);
-  link.value = link.defaultValue + state.query;
-  playOn.action = playOn.action.split("?")[0] + state.query;
-  for (const card of hand.children) card.tabIndex = -1;
-  if (runTimer) run(true);
-});
-
-show(JSON.parse(document.getElementById("first-frame").textContent));
+keep(place, reel);
+draw();

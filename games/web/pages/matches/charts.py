@@ -12,6 +12,8 @@ class Point(NamedTuple):
     y: int
     title: str = ""
     link: str = ""
+    flag: int | None = None
+    """A number to mark it with."""
 
 
 def line_chart(

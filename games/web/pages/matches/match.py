@@ -12,16 +12,17 @@ from django.utils.translation import gettext as _
 
 from accounts.links import shareable
 from games.history.records import record_of
-from games.history.replays import Replay
 from games.models import Match, Player, Upload
 from games.web.pages.pictures import PictureRow, picture_page
 from games.web.screen import sheets
 from games.web.screen.felt import names_of
-from games.web.wording import page_language, side_names
+from games.web.wording import page_language
 
-from .charts import Point, line_chart
 from .match_access import Source, match_view
+from .places import Place, place_after
+from .playing_on import origin_of
 from .review import review_context
+from .story import chart_context, why_won
 
 _DEALS_A_PAGE = 20
 
@@ -29,55 +30,35 @@ _DEALS_A_PAGE = 20
 @match_view
 def match_page(request: HttpRequest, source: Source) -> HttpResponse:
     replay, names = source.replay, names_of(source.sitters, page_language())
-    replay_url = reverse("replay", args=[source.key])
+    outcome = sheets.outcome(replay.outcome, source.places, names, source.my_seat)
     page = Paginator(range(1, replay.deal_count + 1), _DEALS_A_PAGE).get_page(request.GET.get("page"))
     context = {
         "source": source,
         "match": source.match or {"status": replay.outcome.status},
-        "replay": replay_url,
+        "replay": reverse("replay", args=[source.key]),
         "link": shareable(request, request.path),
         "page": page,
         "deals": [
             sheets.deal_sheet(game, names, None) for game in map(replay.end, page) if game.to_move is None
         ],
-        "chart": _score_chart(replay, names, replay_url) if replay.deal_count else None,
+        "why": why_won(replay, outcome["standings"]),
+        "origin": origin_of(request, source),
         "my_table": source.match
         and source.match.status == Match.Status.IN_PROGRESS
         and source.my_seat is not None
         and source.match.room,
-        "seat_changes": [player for player in source.players if player.arrival != Player.Arrival.START],
+        "seat_changes": _seat_changes(source),
         "rating_changes": source.match.results.filter(rating_change__isnull=False) if source.match else [],
-        **sheets.outcome(replay.outcome, source.places, names, source.my_seat),
+        **outcome,
+        **(chart_context(source, names) if replay.deal_count else {}),
         **review_context(request, source),
     }
     return render(request, "history/match.html", context)
 
 
-def _score_chart(replay: Replay, names: tuple[str, ...], replay_url: str) -> dict[str, Any]:
-    """A deal is one unit wide. Each point is a trick that scored, or the deal's place points."""
-    rules = replay.record.rules
-    lines = [[Point(0, 0)] for _side in range(rules.sides)]
-    scores = [0] * rules.sides
-    for deal, gains in enumerate(replay.scores, 1):
-        length, link = replay.length(deal), f"{replay_url}?deal={deal}&move="
-        # A very long record gets a point a deal.
-        scoring = (
-            zip(replay.end(deal).view(None).tricks, replay.trick_ends(deal), strict=True)
-            if replay.deal_count <= _DEALS_A_PAGE
-            else ()
-        )
-        for number, (trick, move) in enumerate(scoring, 1):
-            if trick.points:
-                line = lines[rules.side_of(trick.winner)]
-                title = _("Deal %(deal)d, trick %(trick)d") % {"deal": deal, "trick": number}
-                line.append(
-                    Point(deal - 1 + 0.95 * move / length, line[-1].y + trick.points, title, f"{link}{move}")
-                )
-        scores = [sum(parts) for parts in zip(scores, gains.card_points, gains.place_points, strict=True)]
-        for line, score in zip(lines, scores, strict=True):
-            line.append(Point(deal, score, _("Place points"), f"{link}{length}"))
-    marks = [(deal, str(deal)) for deal in range(1, replay.deal_count + 1)]
-    return line_chart(list(zip(side_names(rules, names), lines, strict=True)), marks)
+def _seat_changes(source: Source) -> list[tuple[Player, Place | None]]:
+    changes = (player for player in source.players if player.arrival != Player.Arrival.START)
+    return [(player, place_after(source.replay, player.since_move, player.index)) for player in changes]
 
 
 @match_view

@@ -1,0 +1,120 @@
+"""Whether a review finds blunders planted in matches of `hard`, and how often it cries wolf."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator
+from itertools import cycle, islice
+from random import Random
+
+from games import bots
+from games.bots.appraisal import appraise
+from games.engine import Cards, Match, Play, Rules, Shape, View, playable, read_play
+
+from .report import print_table
+
+_MATCHES = 18
+_GAMES = [Rules(mode, players) for mode in ("three_decks", "four_decks", "happy_xi") for players in (2, 4, 3)]
+_OF_A_KIND_A_MATCH = 2
+Decision = tuple[View, Cards]
+
+
+def _plays(view: View) -> Iterator[Play]:
+    return (
+        read_play(view.rules, cards, view.to_beat) for cards in playable(view.rules, view.hand, view.to_beat)
+    )
+
+
+def _is_partners(view: View) -> bool:
+    return view.to_beat is not None and view.table_seat == view.rules.partner_of(view.seat or 0)
+
+
+def _split(view: View, _chosen: Cards) -> Cards | None:
+    """A single out of a 筒子 or 喜."""
+    spoilt = (
+        play.cards
+        for play in _plays(view)
+        if len(play.cards) == 1 and bots.broken_shape(view.rules, view.hand, play) in (Shape.TONGZI, Shape.XI)
+    )
+    return next(spoilt, None) if len(view.hand) >= 10 else None
+
+
+def _let_go(view: View, chosen: Cards) -> Cards | None:
+    is_rich = view.to_beat and view.trick_points + view.trick_bonus >= 40
+    return () if is_rich and chosen and not _is_partners(view) else None
+
+
+def _bomb_partner(view: View, chosen: Cards) -> Cards | None:
+    bombs = (play.cards for play in _plays(view) if play.shape is Shape.BOMB)
+    return next(bombs, None) if _is_partners(view) and not chosen else None
+
+
+def _waste(view: View, chosen: Cards) -> Cards | None:
+    """The hand's best shape on a single that is worth nothing, where a single would do."""
+    best = max(_plays(view), key=lambda play: (play.strength, play.rank), default=None)
+    is_cheap = view.to_beat and not view.trick_points and len(chosen) == 1 and len(view.hand) >= 20
+    return best.cards if is_cheap and best and best.shape is Shape.BOMB else None
+
+
+def _stay_in(view: View, chosen: Cards) -> Cards | None:
+    return chosen[:1] if view.to_beat is None and 1 < len(chosen) == len(view.hand) else None
+
+
+def _forgo_last_trick(view: View, chosen: Cards) -> Cards | None:
+    return () if view.closing and chosen and view.trick_points >= 10 else None
+
+
+_BLUNDERS: dict[str, Callable[[View, Cards], Cards | None]] = {
+    "A single out of a 筒子 or 喜": _split,
+    "Passing on 40 points or more": _let_go,
+    "Bombing the partner": _bomb_partner,
+    "The best bomb on a worthless single": _waste,
+    "Not going out": _stay_in,
+    "Passing on a last trick of 10 points or more": _forgo_last_trick,
+}
+
+
+def decisions_of_hard(rules: Rules, dice: Random) -> list[Decision]:
+    """Seat 0's, over a whole match in which `hard` has every seat."""
+    game, decisions = Match.new(rules), []
+    while game.status == "in_progress":
+        game = game.deal(rules.cut(dice.sample(rules.deck, len(rules.deck))))
+        while (seat := game.to_move) is not None:
+            view = game.view(seat)
+            cards = bots.choose("hard", view, dice)
+            decisions += [(view, cards)] * (seat == 0)
+            game = game.play(seat, cards)
+    return decisions
+
+
+def planted_in(decisions: list[Decision], dice: Random) -> Iterator[tuple[str, Decision]]:
+    for kind, plant in _BLUNDERS.items():
+        places = [
+            (view, blunder)
+            for view, chosen in decisions
+            if (blunder := plant(view, chosen)) is not None and sorted(blunder) != sorted(chosen)
+        ]
+        for place in dice.sample(places, min(len(places), _OF_A_KIND_A_MATCH)):
+            yield kind, place
+
+
+def _is_called_a_mistake(decision: Decision, dice: Random) -> bool:
+    found = appraise(*decision, dice)
+    return found is not None and not found.is_good
+
+
+def run() -> None:
+    planted, found, alarms = Counter[str](), Counter[str](), 0
+    for number, rules in enumerate(islice(cycle(_GAMES), _MATCHES)):
+        dice = Random(f"review {number}")
+        decisions = decisions_of_hard(rules, dice)
+        alarms += sum(_is_called_a_mistake(decision, dice) for decision in decisions)
+        for kind, decision in planted_in(decisions, dice):
+            planted[kind] += 1
+            found[kind] += _is_called_a_mistake(decision, dice)
+    print_table(
+        f"Blunders planted in {_MATCHES} matches of `hard`, which raised {alarms} false alarms untouched",
+        ["Blunder", "Planted", "Found"],
+        [
+            *([kind, planted[kind], found[kind]] for kind in _BLUNDERS),
+            ["All", planted.total(), found.total()],
+        ],
+    )

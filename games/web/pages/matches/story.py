@@ -1,0 +1,83 @@
+"""A match in brief: why it was won, and a chart with its turning points."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from django.utils.translation import gettext as _
+
+from games.history.course import Cause, Step, course_of, lead_taken_for_good, turning_points
+from games.history.replays import Replay
+from games.web.wording import play_name, side_names
+
+from .charts import Point, line_chart
+from .match_access import Source
+from .places import Place
+
+
+def why_won(replay: Replay, standings: list[dict[str, Any]]) -> str:
+    """`standings` are the rows of `sheets.outcome`. Empty unless there is one winner."""
+    first, second = standings[:2]
+    if not first["won"] or second["won"]:
+        return ""
+    if replay.outcome.status != "finished" or first["total"] <= max(row["total"] for row in standings[1:]):
+        return _("A side that abandons the match ranks last, whatever the score.")
+    parts = {
+        _("card points"): [
+            sum(column) for column in zip(*(s.card_points for s in replay.scores), strict=True)
+        ],
+        _("place points"): [
+            sum(column) for column in zip(*(s.place_points for s in replay.scores), strict=True)
+        ],
+        _("bonuses"): replay.outcome.report()["bonus"],
+        _("the end reward"): replay.outcome.report()["end_reward"],
+    }
+    part = max(parts, key=lambda name: parts[name][first["side"]] - parts[name][second["side"]])
+    return _("Won by %(margin)d points. The widest gap was in %(part)s: %(ours)d against %(theirs)d.") % {
+        "margin": first["total"] - second["total"],
+        "part": part,
+        "ours": parts[part][first["side"]],
+        "theirs": parts[part][second["side"]],
+    }
+
+
+def chart_context(source: Source, names: tuple[str, ...]) -> dict[str, Any]:
+    """A deal is one unit wide, and the lines end at the totals."""
+    replay, course = source.replay, course_of(source.replay)
+    sides, turns, decisive = (
+        side_names(replay.record.rules, names),
+        turning_points(course),
+        lead_taken_for_good(course),
+    )
+    lines, told = [[Point(0, 0)] for _side in sides], []
+    for step in course:
+        place = Place(step.deal, step.move, source.my_seat or 0)
+        link, is_turn = place.address(source.key), step in turns
+        if is_turn:
+            told.append((place, link, _what_happened(step, names, sides), step == decisive))
+        for side, line in enumerate(lines):
+            flag = len(told) if is_turn and side == step.side else None
+            if step.gains[side] or step.cause is not Cause.TRICK or flag:
+                line.append(Point(_across(replay, step), step.totals[side], str(place), link, flag))
+    for line in lines:
+        line.append(Point(replay.deal_count, line[-1].y))
+    marks = [(deal, str(deal)) for deal in range(1, replay.deal_count + 1)]
+    return {"chart": line_chart(list(zip(sides, lines, strict=True)), marks), "turning_points": told}
+
+
+def _across(replay: Replay, step: Step) -> float:
+    if step.cause is Cause.TRICK:
+        return step.deal - 1 + 0.92 * step.move / replay.length(step.deal)
+    return step.deal - (0.04 if step.cause is Cause.PLACE_POINTS else 0)
+
+
+def _what_happened(step: Step, names: tuple[str, ...], sides: Sequence[str]) -> str:
+    facts: dict[str, object] = {"name": sides[step.side], "points": step.gains[step.side]}
+    if step.trick:
+        facts |= {"name": names[step.trick.winner], "play": play_name(step.trick.play)}
+    words = {
+        Cause.TRICK: _("%(name)s took %(points)d with %(play)s."),
+        Cause.PLACE_POINTS: _("%(name)s gained %(points)d in place points."),
+        Cause.WHOLE_DEAL: _("%(name)s gained %(points)d in this deal."),
+        Cause.END_REWARD: _("%(name)s got the end reward of %(points)d."),
+    }
+    return words[step.cause] % facts
