@@ -2,18 +2,22 @@
 
 import argparse
 import json
+import os
 import sys
-from itertools import product
+from concurrent.futures import BrokenExecutor
+from itertools import count, islice, product
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from tqdm import tqdm
 
-from games.arena import Contest, CpuUse, Estimate, Summary
+from games.arena import BotFault, Contest, CpuUse, Estimate, Summary
+from games.arena.workers import Workers
 from games.bots import LEVELS, SPARRING
 from games.engine import MODES, Rules
 from games.engine.rules import DEFAULTS, SWITCHES, TONGZI_FROM
 
-_BOTS = LEVELS + SPARRING
+_MOST_JOBS = 256
 _COLUMNS = "{:<12} {:>7} {:>7}  {:<21}  {:<21}  {}"
 
 
@@ -26,12 +30,24 @@ def main(argv: list[str]) -> int:
     parser = _parser()
     args = parser.parse_args(argv)
     cpu: dict[str, CpuUse] = {}
+    if args.matches < 1:
+        parser.error("--matches must be at least 1")
+    if not 1 <= args.jobs <= _MOST_JOBS:
+        parser.error(f"--jobs must be from 1 to {_MOST_JOBS}")
     try:
-        contests = _contests(args, cpu)
-    except ValueError as error:
-        parser.error(str(error))
-    try:
-        rows = _play(contests, args.matches)
+        with Workers(args.jobs) as workers:
+            try:
+                contests = _contests(args, cpu)
+                workers.check([args.challenger, *args.opponents])
+            except ValueError as error:
+                parser.error(str(error))
+            rows = _play(contests, args.matches, workers)
+    except BotFault as fault:
+        print(fault, _kept(fault.record), sep="\n\n", file=sys.stderr)
+        return 1
+    except BrokenExecutor:
+        print("A bot's process died without an exception, so there is no record.", file=sys.stderr)
+        return 1
     except KeyboardInterrupt:
         print("Interrupted.", file=sys.stderr)
         return 130
@@ -43,7 +59,8 @@ def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="dtz arena",
         description="Play a bot against others on the same deals, with the seats rotated.",
-        epilog=f"Levels: {', '.join(LEVELS)}. Sparring opponents: {', '.join(SPARRING)}.",
+        epilog=f"Levels: {', '.join(LEVELS)}. Sparring opponents: {', '.join(SPARRING)}. "
+        "Your own bot, on either side: mybot:choose, for choose(view, rng) in mybot.py.",
     )
     add = parser.add_argument
     add("challenger", nargs="?", default="hard", metavar="BOT", help="takes one side (default: hard)")
@@ -58,6 +75,7 @@ def _parser() -> argparse.ArgumentParser:
     add("--seed", type=int, default=1, help="picks the deals (1)")
     add("--mode", choices=MODES, action="append", help="only this mode; may be repeated")
     add("--players", type=int, choices=(2, 3, 4), action="append", help="only this count; may be repeated")
+    add("--jobs", type=int, default=min(_cores(), _MOST_JOBS), help="processes to play in (one a core)")
     add("--json", action="store_true", help="print the figures as JSON")
     add("--regional", action="store_true", help="start from each game's regional set of options")
     # An option that is not given stays out of the result, so that it does not undo the regional set.
@@ -74,12 +92,11 @@ def _parser() -> argparse.ArgumentParser:
     return parser
 
 
+def _cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
 def _contests(args: argparse.Namespace, cpu: dict[str, CpuUse]) -> list[Contest]:
-    for bot in (args.challenger, *args.opponents):
-        if bot not in _BOTS:
-            raise ValueError(f"there is no bot {bot!r}; choose from {', '.join(_BOTS)}")
-    if args.matches < 1:
-        raise ValueError("--matches must be at least 1")
     options = {name: value for name, value in vars(args).items() if name in DEFAULTS}
     game = Rules.regional if args.regional else Rules
     return [
@@ -88,22 +105,37 @@ def _contests(args: argparse.Namespace, cpu: dict[str, CpuUse]) -> list[Contest]
     ]
 
 
-def _play(contests: list[Contest], matches: int) -> list[Row]:
+def _play(contests: list[Contest], matches: int, workers: Workers) -> list[Row]:
     def rotations(contest: Contest) -> int:
         return max(2, -(-matches // contest.rules.sides))
 
     rows = []
+    played = workers.play((contest, number) for contest in contests for number in range(rotations(contest)))
     total = sum(rotations(contest) * contest.rules.sides for contest in contests)
     with tqdm(total=total, unit="match", leave=False, disable=None) as progress:
         for contest in contests:
             progress.set_description(f"{contest.opponent} {contest.rules.mode} {contest.rules.players}")
-            contest.warm_up()
             outcomes = []
-            for number in range(rotations(contest)):
-                outcomes.append(contest.rotation(number))
-                progress.update(contest.rules.sides)
+            for outcome in islice(played, rotations(contest)):
+                outcomes.append(outcome)
+                progress.update(outcome.matches)
             rows.append(Row(contest, Summary.of(outcomes)))
     return rows
+
+
+def _kept(record: dict[str, Any]) -> str:
+    """Saves the record under a new name in the current folder, and says how to use it."""
+    text = json.dumps(record)
+    path = next(path for number in count(1) if not (path := Path(f"fault-{number}.json")).exists())
+    try:
+        path.write_text(text, encoding="utf-8")
+    except OSError as error:
+        return f"The record could not be saved here ({error.strerror}). It is:\n{text}"
+    return (
+        f"The match so far is in {path}, which `dtz referee` reads. To ask the bot again, in Python:\n"
+        f"    from games.arena import failed_turn\n"
+        f'    choose(*failed_turn("{path}"))'
+    )
 
 
 def _as_text(rows: list[Row], cpu: dict[str, CpuUse]) -> str:

@@ -2,5 +2,6 @@
 
 from .contest import Contest, CpuUse, Outcome
 from .estimates import Estimate, Summary
+from .faults import BotFault, failed_turn
 
-__all__ = ["Contest", "CpuUse", "Estimate", "Outcome", "Summary"]
+__all__ = ["BotFault", "Contest", "CpuUse", "Estimate", "Outcome", "Summary", "failed_turn"]

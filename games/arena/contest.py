@@ -1,12 +1,28 @@
 """Playing one bot against another on the same deals, from every side of the table."""
 
 import time
+from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import cache, partial
 from random import Random
 from typing import NamedTuple
 
-from games.bots import choose
-from games.engine import Cards, Match, Rules, View
+from games.bots import LEVELS, SPARRING, choose, outside
+from games.bots.levels import Bot
+from games.engine import IllegalMove, Match, Rules, format_cards
+
+from .faults import Log, why_not_cards
+
+
+@cache
+def bot_named(name: str) -> Bot:
+    """One of ours, or `module:function`. Raises ValueError."""
+    if name in LEVELS + SPARRING:
+        return partial(choose, name)
+    if ":" not in name:
+        ours = ", ".join(LEVELS + SPARRING)
+        raise ValueError(f"there is no bot {name!r}; choose from {ours}, or give your own as module:function")
+    return outside.load(name)
 
 
 class Outcome(NamedTuple):
@@ -30,14 +46,17 @@ class CpuUse:
     worst: float = 0
 
     def add(self, seconds: float) -> None:
-        self.decisions += 1
-        self.total += seconds
-        self.worst = max(self.worst, seconds)
+        self.merge(CpuUse(1, seconds, seconds))
+
+    def merge(self, other: "CpuUse") -> None:
+        self.decisions += other.decisions
+        self.total += other.total
+        self.worst = max(self.worst, other.worst)
 
 
 @dataclass
 class Contest:
-    """The challenger takes one side, and the opponent all the others."""
+    """The challenger takes one side, and the opponent all the others. Each is a name or `module:function`."""
 
     rules: Rules
     challenger: str
@@ -49,11 +68,13 @@ class Contest:
     def warm_up(self) -> None:
         """Let each bot load what it needs, which is no part of a decision's cost."""
         view = Match.new(self.rules).deal(self.rules.cut(self.rules.deck)).view(0)
-        for bot in (self.challenger, self.opponent):
-            choose(bot, view, Random(0))
+        for bot in map(bot_named, (self.challenger, self.opponent)):
+            # A fault is reported from a real match, which has a record.
+            with suppress(Exception, SystemExit):
+                bot(view, Random(0))
 
     def rotation(self, number: int) -> Outcome:
-        """One match from each side, all on the same run of deals and with the same first leader."""
+        """One match from each side, on the same run of deals and with the same first leader. Raises BotFault."""
         outcomes = [self._match(number, side) for side in range(self.rules.sides)]
         return Outcome._make(map(sum, zip(*outcomes, strict=True)))
 
@@ -63,11 +84,14 @@ class Contest:
         shuffler = Random(key)
         dice = [Random(f"{key} {seat}") for seat in range(rules.players)]
         match = Match.new(rules, number % rules.players)
+        bots = [self.challenger if rules.side_of(seat) == side else self.opponent for seat in range(rules.players)]
+        log = Log(match, bots)
         while match.status == "in_progress":
-            match = match.deal(rules.cut(shuffler.sample(rules.deck, len(rules.deck))))
+            hands = list(rules.cut(shuffler.sample(rules.deck, len(rules.deck))))
+            log.deal(hands)
+            match = match.deal(hands)
             while (seat := match.to_move) is not None:
-                bot = self.challenger if rules.side_of(seat) == side else self.opponent
-                match = match.play(seat, self._decide(bot, match.view(seat), dice[seat]))
+                match = self._turn(match, seat, bots[seat], dice[seat], log)
 
         totals = match.report()["total"]
         deals = [
@@ -77,11 +101,25 @@ class Contest:
         lead = sum(deal[side] - (sum(deal) - deal[side]) / (rules.sides - 1) for deal in deals)
         return Outcome(1, _win(totals, side), len(deals), sum(_win(deal, side) for deal in deals), lead)
 
-    def _decide(self, bot: str, view: View, rng: Random) -> Cards:
+    def _turn(self, match: Match, seat: int, name: str, rng: Random, log: Log) -> Match:
+        bot, view = bot_named(name), match.view(seat)
+        fault = partial(log.fault, view, rng.getstate())
         started = time.process_time()
-        cards = choose(bot, view, rng)
-        self.cpu.setdefault(bot, CpuUse()).add(time.process_time() - started)
-        return cards
+        try:
+            answer = bot(view, rng)
+        except (Exception, SystemExit) as error:
+            raise fault(outside.traceback_of(error)) from error
+        self.cpu.setdefault(name, CpuUse()).add(time.process_time() - started)
+        if complaint := why_not_cards(answer):
+            raise fault(complaint)
+        cards = tuple(answer)
+        try:
+            match = match.play(seat, cards)
+        except IllegalMove as refusal:
+            move = f"played {format_cards(cards)}" if cards else "passed"
+            raise fault(f"It {move}, but {refusal}.", cards) from None
+        log.move(cards)
+        return match
 
 
 def _win(points: list[int], side: int) -> float:

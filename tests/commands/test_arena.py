@@ -32,7 +32,7 @@ def test_json_for_several_opponents_under_house_options(capsys):
 
 def test_options_go_on_top_of_the_regional_set(monkeypatch):
     played = []
-    monkeypatch.setattr(arena, "_play", lambda contests, matches: played.extend(contests) or [])
+    monkeypatch.setattr(arena, "_play", lambda contests, *_: played.extend(contests) or [])
     options = ["--no-cap", "--max-deals", "3", "--tongzi-from", "J", "--high-runs", "--end-reward", "100"]
     main(["--regional", "--mode", "happy_xi", "--players", "4", *options])
     chosen = {"cap": None, "max_deals": 3, "tongzi_from": "J", "high_runs": True, "end_reward": 100}
@@ -44,6 +44,7 @@ def test_options_go_on_top_of_the_regional_set(monkeypatch):
     [
         (["expert"], "no bot 'expert'"),
         (["--matches", "0"], "--matches"),
+        (["--jobs", "0"], "--jobs"),
         (["--cap", "5"], "cap must be"),
         (["--no-cap"], "needs max_deals"),
     ],
