@@ -1,13 +1,17 @@
 """Whether a review finds blunders planted in matches of `hard`, and how often it cries wolf."""
 
+import time
 from collections import Counter
 from collections.abc import Callable, Iterator
 from itertools import cycle, islice
 from random import Random
+from tempfile import TemporaryDirectory
 
 from games import bots
 from games.bots.appraisal import appraise
 from games.engine import Cards, Match, Play, Rules, Shape, View, playable, read_play
+from tests.support.browsing import Crowd, chromium
+from tests.support.site import Site
 
 from .report import print_table
 
@@ -48,10 +52,11 @@ def _bomb_partner(view: View, chosen: Cards) -> Cards | None:
 
 
 def _waste(view: View, chosen: Cards) -> Cards | None:
-    """The hand's best shape on a single that is worth nothing, where a single would do."""
-    best = max(_plays(view), key=lambda play: (play.strength, play.rank), default=None)
+    """The hand's best bomb on a single that is worth nothing, where a single would do."""
+    bombs = (play for play in _plays(view) if play.shape is Shape.BOMB)
+    best = max(bombs, key=lambda play: (play.strength, play.rank), default=None)
     is_cheap = view.to_beat and not view.trick_points and len(chosen) == 1 and len(view.hand) >= 20
-    return best.cards if is_cheap and best and best.shape is Shape.BOMB else None
+    return best.cards if is_cheap and best else None
 
 
 def _stay_in(view: View, chosen: Cards) -> Cards | None:
@@ -118,3 +123,18 @@ def run() -> None:
             ["All", planted.total(), found.total()],
         ],
     )
+    print(f"A first finding showed after {', '.join(f'{each:.1f}' for each in _waits())} s.")
+
+
+def _waits() -> Iterator[float]:
+    """From the tap in a browser, for matches in which the person played as `easy` does."""
+    with TemporaryDirectory() as data, Site(data) as site, chromium() as browser:
+        visit = Crowd(browser, site.url)
+        for players in (2, 3, 4):
+            key, (session,) = site.backstage.finished_match([f"二姨{players}", *["normal"] * (players - 1)])
+            page = visit(f"/matches/{key}/", session)
+            started = time.monotonic()
+            page.get_by_test_id("review").click()
+            page.get_by_test_id("mistake").first.wait_for()
+            yield time.monotonic() - started
+            page.get_by_test_id("review-done").wait_for(timeout=300_000)

@@ -74,7 +74,7 @@ class Contest:
                 bot(view, Random(0))
 
     def rotation(self, number: int) -> Outcome:
-        """One match from each side, on the same run of deals and with the same first leader. Raises BotFault."""
+        """One match from each side, on the same deals and with the same first leader. Raises BotFault."""
         outcomes = [self._match(number, side) for side in range(self.rules.sides)]
         return Outcome._make(map(sum, zip(*outcomes, strict=True)))
 
@@ -84,7 +84,9 @@ class Contest:
         shuffler = Random(key)
         dice = [Random(f"{key} {seat}") for seat in range(rules.players)]
         match = Match.new(rules, number % rules.players)
-        bots = [self.challenger if rules.side_of(seat) == side else self.opponent for seat in range(rules.players)]
+        bots = [
+            self.challenger if rules.side_of(seat) == side else self.opponent for seat in range(rules.players)
+        ]
         log = Log(match, bots)
         while match.status == "in_progress":
             hands = list(rules.cut(shuffler.sample(rules.deck, len(rules.deck))))

@@ -65,7 +65,9 @@ class Log:
 def why_not_cards(answer: object) -> str | None:
     if isinstance(answer, tuple | list) and all(_is_a_card(each) for each in answer):
         return None
-    return f"It returned {reprlib.repr(answer)}. Return a tuple or list of cards from view.hand, or () to pass."
+    return (
+        f"It returned {reprlib.repr(answer)}. Return a tuple or list of cards from view.hand, or () to pass."
+    )
 
 
 def _is_a_card(value: object) -> bool:

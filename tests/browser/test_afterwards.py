@@ -2,7 +2,8 @@ import re
 
 from playwright.sync_api import expect
 
-from tests.support.browsing import DESKTOP, cards
+from tests.browser.test_every_page import check
+from tests.support.browsing import DESKTOP, cards, choose, raised_faces
 
 
 def test_replaying_reviewing_and_playing_on(site, visit):
@@ -31,6 +32,54 @@ def test_replaying_reviewing_and_playing_on(site, visit):
     stranger.get_by_test_id("play-on").click()
     expect(stranger.locator("#info")).to_contain_text("第2局 · 三副牌")
     expect(cards(stranger)).to_have_count(held)
+
+
+def test_no_press_is_lost_while_the_next_deal_is_on_its_way(site, visit):
+    key, _sessions = site.backstage.finished_match(
+        ["二姨", None], hands=["5S", "8D 9D"], max_deals=2, cap=5000
+    )
+    held = []
+    page = visit(
+        f"/matches/{key}/replay/",
+        prepare=lambda page: page.route("**/*reel=1", lambda route: held.append(route)),
+    )
+    page.keyboard.press("ArrowRight")
+    expect(page.locator("#info")).to_contain_text("1/2")
+    for _press in range(7):
+        page.keyboard.press("ArrowRight")
+    expect(page.locator("#toast")).to_contain_text("正在")
+    held[0].continue_()
+    expect(page).to_have_url(re.compile("deal=2&move=5&"))
+    page.context.set_offline(True)
+    for _press in range(5):
+        page.get_by_test_id("step-on").click()
+    expect(page).to_have_url(re.compile("deal=2&move=10&"))
+
+
+def test_a_mistake_is_tried_again_on_the_felt(site, visit):
+    hands = ["2S 2S 2S 2S 5D 6D 8C JD", "KH KH KD KD 9C QC"]
+    number, (session, _other) = site.backstage.start_match(
+        ["二姨", "老周"], hands, first_leader=1, mode="happy_xi", max_deals=1
+    )
+    site.backstage.play(number, "9C", "2S", "pass", "5D", "QC", "pass", "KH KH KD KD", "pass")
+    page = visit(f"/matches/{site.backstage.stored(number)['key']}/", session)
+    by = page.get_by_test_id
+    by("review").click()
+    page.locator("#mistake-1-1").get_by_test_id("try-again").click()
+    choose(page, "2S")
+    by("play").click()
+    expect(by("finding")).to_contain_text("再试")
+    check(page)
+    by("answer").click()
+    expect(by("finding")).to_contain_text("拆")
+    better = raised_faces(page)
+    by("try-again").click()
+    expect(by("answer")).to_be_visible()
+    choose(page, better)
+    by("play" if better else "pass").click()
+    expect(by("finding")).to_contain_text("答对了")
+    by("replay").click()
+    expect(by("found")).to_be_visible()
 
 
 def test_a_competition_leads_a_pair_to_its_table(site, visit):

@@ -45,7 +45,7 @@ def test_a_long_replay_keeps_little_more_than_its_record_and_still_knows_every_d
 def test_playing_on_copies_a_long_log_in_one_statement(people):
     record, last = long_record(6)
     with CaptureQueriesContext(connection) as queries:
-        room = open_continuation(people[0], record, 0, "easy")
+        room = open_continuation(people[0], record, 0, "easy", origin="a" * 24)
     assert sum("INSERT INTO games_move" in query["sql"] for query in queries) == 1
     assert (table_of(room).game, loading.read(room.pk).game, unsound_matches()) == (last, last, [])
 
@@ -59,6 +59,6 @@ def test_a_review_that_keeps_failing_is_given_up_and_can_be_tried_again(people):
     page = client.get(address).text
     assert ("The review failed" in page, "review-done" in page, "hx-get" in page) == (True, False, False)
     client.post(address)
-    with mock.patch.object(reviews._reviewer, "run", return_value=None):
-        run_due()
+    while run_due():
+        pass
     assert (Review.objects.get().failures, "review-done" in client.get(address).text) == (0, True)

@@ -1,5 +1,6 @@
 import csv
 import io
+import re
 from datetime import UTC, datetime
 
 import pytest
@@ -52,7 +53,9 @@ def test_a_deal_in_play_is_never_shown_or_exported(people, client):
     record = client.get(f"{address}record.json").json()
     assert [deal["hands"] for deal in record["deals"]] == [["KS", "6S 7S"]]
     assert engine.referee(record)["to_move"] is None
-    assert client.get(f"{address}replay/?deal=2&open=1").content.count(b"data-card") == 4
+    for extra in ("", "&reel=1", "&frame=1"):
+        text = client.get(f"{address}replay/?deal=2&open=1{extra}").text
+        assert set(re.findall(r'data-card=\\?"(\w+)', text)) == {"KS", "6S", "7S"}
 
 
 def test_a_dissolved_match_exports_everything(people, client):

@@ -1,12 +1,15 @@
 import json
+import re
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from games import engine
+from games.history.course import course_of
 from games.history.records import record_of
-from games.models import Match, Move, Review, Room, Upload
-from tests.support.scenes import client_of, play, play_out, run_due, start_match, table_of
+from games.history.replays import replay_of
+from games.models import Match, Move, Room, Upload
+from tests.support.scenes import client_of, play, play_out, quick_match, run_due, start_match, table_of
 from tests.support.sockets import Screen, cards_in
 
 RECORD = {
@@ -99,16 +102,41 @@ def test_playing_on_copies_the_record_into_a_new_unrated_match(people):
     )
 
 
-def test_a_review_shows_progress_and_finds_a_blunder(people):
-    hands = ["2S 2S 2S 2S 5D 6D 8C", "KH KH KD KD 9C JC"]
-    room = start_match(people[:2], hands, first_leader=1, mode="happy_xi", max_deals=1)
-    play(room, "9C", "2S", "pass", "5D", "JC", "pass", "KH KH KD KD", "pass")
-    address, me = Match.objects.get().get_absolute_url(), client_of(people[0])
-    assert client_of(people[2]).post(f"{address}review/").status_code == 403
-    me.post(f"{address}review/")
-    assert b'<progress value="0" max="4">' in me.get(address).content
-    while run_due():
-        pass
-    worst = Review.objects.get().findings[0]
-    assert (worst["move"], worst["gain"] > 300) == (1, True)
-    assert b"Deal 1, move 2" in me.get(address).content
+def test_a_played_on_match_links_to_its_original_for_those_who_had_that_link(people):
+    original, me = quick_match(people[:2]), client_of(people[0])
+    me.post(f"{original.get_absolute_url()}play-on/?deal=1&move=0&seat=0")
+    play_out(Room.objects.latest("id"))
+    address = Match.objects.latest("id").get_absolute_url()
+    assert f"{original.get_absolute_url()}replay/?deal=1&amp;move=0" in me.get(address).text
+    assert original.key in client_of(people[1]).get(address).text
+    assert original.key not in client_of(people[2]).get(address).text
+
+
+def test_a_reel_holds_each_position_of_a_deal_as_its_own_address_draws_it(client, address):
+    reel = client.get(f"{address}replay/?reel=1&seat=1").json()
+    assert len(reel["frames"]) == 5
+    for move, frame in enumerate(reel["frames"]):
+        contents = [reel["contents"][number] for number in frame["contents"]]
+        slots = dict(zip(reel["slots"], contents, strict=True))
+        hand = "".join(reel["pieces"][piece] for piece in slots["hand"])
+        alone = position(client, address, f"move={move}&seat=1")
+        assert (cards_in(hand), frame["state"]) == (alone.hand, alone.state)
+    assert (reel["stops"]["trick"], reel["stops"]["bonus"]) == ([[1, 0], [1, 4]], [[1, 4]])
+
+
+def test_the_page_says_why_the_match_was_won_and_where_it_turned(people):
+    hands = ["5S KH KH KH 6D", "10D 10C 7C 8C"]
+    room = start_match(people[:2], hands, mode="three_decks", max_deals=1)
+    play(room, "5S", "10D", "pass", "7C", "KH KH KH", "pass", "6D", "pass")
+    run_due()
+    page = client_of(people[0]).get(Match.objects.get().get_absolute_url()).text
+    assert "The widest gap was in bonuses: 100 against 0." in page
+    (turn,) = re.findall(r'data-testid="turning-point">(.*?)</li>', page)
+    assert ("took 130 with" in turn, "last time" in turn, "Deal 1, after move 6" in turn) == (True,) * 3
+
+
+@pytest.mark.parametrize("players", [2, 3, 4])
+def test_the_course_of_a_match_ends_at_its_totals(people, players):
+    play_out(start_match(people[:players], max_deals=2))
+    replay = replay_of(Match.objects.get())
+    assert list(course_of(replay)[-1].totals) == replay.outcome.report()["total"]

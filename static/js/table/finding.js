@@ -1,9 +1,9 @@
 // One finding of a review: the player tries the move again, and the server judges it.
 
 import "./plays.js";
-import { hand } from "./hand-layout.js";
+import "./gestures.js";
 import { onChange, page, readFrame, show, state, toast } from "./screen.js";
-import { clear, isRaised, onSelection, select, selectedCards, setRaised } from "./selection.js";
+import { clear, onSelection, select, selectedCards } from "./selection.js";
 
 let latest = 0;
 
@@ -20,11 +20,9 @@ async function ask(asked) {
   page.classList.remove("sending");
 }
 
-page.addEventListener("click", (event) => {
+document.getElementById("controls").addEventListener("click", (event) => {
   const button = event.target.closest("button");
-  if (hand.contains(button)) {
-    if (state.answer === null) setRaised([button], !isRaised(button));
-  } else if (button?.dataset.ask) {
+  if (button?.dataset.ask) {
     ask({ finding: button.dataset.ask });
   } else if (button) {
     ask({ finding: "try", cards: button.id === "play" ? selectedCards() : "" });
@@ -35,6 +33,7 @@ onSelection(() => document.getElementById("play")?.toggleAttribute("disabled", !
 
 onChange(() => {
   clear();
+  page.classList.toggle("answered", state.answer !== null);
   if (state.answer) select(state.answer);
 });
 

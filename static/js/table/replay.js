@@ -9,14 +9,7 @@ import { page, show } from "./screen.js";
 const STEP_MS = 1100;
 // Safari refuses to change the address as often as a held key would ask.
 const ADDRESS_MS = 120;
-const KEYS = {
-  ArrowLeft: "step-back",
-  ArrowRight: "step-on",
-  PageUp: "trick-back",
-  PageDown: "trick-on",
-  ArrowUp: "bonus-back",
-  ArrowDown: "bonus-on",
-};
+const KEYS = { ArrowLeft: "back", ArrowRight: "on" };
 const byId = (id) => document.getElementById(id);
 const [runButton, slider, openButton, link, playOn] = ["autoplay", "slider", "open-hands", "move-link", "play-on"].map(byId);
 const first = JSON.parse(byId("first-frame").textContent).state;
@@ -83,13 +76,12 @@ function run(wanted) {
 
 page.addEventListener("click", (event) => {
   const button = event.target.closest("button");
-  const { on, back, seat } = button?.dataset ?? {};
-  if (button === runButton) run(!isRunning);
+  if (!button) return;
+  const { on, back, seat } = button.dataset;
+  run(button === runButton && !isRunning);
   if (button === openButton) press(() => ({ open: 1 - place.open }));
   if (seat) press(() => ({ seat: Number(seat) }));
-  if (!on && !back) return;
-  run(false);
-  press(() => stopOf({ on, back }));
+  if (on || back) press(() => stopOf({ on, back }));
 });
 
 slider.addEventListener("input", () => {
@@ -101,7 +93,7 @@ slider.addEventListener("input", () => {
 document.addEventListener("keydown", (event) => {
   if (!(event.key in KEYS) || event.altKey || event.metaKey || event.target.closest("#options input, select")) return;
   event.preventDefault();
-  page.querySelector(`[data-testid="${KEYS[event.key]}"]`).click();
+  page.querySelector(`[data-${KEYS[event.key]}="${event.shiftKey ? "trick" : "step"}"]`).click();
 });
 
 keep(place, reel);
