@@ -29,10 +29,11 @@ class HashedEarlyForm(AdminUserCreationForm):
 
 @admin.register(User)
 class UserAdmin(LongListAdmin, BaseUserAdmin):
-    list_display = ("username", "nickname", "is_guest", "is_active", "is_staff", "last_seen")
-    list_filter = ("is_guest", "is_active", "is_muted", "is_staff")
+    list_display = ("username", "nickname", "is_guest", "owner", "is_active", "is_staff", "last_seen")
+    list_select_related = ("owner",)
+    list_filter = ("is_guest", "is_active", "is_muted", "is_staff", ("owner", admin.EmptyFieldListFilter))
     search_fields = ("username", "nickname", "email")
-    readonly_fields = ("is_guest", "date_joined", "last_seen")
+    readonly_fields = ("is_guest", "owner", "date_joined", "last_seen")
     fieldsets = (
         (None, {"fields": ("username", "password", "nickname", "avatar", "email", *readonly_fields)}),
         (
@@ -57,7 +58,7 @@ class UserAdmin(LongListAdmin, BaseUserAdmin):
 
     @admin.action(description=_("Make a link to get back in"), permissions=["change"])
     def make_reset_link(self, request: HttpRequest, users: QuerySet[User]) -> None:
-        for user in _within_reach(request, users)[:10]:
+        for user in _within_reach(request, users).filter(owner=None)[:10]:
             path = recovery_path(user) if user.is_guest else password_reset_path(user)
             self.message_user(request, f"{user}: {shareable(request, path)}")
 

@@ -31,6 +31,11 @@ class Limit:
         except RedisError:
             return False
 
+    @property
+    def seconds_left(self) -> int:
+        """Until every count starts afresh."""
+        return self.seconds - int(time.time()) % self.seconds
+
     def _key(self, who: object) -> str:
         return f"limit:{self.name}:{who}:{int(time.time() // self.seconds)}"
 
@@ -38,6 +43,8 @@ class Limit:
 # A full competition can come from one hall's network, and each entrant may start over in another browser.
 NEW_ACCOUNTS = Limit("accounts", most=600, seconds=600)
 RESET_MAILS = Limit("mails", most=10, seconds=600)
+BOTS_A_PERSON = 5
+TOKENS_A_PERSON = 20
 
 
 def address_of(request: HttpRequest) -> str:

@@ -1,13 +1,14 @@
 from django.contrib.auth.views import LogoutView
 from django.urls import path
 
-from . import views
+from . import programs, views
 
 urlpatterns = [
     path("login/", views.LoginView.as_view(), name="login"),
     path("logout/", LogoutView.as_view(), name="logout"),
     path("signup/", views.signup, name="signup"),
     path("profile/", views.profile, name="profile"),
+    path("programs/", programs.programs, name="programs"),
     path("recover/<str:token>/", views.recover, name="recover"),
     path("export/", views.export, name="export_account"),
     path("delete/", views.delete, name="delete_account"),

@@ -14,7 +14,7 @@ from django.urls import reverse_lazy
 from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 
-from . import hooks, mail
+from . import hooks, mail, tokens
 from .forms import TOO_MANY_ACCOUNTS, DeleteAccountForm, LoginForm, ProfileForm, SignupForm
 from .guests import delete_user, guest_for, recovery_path, sign_in
 from .limits import NEW_ACCOUNTS, RESET_MAILS, address_of
@@ -92,7 +92,13 @@ def recover(request: HttpRequest, token: str) -> HttpResponse:
 def export(request: HttpRequest) -> HttpResponse:
     user = logged_in_user(request)
     fields = ("username", "nickname", "avatar", "email", "is_guest", "date_joined", "last_seen")
-    data = {"account": {field: getattr(user, field) for field in fields}}
+    data = {
+        "account": {field: getattr(user, field) for field in fields},
+        "bots": list(user.bots.values("username", "date_joined")),
+        "tokens": list(
+            tokens.held_by(user).values("name", "user__username", "scope", "created_at", "used_at")
+        ),
+    }
     for more in hooks.answers(hooks.account_exporting, user=user):
         data.update(more)
     headers = {"Content-Disposition": 'attachment; filename="dtz-my-data.json"'}

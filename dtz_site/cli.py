@@ -17,6 +17,7 @@ COMMANDS = {
     "restore": "bring a backup back",
     "referee": "judge a match record",
     "arena": "play bots against each other",
+    "bot": "play a function of your own on a site",
 }
 # Those of Django's commands that write. `migrate` looks for itself.
 _WRITERS = ("changepassword", "clearsessions", "createsuperuser", "flush", "loaddata", "rebuild_ratings")

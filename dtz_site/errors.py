@@ -7,6 +7,9 @@ from django.template.loader import render_to_string
 from django.utils import translation
 from django.views import defaults
 
+from games.api.errors import ApiCode, Failure
+from games.api.middleware import is_for_programs
+
 
 def csrf_failure(request: HttpRequest, reason: str = "") -> HttpResponse:
     return render(request, "expired.html", status=403)
@@ -20,6 +23,8 @@ def server_error(request: HttpRequest) -> HttpResponse:
 
 def unavailable(request: HttpRequest) -> HttpResponse:
     """Needs no database, and no middleware."""
+    if is_for_programs(request.path):
+        return Failure(ApiCode.UNAVAILABLE).response()
     with translation.override(translation.get_language_from_request(request)):
         page = render_to_string("503.html")
     return HttpResponse(page, status=503, headers={"Retry-After": "5", "Cache-Control": "no-store"})

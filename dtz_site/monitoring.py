@@ -12,6 +12,7 @@ from prometheus_client.core import GaugeMetricFamily
 from prometheus_client.registry import Collector
 
 from accounts.http import Responder
+from games.api.waiting import count as waiting_requests
 from games.models import Match, Room
 from games.web.socket import audience
 
@@ -46,6 +47,9 @@ MONITORS = {"/healthz": _healthz, "/metrics": _metrics}
 class _SiteGauges(Collector):
     def collect(self) -> Iterator[GaugeMetricFamily]:
         yield GaugeMetricFamily("dtz_sockets", "Open sockets of this process", len(audience.connections()))
+        yield GaugeMetricFamily(
+            "dtz_waiting_requests", "API requests waiting in this process", waiting_requests()
+        )
         try:
             live = Match.objects.filter(status=Match.Status.IN_PROGRESS).count()
             waiting = Room.objects.filter(status=Room.Status.WAITING).count()

@@ -71,6 +71,7 @@ MIDDLEWARE = [
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.locale.LocaleMiddleware",
+    "games.api.middleware.speak_json",
     "accounts.zones.use_readers_zone",
     "dtz_site.stuck_punctuation.drop_stuck_punctuation",
     "django.middleware.common.CommonMiddleware",
@@ -119,7 +120,7 @@ BUILD = env.fingerprint(_ASSETS / "static", _ASSETS / "templates")
 
 # Both waits are short, so that an outage is reported at once and its end is noticed at once.
 # At most, it has a connection for each thread of a web process, so that none waits for another's.
-_POOL = {"min_size": 1, "max_size": 24, "timeout": 3, "reconnect_timeout": 2}
+_POOL = {"min_size": 1, "max_size": 29, "timeout": 3, "reconnect_timeout": 2}
 DATABASES: dict[str, Any]
 if env.text("DATABASE_URL"):
     try:

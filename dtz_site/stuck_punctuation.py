@@ -25,8 +25,12 @@ def drop_stuck_punctuation(get_response: Responder) -> Responder:
 
 def _meant(request: HttpRequest) -> str | None:
     path, query = request.path, request.META.get("QUERY_STRING", "")
-    # The admin's searches, and a page's own requests, hold what someone typed.
-    if path.startswith("/admin/") or "HX-Request" in request.headers or len(path + query) > _LONGEST_LINK:
+    # The admin's searches, and a page's own requests, hold what someone typed. A program means what it sends.
+    if (
+        path.startswith(("/admin/", "/api/"))
+        or "HX-Request" in request.headers
+        or len(path + query) > _LONGEST_LINK
+    ):
         return None
     bare_path, bare_query = _AFTER_PATH.sub("", path), _AFTER_QUERY.sub("", query)
     if (bare_path, bare_query) == (path, query):

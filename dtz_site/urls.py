@@ -5,6 +5,7 @@ from django.views.i18n import set_language
 urlpatterns = [
     path("", include("games.web.urls")),
     path("accounts/", include("accounts.urls")),
+    path("api/", include("games.api.urls")),
     path("admin/", admin.site.urls),
     path("language/", set_language, name="set_language"),
 ]

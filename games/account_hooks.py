@@ -8,11 +8,11 @@ from typing import Any
 from django.contrib.auth.signals import user_logged_out
 from django.db import transaction
 from django.db.models import Exists, OuterRef, Q, QuerySet
-from django.db.models.signals import post_save, pre_delete
+from django.db.models.signals import post_delete, post_save, pre_delete
 from django.dispatch import receiver
 
-from accounts import hooks
-from accounts.models import User
+from accounts import hooks, tokens
+from accounts.models import SiteSettings, Token, User
 from games.history.records import may_open, record_of
 from games.models import Match, Message, Player, Preferences, Review, Room, Seat, Upload, Visitor
 from games.ratings import statistics
@@ -134,10 +134,23 @@ def close_sockets_on_ban_or_new_password(instance: User, created: bool, **_: Any
 
 
 @receiver(post_save, sender=User)
-def free_seats_on_ban(instance: User, **_: Any) -> None:
+def end_seats_and_tokens_on_ban(instance: User, **_: Any) -> None:
     if not instance.is_active:
-        # Afterwards, since rooms are locked before any other row.
-        transaction.on_commit(partial(_leave_every_room, instance))
+        tokens.held_by(instance).delete()
+        for user in (instance, *instance.bots.all()):
+            # Afterwards, since rooms are locked before any other row.
+            transaction.on_commit(partial(_leave_every_room, user))
+
+
+@receiver(post_delete, sender=Token)
+def end_waits_on_revocation(instance: Token, **_: Any) -> None:
+    transaction.on_commit(partial(notify.program_concerned, instance.user_id))
+
+
+@receiver(post_save, sender=SiteSettings)
+def end_waits_when_switched_off(instance: SiteSettings, **_: Any) -> None:
+    if not instance.api_open:
+        transaction.on_commit(partial(notify.program_concerned, None))
 
 
 def _leave_every_room(user: User) -> None:

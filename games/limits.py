@@ -12,8 +12,13 @@ MEMBERS_A_CLUB = 500
 TABLES_A_CLUB = 50
 RULE_SETS_A_CLUB = 6
 REQUESTS_A_CLUB = 250
+API_BODY_BYTES = 4096
+API_WAIT_SECONDS = 50
+API_WAITS_A_USER = 16
+API_WAITS_A_PROCESS = 2000
 
 POSTED_ACTIONS = Limit("actions", most=200, seconds=10)
+API_REQUESTS = Limit("api", most=150, seconds=5)
 CHAT = Limit("chat", most=20, seconds=30)
 NEW_ROOMS = Limit("rooms", most=40, seconds=600)
 REVIEWS = Limit("reviews", most=20, seconds=3600)

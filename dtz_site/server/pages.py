@@ -7,21 +7,37 @@ that is cancelled skips its clean-up. Here one call on one thread does a request
 import asyncio
 import re
 import time
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import AsyncIterator, Iterator
+from concurrent.futures import Executor, ThreadPoolExecutor
 from contextvars import Context
+from io import BytesIO
 from typing import IO, Any
 
 from django.core import signals
 from django.core.exceptions import RequestAborted
 from django.core.handlers.asgi import ASGIHandler, get_script_prefix
+from django.db import close_old_connections
 from django.http import HttpResponse, HttpResponseBase, StreamingHttpResponse
 from django.urls import set_script_prefix
 
 from dtz_site.errors import unavailable
+from games.api import waiting
+from games.api.access import WOKEN
+from games.api.errors import Failure
+from games.api.middleware import is_for_programs
 
 _MOST_WAIT_SECONDS = 20
 # The first that matches. Neither a tap nor a monitor queues behind slow pages, such as those that hash.
-_LANES = (("taps", r"/r/\d+/(act|poll)/", 8), ("monitors", r"/(healthz|metrics)/?", 2), ("pages", r".*", 6))
+# Programs have few threads of their own, so that however much they ask, people's pages don't queue for it.
+_LANES = (
+    ("taps", r"/r/\d+/(act|poll)/", 8),
+    ("monitors", r"/(healthz|metrics)/?", 2),
+    ("bots", r"/api/v1/(rooms/.+|invitations|me/rooms)", 2),
+    ("readers", r"/api/v1/.+", 2),
+    ("pages", r".*", 6),
+)
+# Between two pieces of a stream, so that it never has the interpreter for long.
+_REST_SECONDS = 0.01
 
 
 class Pages(ASGIHandler):
@@ -37,18 +53,33 @@ class Pages(ASGIHandler):
             body = await self.read_body(receive)
         except RequestAborted:
             return
-        lane = next(lane for paths, lane in self._lanes if paths.fullmatch(scope["path"]))
-        job = lane.submit(Context().run, self._respond, scope, body, time.monotonic())
-        job.add_done_callback(lambda _job: body.close())
-        answer, gone = asyncio.wrap_future(job), asyncio.ensure_future(receive())
+        answer, gone = asyncio.create_task(self._answer(scope, body, send)), asyncio.ensure_future(receive())
         try:
             await asyncio.wait([answer, gone], return_when=asyncio.FIRST_COMPLETED)
             if answer.done():
-                await self.send_response(answer.result(), send)
+                answer.result()
         finally:
             # A request that has not begun is dropped. One that has, runs to its end unheard.
             answer.cancel()
             gone.cancel()
+
+    async def _answer(self, scope: Any, body: IO[bytes], send: Any) -> None:
+        lane = next(lane for paths, lane in self._lanes if paths.fullmatch(scope["path"]))
+        response = await self._run(lane, scope, body)
+        if wanted := waiting.held_for(response):
+            try:
+                if await waiting.wait(wanted):
+                    response = await self._run(lane, {**scope, WOKEN: True}, BytesIO())
+            except Failure as failure:
+                response = failure.response()
+        if isinstance(response, StreamingHttpResponse):
+            response.streaming_content = _relayed(lane, iter(response))
+        await self.send_response(response, send)
+
+    async def _run(self, lane: Executor, scope: Any, body: IO[bytes]) -> HttpResponseBase:
+        job = lane.submit(Context().run, self._respond, scope, body, time.monotonic())
+        job.add_done_callback(lambda _job: body.close())
+        return await asyncio.wrap_future(job)
 
     def _respond(self, scope: Any, body: IO[bytes], asked_at: float) -> HttpResponseBase:
         set_script_prefix(get_script_prefix(scope))
@@ -60,14 +91,32 @@ class Pages(ASGIHandler):
             response = unavailable(request)
         else:
             response = self.get_response(request)
+        if response.streaming and is_for_programs(scope["path"]):
+            # Closing the response would end its stream.
+            close_old_connections()
+            return response  # type: ignore[no-any-return]
         try:
             return _read_out(response) if response.streaming else response
         finally:
             response.close()
 
 
+async def _relayed(lane: Executor, pieces: Iterator[bytes]) -> AsyncIterator[bytes]:
+    """Each piece is a job of its own, so that a slow reader holds no thread."""
+    while (piece := await asyncio.wrap_future(lane.submit(Context().run, _next_piece, pieces))) is not None:
+        yield piece
+        await asyncio.sleep(_REST_SECONDS)
+
+
+def _next_piece(pieces: Iterator[bytes]) -> bytes | None:
+    try:
+        return next(pieces, None)
+    finally:
+        close_old_connections()
+
+
 def _read_out(stream: StreamingHttpResponse) -> HttpResponse:
-    """Only static files are streamed, and they are small."""
+    """For static files, which are small."""
     whole = HttpResponse(b"".join(stream), status=stream.status_code)
     whole.headers, whole.cookies = stream.headers, stream.cookies
     return whole

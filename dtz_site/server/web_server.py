@@ -16,10 +16,14 @@ from autobahn.websocket.compress import PerMessageDeflateOffer, PerMessageDeflat
 from daphne.http_protocol import HTTPFactory, WebRequest
 from twisted.internet import reactor
 
+from games.api.errors import ApiCode, Failure
+from games.api.middleware import is_for_programs
+
 MOST_BODY_BYTES = 3 * 1024 * 1024
 MOST_UNSENT_BYTES = 256 * 1024
 _MOST_FRAME_BYTES = 256 * 1024
 _MOST_ACCEPTS_A_TURN = 16
+_MOST_STALL_SECONDS = 60
 
 
 class _BoundedRequest(WebRequest):
@@ -36,6 +40,13 @@ class _BoundedRequest(WebRequest):
         if self._received <= MOST_BODY_BYTES:
             return super().process()
         self.request_start = time.time()
+        if is_for_programs(self.path.decode("latin-1")):
+            refusal = Failure(ApiCode.TOO_LARGE).response()
+            headers = [(b"Content-Type", b"application/json")]
+            self.handle_reply(
+                {"type": "http.response.start", "status": refusal.status_code, "headers": headers}
+            )
+            return self.handle_reply({"type": "http.response.body", "body": refusal.content})
         return self.basic_error(
             413, b"Too Large", "文件太大，最多 2 MB。The file is too large: at most 2 MB."
         )
@@ -50,6 +61,15 @@ class _BoundedFactory(HTTPFactory):
 
 def _unsent_bytes(transport: Any) -> int:
     return len(transport.dataBuffer) - transport.offset + transport._tempDataLen if transport else 0
+
+
+async def _drained(request: Any) -> None:
+    """A long answer goes no faster than it is read. Whoever stops reading is dropped."""
+    until = time.monotonic() + _MOST_STALL_SECONDS
+    while request.channel and _unsent_bytes(request.transport) > MOST_UNSENT_BYTES:
+        if time.monotonic() > until:
+            request.transport.abortConnection()
+        await asyncio.sleep(0.1)
 
 
 class WebServer(Server):
@@ -86,6 +106,8 @@ class WebServer(Server):
         # Twisted would buffer without end for a client that never reads.
         if message["type"] == "websocket.send" and _unsent_bytes(protocol.transport) > MOST_UNSENT_BYTES:
             protocol.dropConnection(abort=True)
+        elif message.get("more_body"):
+            await _drained(protocol)
 
     def protocol_disconnected(self, protocol: Any) -> None:
         super().protocol_disconnected(protocol)

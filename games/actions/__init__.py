@@ -8,6 +8,7 @@ from .hosting import (
     ChangeOptions,
     DrawPartners,
     FillWithBots,
+    Invite,
     Lock,
     Remove,
     RemoveSpectator,
@@ -17,10 +18,11 @@ from .hosting import (
 from .opening import open_room, play_on, practise, quick_join
 from .playing import Continue, Pass, Play, Resume, SetAutoplay
 from .questions import Hint, Hints, Meant, Preview, Question, Reading, Swipe
-from .seating import AskForNext, GiveWay, Leave, MoveTo, SetReady, Sit, SitReady, TakeBack, Watch
+from .seating import Accept, AskForNext, GiveWay, Leave, MoveTo, SetReady, Sit, SitReady, TakeBack, Watch
 from .voting import Answer, Claim, Propose
 
 __all__ = [
+    "Accept",
     "AddBot",
     "Answer",
     "AskForNext",
@@ -34,6 +36,7 @@ __all__ = [
     "GiveWay",
     "Hint",
     "Hints",
+    "Invite",
     "Leave",
     "Lock",
     "Meant",

@@ -2,14 +2,20 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
-from games import chance
+from django.db import transaction
+
+from accounts import tokens
+from accounts.models import SiteSettings
+from games import chance, limits
 from games.models import Seat
 from games.models.occupant import BOT_LEVELS
-from games.rooms.opening import room_fields
+from games.rooms.opening import room_fields, sits_in_too_many_rooms
 from games.table import Code, Refusal, Refused, Table, capacity, gathering, matches, seats
 from games.table.refusal import Stale, refuse_if
+from games.table.store import notify
 
 from .door import Command
 
@@ -25,6 +31,30 @@ class AddBot(Command):
         seats.occupy(table, table.free_indexes[0], bot=self.level)
         # Or a rematch would start before the host could choose the bot's level.
         mine.ready = mine.ready and table.policy.runs_itself
+
+
+@dataclass(frozen=True)
+class Invite(Command):
+    """Keeps a free seat for a bot account, which then accepts or leaves."""
+
+    name: str
+
+    def apply(self, table: Table, user_id: int) -> None:
+        mine = _host_seat(table, user_id)
+        if not SiteSettings.current().api_open:
+            raise Refused(Code.API_OFF)
+        bot = tokens.bot_named(self.name)
+        if bot is None:
+            raise Refused(Code.NO_SUCH_BOT)
+        if table.seat_of(bot.pk):
+            return
+        if not table.free_indexes:
+            raise Refused(Code.ROOM_FULL)
+        if sits_in_too_many_rooms(bot):
+            raise Refused(Code.BOT_BUSY, most=limits.OPEN_ROOMS_A_USER)
+        seat = seats.occupy(table, table.free_indexes[0], bot)
+        seat.awaited, seat.away_since, mine.ready = True, table.now, False
+        transaction.on_commit(partial(notify.program_concerned, bot.pk))
 
 
 @dataclass(frozen=True)
@@ -145,7 +175,7 @@ def obstacle_to_starting(table: Table) -> Refusal | None:
     if table.free_indexes:
         return Refusal(Code.SEATS_FREE)
     # After a first match, someone who has dozed off does not hold up the next.
-    awaited = table.present if table.match else table.people
+    awaited = [seat for seat in table.people if seat.awaited or not (table.match and seat.away_since)]
     unready = [seat.name for seat in awaited if not seat.ready and seat.user_id != table.room.host_id]
     return Refusal(Code.NOT_READY, {"names": unready}) if unready else None
 

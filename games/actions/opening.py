@@ -9,7 +9,6 @@ from games import engine, limits
 from games.models import Room
 from games.rooms import lobby, opening
 from games.table import Code, Refusal, capacity
-from games.table.policy import Policy
 from games.table.refusal import Busy
 
 from .door import Done, attempt
@@ -50,7 +49,6 @@ def obstacle_to_a_match(user: User) -> Refusal | None:
 
 
 def _obstacle_to_opening(user: User) -> Refusal | None:
-    seated_in = Room.objects.filter(Policy.ROOMS, seats__user=user, seats__left=False, fault="")
-    if seated_in.count() >= limits.OPEN_ROOMS_A_USER:
+    if opening.sits_in_too_many_rooms(user):
         return Refusal(Code.TOO_MANY_ROOMS, {"most": limits.OPEN_ROOMS_A_USER})
     return None if limits.NEW_ROOMS.allows(user.pk) else Refusal(Code.TOO_MANY_TRIES)

@@ -36,6 +36,21 @@ class SitReady(Command):
 
 
 @dataclass(frozen=True)
+class Accept(Command):
+    """A bot account takes the seat to which it was invited, or the one that it left in this match."""
+
+    is_for_outsiders = True
+
+    def apply(self, table: Table, user_id: int) -> None:
+        if table.seat_of(user_id):
+            SitReady().apply(table, user_id)
+        elif seats.seat_to_take_back(table, user_id):
+            TakeBack().apply(table, user_id)
+        else:
+            raise Refused(Code.NOT_INVITED)
+
+
+@dataclass(frozen=True)
 class Watch(Command):
     is_for_outsiders = True
 

@@ -16,6 +16,12 @@ _OPEN = (Status.ENTERING, Status.PLAYING, Status.RESTING)
 _LISTED = 10
 
 
+def involving(user_id: int) -> Q:
+    """The competitions that someone runs, or has entered."""
+    entered = Entrant.objects.filter(user=user_id).values("competition")
+    return Q(organiser=user_id) | Q(deputy=user_id) | Q(pk__in=entered)
+
+
 def listed() -> QuerySet[Competition]:
     return Competition.objects.filter(listed=True, status__in=_OPEN).defer("deals").order_by("-id")[:_LISTED]
 

@@ -13,6 +13,7 @@ from .scoring import bonus_for
 from .shapes import Play, Shape, big_shapes, read_play
 from .trick import Move, Trick
 from .view import Sheet, View
+from .view_data import read_view, write_view
 
 __all__ = [
     "CAUSES",
@@ -43,5 +44,7 @@ __all__ = [
     "parse_cards",
     "playable",
     "read_play",
+    "read_view",
     "referee",
+    "write_view",
 ]

@@ -5,6 +5,8 @@ from django.db import models
 from django.utils import translation
 from django.utils.translation import gettext_lazy as _
 
+from accounts.models import BOT_FACE
+
 BOT_LEVELS = {"easy": _("Easy"), "beginner": _("Beginner"), "normal": _("Normal"), "hard": _("Hard")}
 OFFERED_LEVELS = {level: name for level, name in BOT_LEVELS.items() if level != "easy"}
 """`easy` would teach a person the wrong game. Programs may still ask for it."""
@@ -25,6 +27,11 @@ class Occupant(models.Model):
 
     def __str__(self) -> str:
         return shown_name(self.name, self.index)
+
+    @property
+    def is_bot_account(self) -> bool:
+        """Someone's program, where `bot` is one of the site's own."""
+        return self.avatar == BOT_FACE
 
 
 def shown_name(name: str, index: int) -> str:

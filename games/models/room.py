@@ -126,7 +126,7 @@ class Seat(Occupant):
     away_since = models.DateTimeField(null=True)
     # When an absence began that was too long for coming back to mend.
     abandoned_at = models.DateTimeField(null=True)
-    # Seated by a competition, and has not opened the table yet.
+    # Seated by a competition, or invited as a bot account, and has not come to the table yet.
     awaited = models.BooleanField(default=False)
 
     class Meta:

@@ -7,11 +7,17 @@ from openskill.models import PlackettLuce
 from games.models import Match, Rating, RatingSequence, Result
 
 PROVISIONAL_MATCHES = 5
+_LEADERS = 100
 _START_POINTS = 1500
 _POINTS_A_MU = 24
 
 _model = PlackettLuce()
 _NEW = {"mu": _model.mu, "sigma": _model.sigma, "points": _START_POINTS, "matches": 0, "provisional": True}
+
+
+def leaders(players: int) -> list[Rating]:
+    rated = Rating.objects.filter(players=players, user__is_active=True).select_related("user")
+    return list(rated.order_by("provisional", "-points", "id")[:_LEADERS])
 
 
 def rate_next(match: Match) -> None:

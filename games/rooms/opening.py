@@ -11,10 +11,11 @@ from django.db import IntegrityError, transaction
 from django.db.models import Exists, OuterRef
 
 from accounts.models import User
-from games import engine
+from games import engine, limits
 from games.engine.replaying import seats_that_moved
 from games.models import Room, Seat
 from games.table import Table, changing, matches, seats
+from games.table.policy import Policy
 
 RULE_NAMES = tuple(field.name for field in fields(engine.Rules))
 _DRAWS_FOR_AN_UNUSED_NUMBER = 5
@@ -36,8 +37,13 @@ def new_room(options: Mapping[str, Any]) -> Iterator[Table]:
 
 def open_room(host: User, options: Mapping[str, Any]) -> Room:
     with new_room(options) as table:
-        seats.occupy(table, 0, host)
+        table.room.host_id = seats.occupy(table, 0, host).user_id
     return table.room
+
+
+def sits_in_too_many_rooms(user: User) -> bool:
+    seated_in = Room.objects.filter(Policy.ROOMS, seats__user=user, seats__left=False, fault="")
+    return seated_in.count() >= limits.OPEN_ROOMS_A_USER
 
 
 def open_practice(user: User, options: Mapping[str, Any], level: str, coach: bool = False) -> Room:

@@ -38,7 +38,7 @@ def pause_ends_at(table: Table) -> datetime | None:
 
 def still_reading(table: Table) -> list[Seat]:
     """Whom the next deal waits for. Those on autoplay count only if nobody else is there."""
-    readers = [seat for seat in table.present if not seat.autoplay] or table.present
+    readers = [seat for seat in table.humans_present if not seat.autoplay] or table.humans_present
     return [seat for seat in readers if not seat.ready]
 
 

@@ -7,6 +7,7 @@ from games.models import Seat, Visitor
 
 from . import seats
 from .absence import AWAY_AFTER
+from .refusal import Code, Refused
 from .state import Table
 
 # Long enough to go and call the others in a chat.
@@ -21,9 +22,12 @@ def index_for_a_person(table: Table) -> int | None:
 def seat_person(table: Table, user_id: int) -> Seat:
     index = index_for_a_person(table)
     assert index is not None
+    user = User.objects.get(pk=user_id)
+    if user.is_bot:
+        raise Refused(Code.NOT_INVITED)
     if bot := table.seat_at(index):
         seats.vacate(table, bot)
-    return seats.occupy(table, index, User.objects.get(pk=user_id))
+    return seats.occupy(table, index, user)
 
 
 def next_lapse(table: Table) -> datetime | None:

@@ -69,7 +69,7 @@ def would_be_rated(table: Table) -> bool:
     if not (table.room.rated and table.room.turn_seconds):
         return False
     registered = get_user_model().objects.filter(
-        pk__in=[seat.user_id for seat in table.people], is_guest=False
+        pk__in=[seat.user_id for seat in table.humans], is_guest=False
     )
     return registered.count() == table.size
 

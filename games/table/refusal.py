@@ -34,6 +34,11 @@ class Code(StrEnum):
     SEATS_FREE = auto()
     NOT_READY = auto()  # names
 
+    API_OFF = auto()
+    NO_SUCH_BOT = auto()
+    BOT_BUSY = auto()  # most
+    NOT_INVITED = auto()
+
     NO_CARDS = auto()
     STOPPED = auto()
     BREAKS_SHAPE = auto()  # shape

@@ -39,13 +39,13 @@ def renew_names(table: Table) -> None:
     """A match keeps the names that it started with, so this is for a table between matches."""
     for user in User.objects.filter(pk__in=[seat.user_id for seat in table.people]).order_by("pk"):
         seat = seat_held_by(table, user.pk)
-        seat.name, seat.avatar = name_for(table, user), user.avatar
+        seat.name, seat.avatar = name_for(table, user), user.face
 
 
 def occupy(table: Table, index: int, user: User | None = None, bot: str = "") -> Seat:
     seat = Seat(room_id=table.room.pk, index=index, bot=bot)
     if user:
-        seat.user_id, seat.name, seat.avatar = user.pk, name_for(table, user), user.avatar
+        seat.user_id, seat.name, seat.avatar = user.pk, name_for(table, user), user.face
         seat.ready = table.policy.runs_itself
         end_visit(table, user.pk)
     seat.save()
@@ -112,7 +112,7 @@ def hand_over(table: Table, seat: Seat, user: User, arrival: Player.Arrival) -> 
     """Gives a seat in a live match to `user`, and writes that into the match's history."""
     match, _game = table.live
     if seat.user_id != user.pk:
-        seat.user_id, seat.name, seat.avatar = user.pk, name_for(table, user, replacing=seat), user.avatar
+        seat.user_id, seat.name, seat.avatar = user.pk, name_for(table, user, replacing=seat), user.face
         player = player_in(seat, match)
         player.arrival, player.since_move = arrival, match.version
         player.save()

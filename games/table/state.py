@@ -87,6 +87,15 @@ class Table:
         return [seat for seat in self.seats if seat.user_id and not seat.away_since]
 
     @property
+    def humans(self) -> list[Seat]:
+        """`people` less the bot accounts, which neither vote, read score sheets nor inherit a room."""
+        return [seat for seat in self.people if not seat.is_bot_account]
+
+    @property
+    def humans_present(self) -> list[Seat]:
+        return [seat for seat in self.present if not seat.is_bot_account]
+
+    @property
     def free_indexes(self) -> list[int]:
         taken = {seat.index for seat in self.seats}
         return [index for index in range(self.size) if index not in taken]

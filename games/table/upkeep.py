@@ -2,7 +2,7 @@
 
 from datetime import datetime, timedelta
 
-from games.models import Room
+from games.models import Room, Seat
 
 from . import damage, deadlines, gathering, matches, seats, votes
 from .state import Table
@@ -30,7 +30,7 @@ def follow_up(table: Table) -> None:
     if not table.playing:
         gathering.move_up(table)
     if _has_come(table, _host_lapses_at(table)):
-        table.room.host_id = (table.present or table.people)[0].user_id
+        table.room.host_id = (table.humans_present or table.humans)[0].user_id
     if _all_want_to_play(table):
         matches.start(table)
     if table.playing:
@@ -86,12 +86,18 @@ def _has_come(table: Table, moment: datetime | None) -> bool:
 
 
 def _deserted_at(table: Table, patience: timedelta) -> datetime | None:
-    goes_on = table.playing and (
-        not table.policy.players_may_end or (table.live.match.paused and table.people)
-    )
-    if table.present or goes_on:
+    keepers = _keepers(table)
+    goes_on = table.playing and (not table.policy.players_may_end or (table.live.match.paused and keepers))
+    if goes_on or any(seat.away_since is None for seat in keepers):
         return None
-    return max((seat.away_since + patience for seat in table.people if seat.away_since), default=table.now)
+    return max((seat.away_since + patience for seat in keepers if seat.away_since), default=table.now)
+
+
+def _keepers(table: Table) -> list[Seat]:
+    """For whom the room stays open. An invited bot would wait for ever, so it counts only while it plays."""
+    if table.playing and not table.live.match.paused:
+        return table.people
+    return [seat for seat in table.people if not seat.is_bot_account or seat.user_id == table.room.host_id]
 
 
 def _is_forgotten(table: Table) -> bool:
@@ -113,8 +119,8 @@ def _next_look_at_solo(table: Table) -> datetime | None:
 def _host_lapses_at(table: Table) -> datetime | None:
     host = table.seat_of(table.room.host_id)
     if host is None:
-        return table.now if table.people else None
-    if host.away_since is None or table.playing or not table.present:
+        return table.now if table.humans else None
+    if host.away_since is None or table.playing or not table.humans_present:
         return None
     return host.away_since + HOST_AWAY_LIMIT
 

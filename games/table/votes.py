@@ -50,7 +50,7 @@ def claim(table: Table, user: User, index: int) -> None:
     wait = (seat.away_since + CLAIMABLE_AFTER - table.now).total_seconds()
     if wait > 0:
         raise Refused(Code.CLAIM_TOO_SOON, seconds=int(wait) + 1)
-    if not table.present:
+    if not table.humans_present:
         raise Refused(Code.NOBODY_TO_APPROVE)
     _open(table, user.pk, user.name, Kind.CLAIM, index, agreed=[])
 
@@ -100,7 +100,7 @@ def answer(table: Table, user_id: int, vote_id: int, agrees: bool) -> None:
 
 
 def voters(table: Table, vote: Vote) -> list[Seat]:
-    return table.people if vote.target is None else table.present
+    return table.humans if vote.target is None else table.humans_present
 
 
 def silence_agrees(table: Table, vote: Vote) -> bool:

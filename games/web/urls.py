@@ -7,7 +7,7 @@ from .pages.clubs import claiming, club, figures, joining, stewarding
 from .pages.events import competition, competitions
 from .pages.learning import lessons
 from .pages.matches import history, match, players, playing_on, replay, review, upload
-from .pages.rooms import lobby, panels, polling, room, room_setup
+from .pages.rooms import inviting, lobby, panels, polling, room, room_setup
 from .socket.consumer import RoomConsumer
 
 _ROOM = r"^r/(?P<number>[0-9]{6})/"
@@ -79,6 +79,7 @@ urlpatterns = [
                 path("poll/", polling.poll, name="poll"),
                 path("act/", polling.act, name="act"),
                 path("options/", room_setup.room_options, name="room_options"),
+                path("invite/", inviting.invite_bot, name="invite_bot"),
                 path("last-trick/", panels.last_trick, name="last_trick"),
                 path("sheets/", panels.score_sheets, name="score_sheets"),
                 path("next/", competition.after_arranged_match, name="after_arranged_match"),

@@ -5,7 +5,7 @@ from datetime import timedelta
 from django.db import transaction
 from django.utils import timezone
 
-from accounts.guests import create_guest, recovery_path
+from accounts.guests import create_guest, delete_user, recovery_path
 from accounts.models import SiteSettings, User
 from games import bots, chance
 from games.history.records import record_of
@@ -13,7 +13,7 @@ from games.models import Career, Match, Move, Preferences, Result, Room
 from games.table import changing
 from games.table.store import reading
 
-from . import sabotage, scenes
+from . import api, sabotage, scenes
 
 
 def session_of(user):
@@ -183,3 +183,36 @@ def new_club(names, matches=0, players=2):
 def waiting_room(names):
     sitters = [name and create_guest(name) for name in names]
     return scenes.waiting_room(sitters).number, [session_of(person) for person in filter(None, sitters)]
+
+
+def bot_token(name):
+    return api.bot(name).secret
+
+
+def bots_at_a_table(*names, **options):
+    """The room's number, and a token for each."""
+    programs = [api.bot(name) for name in names]
+    return scenes.start_match([each.user for each in programs], **options).number, [
+        each.secret for each in programs
+    ]
+
+
+def end_access(how, name):
+    bot = User.objects.get(username=name)
+    if how == "revoked":
+        bot.tokens.all().delete()
+    elif how == "owner deleted":
+        delete_user(User.objects.filter(pk=bot.owner_id))
+    else:
+        bot.owner.is_active = False
+        bot.owner.save()
+
+
+def reader_with_history(matches):
+    person = scenes.register("读者")
+    keys = [scenes.quick_match([person, None]).key for _match in range(matches)]
+    return api.Program(person).secret, keys[::-1]
+
+
+def account_session(name):
+    return session_of(scenes.register(name))

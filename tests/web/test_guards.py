@@ -12,19 +12,23 @@ from django.urls import URLResolver, get_resolver, reverse
 from accounts.guests import create_guest
 from accounts.models import User
 from dtz_site.monitoring import MONITORS
-from games.actions import Watch
+from games.actions import Invite, Watch
+from games.api.site import api, document
 from games.clubs import membership
 from games.models import Club, Competition, Member, Message
 from games.table import changing, matches, seats
 from games.web.pages.rooms.room_form import STANDARD
 from games.web.protocol import REQUESTS
+from tests.support.api import Program, bot, error_of
 from tests.support.scenes import (
     ask,
     client_of,
+    club_match,
     found_club,
     make_absent,
     play,
     quick_match,
+    register,
     table_of,
     waiting_room,
 )
@@ -77,6 +81,34 @@ ROUTES = {
     "room_options": ("get", {"host"}),
     "review": ("post", SEATED),
     "player": ("get", {"host"}),
+    **dict.fromkeys(("api_signpost", "api_reference", "openapi"), ("get", ANYONE)),
+    "invite_bot": ("get", MEMBERS),
+    # They are all guests.
+    "programs": ("get", NOBODY),
+}
+# In the API, "owner" is in the club, and owns "host" and "seat", the bots at the table. "invited" has not
+# joined it. "reader" is the host's token that only reads. "other" and "other bot" are another person's.
+PLAYING = {"host", "seat", "invited", "other bot"}
+TOKENS = PLAYING | {"owner", "reader", "other"}
+AT_THE_TABLE = {"host", "seat", "invited"}
+NO_TOKEN = {"stranger", "cookie", "revoked", "banned", "banned owner's"}
+# For each operation: the scene, its body, and who is served.
+API = {
+    **dict.fromkeys(
+        ("me", "my_matches", "my_records", "my_clubs", "competitions", "leaderboard", "public_rooms"),
+        ("waiting", None, TOKENS),
+    ),
+    **dict.fromkeys(("standings_of_club", "competition", "match", "record"), ("club", None, {"owner"})),
+    **dict.fromkeys(("invitations", "my_rooms"), ("waiting", None, PLAYING)),
+    "open_room": ("waiting", {"rules": {"mode": "four_decks", "players": 2}}, PLAYING),
+    **dict.fromkeys(("room", "join", "leave"), ("waiting", None, AT_THE_TABLE)),
+    "ready": ("waiting", {"on": True}, AT_THE_TABLE),
+    "invite": ("waiting", {"name": "otherbot"}, {"host"}),
+    "add_bot": ("waiting", {"level": "easy"}, {"host"}),
+    "remove": ("waiting", {"id": 0}, {"host"}),
+    "start": ("ready", None, {"host"}),
+    "move": ("playing", {"turn": "", "cards": ["5S"]}, {"host"}),
+    "autoplay": ("playing", {"on": True}, {"host", "seat"}),
 }
 # For each action: the scene, its fields, and for whom it is done.
 ACTIONS = {
@@ -121,8 +153,15 @@ def route_names(patterns):
             yield pattern.name
 
 
+def api_operations():
+    paths = document()["paths"]
+    return {each["operationId"]: (method, path) for path in paths for method, each in paths[path].items()}
+
+
 def test_every_route_and_action_has_an_entry():
-    assert ROUTES.keys() == {*route_names(get_resolver().url_patterns), *MONITORS}
+    assert {*ROUTES, "api"} == {*route_names(get_resolver().url_patterns), *MONITORS}
+    assert API.keys() == api_operations().keys()
+    assert len(api.urls[0]) == len(API) + 1, "a route of the API that its document leaves out"
     assert ACTIONS.keys() == REQUESTS.keys()
 
 
@@ -264,3 +303,53 @@ def test_actions(database, action):
         ):
             done.add(role)
     assert done == allowed
+
+
+def set_api_scene(scene):
+    owner, other, outlaw = (register(name) for name in ("owner", "other", "outlaw"))
+    programs = {role: bot(role, owner) for role in ("host", "seat", "invited", "banned")}
+    host = programs["host"].user
+    programs |= {"owner": Program(owner), "reader": Program(host), "revoked": Program(host, "play")}
+    programs |= {
+        "other": Program(other),
+        "other bot": bot("otherbot", other),
+        "banned owner's": bot("his", outlaw),
+    }
+    host.tokens.last().delete()
+    User.objects.filter(pk__in=[outlaw.pk, programs["banned"].user.pk]).update(is_active=False)
+    room = waiting_room([host, programs["seat"].user], players=4 if scene == "waiting" else 2)
+    with changing(room.pk) as table:
+        table.room.host_id, table.seats[1].ready = host.pk, True
+        if scene == "waiting":
+            Invite("invited").apply(table, host.pk)
+        if scene == "playing":
+            matches.start(table, 0, [HANDS[:2]])
+    clients = {role: program.client for role, program in programs.items()}
+    return room, owner, {**clients, "stranger": client_of(None), "cookie": client_of(host)}
+
+
+@pytest.mark.parametrize("scene", ["waiting", "ready", "playing", "club"])
+def test_the_api(database, scene):
+    room, owner, clients = set_api_scene(scene)
+    assert clients.keys() == TOKENS | NO_TOKEN
+    keys, table = {}, table_of(room)
+    if scene == "club":
+        club = found_club(owner, fellow := register("fellow"))
+        cup = Competition.objects.create(name="杯", options=STANDARD, rounds=1, club=club)
+        keys = {"clubs": club.key, "competitions": cup.key, "matches": club_match(club, [owner, fellow]).key}
+    known = {"turn": table.turn, "id": table.seat_at(1).pk}
+    for name, (method, path) in api_operations().items():
+        its_scene, body, allowed = API[name]
+        if its_scene != scene:
+            continue
+        address = path.format(number=room.number, key=keys.get(path.split("/")[3]))
+        sent = json.dumps({field: known.get(field, value) for field, value in body.items()}) if body else ""
+        served = set()
+        for role, client in clients.items():
+            response = undone(partial(client.generic, method, address, sent, "application/json"))
+            if response.status_code < 300:
+                served.add(role)
+                assert role == "seat" or b'"7H"' not in response.getvalue()
+            else:
+                assert (error_of(response) == (401, "bad_token")) == (role in NO_TOKEN), (name, role)
+        assert served == allowed, name

@@ -12,6 +12,7 @@ from channels.layers import get_channel_layer
 logger = logging.getLogger(__name__)
 
 ACCESS_GROUP = "access"
+PROGRAMS_GROUP = "programs"
 # The Redis layer has no timeout of its own.
 LAYER_SECONDS = 2
 
@@ -33,6 +34,11 @@ def room_changed(room_id: int, revision: int, echo: list[Any] | None = None) -> 
 def access_changed(user_id: int) -> None:
     """Makes each of the user's sockets check that it is still logged in."""
     _send(ACCESS_GROUP, {"type": "access.changed", "user": user_id})
+
+
+def program_concerned(user_id: int | None) -> None:
+    """Ends the wait of the user's requests to the API; with None, of everyone's."""
+    _send(PROGRAMS_GROUP, {"type": "program.concerned", "user": user_id})
 
 
 def deliver_on(loop: asyncio.AbstractEventLoop) -> None:

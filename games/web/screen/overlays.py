@@ -46,7 +46,7 @@ class Menu(NamedTuple):
             table.live.match.paused,
             table.live.match.rated,
             table.policy.players_may_end,
-            len(table.people) == 1 and table.policy.players_may_end,
+            len(table.humans) == 1 and table.policy.players_may_end,
             table.is_solo,
             table.room.coach,
             table.live.match.coached,

@@ -1,7 +1,6 @@
 """My competitions, a new one, and one's standings as a spreadsheet."""
 
 from django.core.paginator import Paginator
-from django.db.models import Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
@@ -11,8 +10,9 @@ from accounts.links import shareable
 from accounts.views import posted
 from games import limits
 from games.clubs.membership import memberships
+from games.competitions.organising import involving
 from games.competitions.standings import standings
-from games.models import Competition, Entrant
+from games.models import Competition
 from games.web.pages.rooms.room import qr_code
 from games.web.pages.rooms.room_setup import rules_form_context
 from games.web.pages.spreadsheets import csv_response
@@ -26,12 +26,7 @@ _ROWS_A_SCREEN = 20
 
 
 def my_competitions(request: HttpRequest) -> HttpResponse:
-    user_id = request.user.pk or 0
-    mine = (
-        Q(organiser=user_id)
-        | Q(deputy=user_id)
-        | Q(pk__in=Entrant.objects.filter(user=user_id).values("competition"))
-    )
+    mine = involving(request.user.pk or 0)
     return render(
         request,
         "competitions/list.html",

@@ -6,23 +6,17 @@ from django.utils.translation import gettext as _
 
 from accounts.models import User
 from games.models import Rating
-from games.ratings.skill import PROVISIONAL_MATCHES
+from games.ratings.skill import PROVISIONAL_MATCHES, leaders
 
 from .charts import Point, line_chart
 
-_LEADERS = 100
 _CHARTED_MATCHES = 100
 _PAIRINGS_A_PAGE = 40
 
 
 def leaderboard(request: HttpRequest) -> HttpResponse:
     asked = request.GET.get("players", "")
-    rated = (
-        Rating.objects.filter(user__is_active=True)
-        .order_by("provisional", "-points", "id")
-        .select_related("user")
-    )
-    boards = [(players, list(rated.filter(players=players)[:_LEADERS])) for players in (4, 3, 2)]
+    boards = [(players, leaders(players)) for players in (4, 3, 2)]
     shown = [board for board in boards if str(board[0]) == asked] or [board for board in boards if board[1]]
     context = {"boards": shown, "asked": asked, "provisional_matches": PROVISIONAL_MATCHES}
     return render(request, "players/leaderboard.html", context)

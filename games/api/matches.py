@@ -1,0 +1,152 @@
+"""My matches, and their records."""
+
+import json
+from collections.abc import Iterator, Sequence
+from typing import Annotated, Any
+
+from django.db import Error as DatabaseFault
+from django.db.models import QuerySet
+from django.http import StreamingHttpResponse
+from django.utils import translation
+from ninja import Path, Query, Router
+from pydantic import Field
+
+from accounts.links import shareable
+from accounts.models import Token
+from games import limits
+from games.history.records import may_open, record_of
+from games.models import Match, Player
+from games.models.rule_defaults import rules_from
+from games.table import Code
+from games.table.store.reading import last_occupants
+
+from .access import TokenRequest, working_token_ids
+from .errors import ApiCode, Failure, answers
+from .schemas import reading as schemas
+from .schemas.base import occupant
+
+router = Router(tags=["Matches"])
+
+_KEY = r"^[\w-]{1,40}$"
+Key = Path[Annotated[str, Field(pattern=_KEY, description="As in its link.")]]
+Before = Query[
+    Annotated[str | None, Field(pattern=_KEY, description="Only those older than the match with this key.")]
+]
+
+_LINES = "application/x-ndjson"
+_RECORDS_A_PIECE = 5
+
+
+@router.get("/me/matches", response=answers(schemas.Matches, 404, 422), summary="My matches, newest first")
+def my_matches(
+    request: TokenRequest, before: Before = None, limit: Query[Annotated[int, Field(ge=1, le=100)]] = 20
+) -> Any:
+    """A page at a time. Those still in play are among them."""
+    page = _mine(request.auth.user_id, _id_of(before), limit + 1)
+    found = list(page.prefetch_related("players", "results"))
+    return {
+        "matches": [_described(request, each) for each in found[:limit]],
+        "next": found[limit - 1].key if len(found) > limit else None,
+    }
+
+
+@router.get(
+    "/me/records",
+    response=answers(None, 404, 422),
+    summary="All my records, streamed",
+    openapi_extra={
+        "responses": {
+            200: {"content": {_LINES: {"schema": {"type": "string", "description": "One Record a line."}}}}
+        }
+    },
+)
+def my_records(request: TokenRequest, before: Before = None) -> StreamingHttpResponse:
+    """One `Record` a line, newest first, of each match that has ended and is not sealed.
+
+    If the token ends or the database fails on the way, the last line is an `Error`. To go on from there,
+    send the last record's `key` as `before`.
+    """
+    before_id, limit = _id_of(before), limits.EXPORTS
+    if not limit.allows(request.auth.user_id):
+        raise Failure(Code.TOO_MANY_TRIES, retry_after=limit.seconds_left, most=limit.most)
+    return StreamingHttpResponse(
+        _lines(request.auth, before_id, translation.get_language()), content_type=_LINES
+    )
+
+
+@router.get("/matches/{key}", response=answers(schemas.Match, 404, 422), summary="A match")
+def match(request: TokenRequest, key: Key) -> Any:
+    """As on the site, whoever has the key may read it, unless it is sealed or a club's."""
+    return _described(request, _opened(request, key))
+
+
+@router.get("/matches/{key}/record", response=answers(schemas.Record, 404, 422), summary="A match's record")
+def record(request: TokenRequest, key: Key) -> Any:
+    """The hands and the moves of every deal that has ended."""
+    return _record(_opened(request, key))
+
+
+def _id_of(key: str | None) -> int | None:
+    return None if key is None else _found(key).pk
+
+
+def _found(key: str) -> Match:
+    if found := Match.objects.filter(key=key).first():
+        return found
+    raise Failure(ApiCode.NOT_FOUND, "No match has that key.")
+
+
+def _opened(request: TokenRequest, key: str) -> Match:
+    found = _found(key)
+    if not may_open(found, request.auth.user_id):
+        raise Failure(ApiCode.SEALED if found.sealed else Code.MEMBERS_ONLY)
+    return found
+
+
+def _mine(user_id: int, before_id: int | None, most: int) -> QuerySet[Match]:
+    held = Player.objects.filter(user=user_id, **({"match__lt": before_id} if before_id else {}))
+    ids = held.order_by("-match_id").values_list("match_id", flat=True).distinct()[:most]
+    return Match.objects.filter(pk__in=list(ids)).order_by("-id")
+
+
+def _described(request: TokenRequest, stored: Match) -> dict[str, Any]:
+    players: Sequence[Player] = list(stored.players.all())
+    results = {result.index: result for result in stored.results.all()}
+    return {
+        **{
+            name: getattr(stored, name)
+            for name in ("key", "status", "rated", "sealed", "started_at", "ended_at")
+        },
+        "url": shareable(request, stored.get_absolute_url()),
+        "rules": rules_from(stored.rules),
+        "my_seat": next((each.index for each in players if each.user_id == request.auth.user_id), None),
+        "players": [
+            {**occupant(each), "result": results.get(each.index)} for each in last_occupants(players)
+        ],
+    }
+
+
+def _record(stored: Match) -> dict[str, Any]:
+    return {"key": stored.key, **record_of(stored)}
+
+
+def _lines(token: Token, before_id: int | None, language: str | None) -> Iterator[str]:
+    """Each piece makes its own queries, so that no cursor or connection waits for a slow reader."""
+    while True:
+        try:
+            if not working_token_ids([token.pk]):
+                raise Failure(ApiCode.BAD_TOKEN)
+            found = list(_mine(token.user_id, before_id, _RECORDS_A_PIECE))
+            with translation.override(language):
+                records = [_record(each) for each in found if each.ended_at and may_open(each, token.user_id)]
+        except (Failure, DatabaseFault) as fault:
+            yield _line((fault if isinstance(fault, Failure) else Failure(ApiCode.UNAVAILABLE)).body)
+            return
+        if not found:
+            return
+        yield "".join(map(_line, records))
+        before_id = found[-1].pk
+
+
+def _line(data: object) -> str:
+    return json.dumps(data) + "\n"

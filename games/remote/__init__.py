@@ -1,0 +1,1 @@
+"""Playing a function on a site, through its API. It needs no database or settings."""
