@@ -7,7 +7,7 @@ from tests.support import scenes
 from tests.support.seeding import seeding
 from tests.support.site import Site
 
-_SLOW_FOLDERS = {"site", "faults", "browser", "drill", "benchmarks", "simulation"}
+_SLOW_FOLDERS = {"site", "faults", "browser", "drill", "benchmarks", "simulation", "programs"}
 _LONG_FILES = {
     "test_a_full_hall.py",
     "test_contest.py",

@@ -8,7 +8,8 @@ from django.db import Error as DatabaseFault
 from django.db.models import QuerySet
 from django.http import StreamingHttpResponse
 from django.utils import translation
-from ninja import Path, Query, Router
+from ninja import Router
+from ninja.params.functions import Path, Query
 from pydantic import Field
 
 from accounts.links import shareable
@@ -28,10 +29,8 @@ from .schemas.base import occupant
 router = Router(tags=["Matches"])
 
 _KEY = r"^[\w-]{1,40}$"
-Key = Path[Annotated[str, Field(pattern=_KEY, description="As in its link.")]]
-Before = Query[
-    Annotated[str | None, Field(pattern=_KEY, description="Only those older than the match with this key.")]
-]
+Key = Annotated[str, Path(pattern=_KEY, description="As in its link.")]
+_BEFORE = Query(None, pattern=_KEY, description="Only those older than the match with this key.")
 
 _LINES = "application/x-ndjson"
 _RECORDS_A_PIECE = 5
@@ -39,7 +38,7 @@ _RECORDS_A_PIECE = 5
 
 @router.get("/me/matches", response=answers(schemas.Matches, 404, 422), summary="My matches, newest first")
 def my_matches(
-    request: TokenRequest, before: Before = None, limit: Query[Annotated[int, Field(ge=1, le=100)]] = 20
+    request: TokenRequest, before: str | None = _BEFORE, limit: Annotated[int, Field(ge=1, le=100)] = 20
 ) -> Any:
     """A page at a time. Those still in play are among them."""
     page = _mine(request.auth.user_id, _id_of(before), limit + 1)
@@ -60,7 +59,7 @@ def my_matches(
         }
     },
 )
-def my_records(request: TokenRequest, before: Before = None) -> StreamingHttpResponse:
+def my_records(request: TokenRequest, before: str | None = _BEFORE) -> StreamingHttpResponse:
     """One `Record` a line, newest first, of each match that has ended and is not sealed.
 
     If the token ends or the database fails on the way, the last line is an `Error`. To go on from there,

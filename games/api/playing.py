@@ -6,35 +6,37 @@ from typing import Annotated, Any
 
 from django.db.models import Q, QuerySet
 from django.http import HttpResponse
-from ninja import Path, Query, Router
-from pydantic import Field
+from ninja import Router, Status
+from ninja.params.functions import Path, Query
 
 from games import actions, engine, limits
 from games.models import Room, Seat
 from games.models.rule_defaults import rules_from
+from games.rooms import lobby
 from games.table import Code, Refusal, Table
 from games.table.clock import presence
 from games.table.store import loading
 
 from . import room_data, waiting
-from .access import PlayToken, TokenRequest
+from .access import AnyToken, PlayToken, TokenRequest
 from .errors import Failure, answers
 from .schemas import playing as schemas
 
 router = Router(auth=PlayToken(), tags=["Playing"])
 
-Number = Path[Annotated[str, Field(pattern=r"^[0-9]{6}$", description="The room's six digits.")]]
-Seconds = Query[
-    Annotated[int, Field(ge=0, le=limits.API_WAIT_SECONDS, description="The most seconds to wait.")]
-]
-After = Query[Annotated[int | None, Field(ge=0, description="The `revision` that I have.")]]
+Number = Annotated[str, Path(pattern=r"^[0-9]{6}$", description="The room's six digits.")]
 
+_AFTER = Query(None, ge=0, description="The `revision` that I have.")
+_NO_WAIT, _WAIT = (
+    Query(seconds, ge=0, le=limits.API_WAIT_SECONDS, description="The most seconds to wait.")
+    for seconds in (0, 25)
+)
 _ROOM = answers(schemas.Room, 404, 409, 422)
 _MOST_SECONDS_TO_STORE = 4
 
 
 @router.get("/invitations", response=answers(schemas.Rooms, 422), summary="Wait for an invitation")
-def invitations(request: TokenRequest, response: HttpResponse, wait: Seconds = 0) -> Any:
+def invitations(request: TokenRequest, response: HttpResponse, wait: int = _NO_WAIT) -> Any:
     """The rooms in which a host keeps a seat for me. Answer each with `join` or `leave`.
 
     If there is none, it waits up to `wait` seconds for one.
@@ -53,6 +55,14 @@ def my_rooms(request: TokenRequest) -> Any:
     return _listed(request, mine)
 
 
+# Here, because Ninja needs the methods of one path in one router.
+@router.get("/rooms", auth=AnyToken(), response=answers(schemas.Rooms), summary="Public rooms", tags=["Site"])
+def public_rooms(request: TokenRequest) -> Any:
+    """As the lobby lists them. A bot account can't join one uninvited."""
+    listed = lobby.public_rooms(lobby.Wanted())
+    return {"rooms": [room_data.summary(request, room, room.seats.all()) for room in listed]}
+
+
 @router.post("/rooms", response=answers(schemas.Room, 422, status=201), summary="Open a room")
 def open_room(request: TokenRequest, body: schemas.NewRoom) -> Any:
     """I am its host, in seat 0. It is never public or rated: people join by its `url`."""
@@ -64,12 +74,16 @@ def open_room(request: TokenRequest, body: schemas.NewRoom) -> Any:
     room = actions.open_room(request.auth.user, {**asdict(rules), **body.model_dump(exclude={"rules"})})
     if isinstance(room, Refusal):
         raise Failure.of(room)
-    return _as_i_see_it(request, _arrive(request, room.pk))
+    return Status(201, _as_i_see_it(request, _arrive(request, room.pk)))
 
 
 @router.get("/rooms/{number}", response=_ROOM, summary="My view of a room, or wait for its next change")
 def room(
-    request: TokenRequest, response: HttpResponse, number: Number, after: After = None, wait: Seconds = 25
+    request: TokenRequest,
+    response: HttpResponse,
+    number: Number,
+    after: int | None = _AFTER,
+    wait: int = _WAIT,
 ) -> Any:
     """Without `after`, it answers at once. With it, it answers as soon as the room's revision is another,
     or after `wait` seconds with the same one.
@@ -113,9 +127,10 @@ def autoplay(request: TokenRequest, number: Number, body: schemas.Switch) -> Any
     response=answers(None, 404, 409, 422, status=204),
     summary="Leave, or decline an invitation",
 )
-def leave(request: TokenRequest, number: Number) -> None:
+def leave(request: TokenRequest, number: Number) -> Any:
     """During a match, the site plays my seat to the end."""
     _perform(request, _room_id(request, number), actions.Leave())
+    return Status(204, None)
 
 
 @router.post("/rooms/{number}/invite", response=_ROOM, summary="As host: invite a bot account")

@@ -5,7 +5,8 @@ from typing import Annotated, Any, Literal
 
 from django.db.models import Q
 from django.utils import timezone
-from ninja import Query, Router
+from ninja import Router
+from ninja.params.functions import Query
 from pydantic import Field
 
 from accounts.links import shareable
@@ -17,22 +18,18 @@ from games.competitions.standings import standings
 from games.models import Competition
 from games.models.rule_defaults import with_defaults
 from games.ratings import skill
-from games.rooms import lobby
 from games.table import Code
 
-from . import room_data
 from .access import TokenRequest
 from .errors import ApiCode, Failure, answers
 from .matches import Key
 from .schemas import reading as schemas
-from .schemas.playing import Rooms
 
 router = Router()
 
-Evening = Annotated[
-    date | None,
-    Field(ge=date(2000, 1, 1), le=date(2999, 12, 31), description="One in the period. By default, today's."),
-]
+_EVENING = Query(
+    None, ge=date(2000, 1, 1), le=date(2999, 12, 31), description="One in the period. By default, today's."
+)
 
 
 @router.get("/me", response=answers(schemas.Me), summary="The token's account", tags=["Me"])
@@ -74,7 +71,7 @@ def standings_of_club(
     request: TokenRequest,
     key: Key,
     span: Literal["evening", "week", "month", "all"] = "all",
-    evening: Query[Evening] = None,
+    evening: date | None = _EVENING,
 ) -> Any:
     """For its members. An evening lasts until 05:00 in the club's time zone."""
     mine = (member.club for member in memberships(request.auth.user_id).select_related("club"))
@@ -142,7 +139,7 @@ def competition(request: TokenRequest, key: Key) -> Any:
 @router.get(
     "/leaderboard", response=answers(schemas.Leaderboard, 422), summary="The leaderboard", tags=["Site"]
 )
-def leaderboard(request: TokenRequest, players: Query[Annotated[int, Field(ge=2, le=4)]] = 4) -> Any:
+def leaderboard(request: TokenRequest, players: Annotated[int, Field(ge=2, le=4)] = 4) -> Any:
     """The first 100 at that number of players. Provisional ratings come after the others."""
     return {
         "leaders": [
@@ -150,13 +147,6 @@ def leaderboard(request: TokenRequest, players: Query[Annotated[int, Field(ge=2,
             for place, rating in enumerate(skill.leaders(players), 1)
         ]
     }
-
-
-@router.get("/rooms", response=answers(Rooms), summary="Public rooms", tags=["Site"])
-def public_rooms(request: TokenRequest) -> Any:
-    """As the lobby lists them. A bot account can't join one uninvited."""
-    listed = lobby.public_rooms(lobby.Wanted())
-    return {"rooms": [room_data.summary(request, room, room.seats.all()) for room in listed]}
 
 
 def _summary(request: TokenRequest, stored: Competition) -> dict[str, Any]:

@@ -130,9 +130,10 @@ def test_the_page_says_why_the_match_was_won_and_where_it_turned(people):
     play(room, "5S", "10D", "pass", "7C", "KH KH KH", "pass", "6D", "pass")
     run_due()
     page = client_of(people[0]).get(Match.objects.get().get_absolute_url()).text
-    assert "The widest gap was in bonuses: 100 against 0." in page
-    (turn,) = re.findall(r'data-testid="turning-point">(.*?)</li>', page)
+    assert "Won by 235 points. The widest gap was in place points: 60 against -60." in page
+    turn, places = re.findall(r'data-testid="turning-point">(.*?)</li>', page)
     assert ("took 130 with" in turn, "last time" in turn, "Deal 1, after move 6" in turn) == (True,) * 3
+    assert "gained 60 in place points" in places
 
 
 @pytest.mark.parametrize("players", [2, 3, 4])

@@ -7,7 +7,7 @@ import pytest
 
 from tests.support import services
 
-DATABASE_TESTS = ("accounts", "clubs", "competitions", "history", "ratings", "rooms", "table", "web")
+DATABASE_TESTS = ("accounts", "api", "clubs", "competitions", "history", "ratings", "rooms", "table", "web")
 
 
 @pytest.mark.timeout(600)

@@ -32,7 +32,7 @@ class Program:
 
 
 def bot(name, owner=None):
-    return Program(tokens.create_bot(owner or scenes.register("主人"), name), "play")
+    return Program(tokens.create_bot(owner or scenes.register(f"{name}的主人"[:12]), name), "play")
 
 
 def succeeded(response):

@@ -9,9 +9,11 @@ from accounts.guests import create_guest, delete_user, recovery_path
 from accounts.models import SiteSettings, User
 from games import bots, chance
 from games.history.records import record_of
-from games.models import Career, Match, Move, Preferences, Result, Room
+from games.models import Career, Competition, Match, Move, Preferences, Result, Room
+from games.rooms.opening import open_room as open_room_for
 from games.table import changing
 from games.table.store import reading
+from games.web.pages.rooms.room_form import STANDARD
 
 from . import api, sabotage, scenes
 
@@ -216,3 +218,20 @@ def reader_with_history(matches):
 
 def account_session(name):
     return session_of(scenes.register(name))
+
+
+def things_to_ask_about():
+    """A bot's token, and the room numbers and keys that it may use."""
+    program, cup = api.bot("robo"), Competition.objects.create(name="杯", options=STANDARD, rounds=1)
+    played = scenes.quick_match([program.user, None])
+    playing = scenes.start_match([program.user, None], turn_seconds=0)
+    waiting = open_room_for(program.user, {"mode": "happy_xi", "players": 4})
+    return program.secret, {"number": [playing.number, waiting.number], "key": [played.key, cup.key]}
+
+
+def room_of(nickname, **options):
+    return open_room_for(User.objects.get(nickname=nickname), options).number
+
+
+def match_of_bot(name, hands):
+    return scenes.start_match([User.objects.get(username=name), None], hands, max_deals=1).number

@@ -16,6 +16,7 @@ from games.actions import Invite, Watch
 from games.api.site import api, document
 from games.clubs import membership
 from games.models import Club, Competition, Member, Message
+from games.rooms.opening import open_room
 from games.table import changing, matches, seats
 from games.web.pages.rooms.room_form import STANDARD
 from games.web.protocol import REQUESTS
@@ -317,9 +318,9 @@ def set_api_scene(scene):
     }
     host.tokens.last().delete()
     User.objects.filter(pk__in=[outlaw.pk, programs["banned"].user.pk]).update(is_active=False)
-    room = waiting_room([host, programs["seat"].user], players=4 if scene == "waiting" else 2)
+    room = open_room(host, {"mode": "four_decks", "players": 4 if scene == "waiting" else 2})
     with changing(room.pk) as table:
-        table.room.host_id, table.seats[1].ready = host.pk, True
+        seats.occupy(table, 1, programs["seat"].user).ready = True
         if scene == "waiting":
             Invite("invited").apply(table, host.pk)
         if scene == "playing":
