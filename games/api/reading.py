@@ -27,9 +27,8 @@ from .schemas import reading as schemas
 
 router = Router()
 
-_EVENING = Query(
-    None, ge=date(2000, 1, 1), le=date(2999, 12, 31), description="One in the period. By default, today's."
-)
+Evening = Annotated[date, Field(ge=date(2000, 1, 1), le=date(2999, 12, 31))]
+_EVENING = Query(None, description="One in the period, from 2000 to 2999. By default, today's.")
 
 
 @router.get("/me", response=answers(schemas.Me), summary="The token's account", tags=["Me"])
@@ -71,7 +70,7 @@ def standings_of_club(
     request: TokenRequest,
     key: Key,
     span: Literal["evening", "week", "month", "all"] = "all",
-    evening: date | None = _EVENING,
+    evening: Evening | None = _EVENING,
 ) -> Any:
     """For its members. An evening lasts until 05:00 in the club's time zone."""
     mine = (member.club for member in memberships(request.auth.user_id).select_related("club"))

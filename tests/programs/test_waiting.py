@@ -9,7 +9,14 @@ import pytest
 
 from games import limits
 from tests.support.remote import connect
-from tests.support.site import wait_until
+from tests.support.site import Site, wait_until
+
+
+@pytest.fixture(scope="module")
+def site(tmp_path_factory):
+    with Site(tmp_path_factory.mktemp("site"), DTZ_METRICS_TOKEN="monitor") as running:
+        yield running
+    assert "Traceback" not in running.output(), running.output()
 
 
 @pytest.fixture
@@ -20,7 +27,8 @@ def threads():
 
 def until_waiting(site, count):
     def waiting():
-        return float(re.search(r"^dtz_waiting_requests (.*)", httpx.get(f"{site.url}/metrics").text, re.M)[1])
+        metrics = httpx.get(f"{site.url}/metrics", headers={"Authorization": "Bearer monitor"}).text
+        return float(re.search(r"^dtz_waiting_requests (.*)", metrics, re.M)[1])
 
     wait_until(lambda: waiting() == count, what=f"{count} waiting requests")
 

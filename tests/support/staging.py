@@ -225,8 +225,9 @@ def things_to_ask_about():
     program, cup = api.bot("robo"), Competition.objects.create(name="杯", options=STANDARD, rounds=1)
     played = scenes.quick_match([program.user, None])
     playing = scenes.start_match([program.user, None], turn_seconds=0)
-    waiting = open_room_for(program.user, {"mode": "happy_xi", "players": 4})
-    return program.secret, {"number": [playing.number, waiting.number], "key": [played.key, cup.key]}
+    waiting, spare = (open_room_for(program.user, {"mode": "happy_xi", "players": 4}) for _room in range(2))
+    known = {"rooms": [playing.number, waiting.number], "keys": [played.key, cup.key]}
+    return program.secret, {**known, "room_to_leave": spare.number}
 
 
 def room_of(nickname, **options):
