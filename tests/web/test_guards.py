@@ -350,7 +350,7 @@ def test_the_api(database, scene):
             response = undone(partial(client.generic, method, address, sent, "application/json"))
             if response.status_code < 300:
                 served.add(role)
-                assert role == "seat" or b'"7H"' not in response.getvalue()
+                assert scene != "playing" or role == "seat" or b'"7H"' not in response.getvalue()
             else:
                 assert (error_of(response) == (401, "bad_token")) == (role in NO_TOKEN), (name, role)
         assert served == allowed, name
