@@ -15,6 +15,7 @@ from . import (
     strain,
     tables,
     taps,
+    waiting_bots,
 )
 
 PARTS = {
@@ -30,6 +31,7 @@ PARTS = {
     "soak": (soak.run, "memory at 500 tables over 20 min"),
     "leaks": (leaks.run, "50,000 mixed requests on each database (12 min)"),
     "neighbours": (neighbours.run, "a table beside slow requests, and a full competition's pages (4 min)"),
+    "bots": (waiting_bots.run, "tables of people beside 100 programs that wait on the API (8 min)"),
     "history": (history_pages.run, "pages at 10,000 and 100,000 matches"),
     "club": (club_pages.run, "a club's pages at 200 and 20,000 matches (5 min)"),
     "draws": (draws.run, "twelve rounds of 200 entrants (seconds)"),

@@ -101,6 +101,7 @@ def dtz_scaled(scripts: list[Script], kind: type[DtzTable] = PeopleTable) -> Ite
         yield Server(
             _lay_tables(backstage, site.ports, scripts, kind),
             [*site.webs, *site.workers, site.postgres, site.redis],
+            site,
         )
 
 
