@@ -145,6 +145,8 @@ def _of_a_play(view: View, played: Play, preferred: Play | None) -> Iterator[Fau
         elif stakes_of(view) <= FEW_POINTS:
             yield Fault.BIG_FOR_LITTLE
     if preferred is None:
+        if card_points(played.cards):
+            yield Fault.RISKS_POINTS
         yield Fault.SPLITS_RANK if _splits_a_rank(hand, played) else Fault.SPENDS_CARDS
     else:
         yield from _beside_a_play(view, played, preferred)

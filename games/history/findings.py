@@ -1,11 +1,12 @@
 """A review's findings as positions, and the judging of another try at one."""
 
 from enum import Enum, auto
+from operator import itemgetter
 from typing import NamedTuple
 
 from games.bots import broken_shape
 from games.bots.mistakes import Mistake, faults_of, mistake_in
-from games.engine import Cards, Play, View, parse_cards
+from games.engine import Cards, Play, View, parse_cards, read_play
 from games.models import Review
 
 from .replays import Replay
@@ -38,9 +39,9 @@ class Try(Enum):
 
 
 def findings_of(review: Review, replay: Replay) -> list[Finding]:
-    """In the order of play."""
-    findings = []
-    for stored in sorted(review.findings + review.good_moves, key=lambda each: (each["deal"], each["move"])):
+    """The mistakes in the order of play, and then the good moves."""
+    findings, place = [], itemgetter("deal", "move")
+    for stored in sorted(review.findings, key=place) + sorted(review.good_moves, key=place):
         view, played = replay.decision(stored["deal"], stored["move"])
         is_good = "worse" in stored
         worse, better = (
@@ -54,9 +55,10 @@ def findings_of(review: Review, replay: Replay) -> list[Finding]:
 
 def judge(made: Mistake, cards: Cards) -> tuple[Try, Mistake]:
     """How a legal move compares with the mistake that was made, and its own fault beside the better move."""
+    play = read_play(made.view.rules, cards, made.view.to_beat) if cards else None
+    if play != made.played and _are_alike(made.view, play, made.preferred):
+        return Try.FOUND, made
     tried = mistake_in(made.view, cards, made.better)
-    if tried.played != made.played and _are_alike(made.view, tried.played, made.preferred):
-        return Try.FOUND, tried
     if _are_alike(made.view, tried.played, made.played):
         return Try.REPEATED, tried
     if made.fault in faults_of(made.view, tried.played, made.preferred):

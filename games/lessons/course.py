@@ -103,7 +103,7 @@ _SHAPES = Lesson(
             moral=_("A pair is two cards of one rank, in any suits."),
         ),
         Exercise(
-            _("You start this trick (you “lead”), so you pick the shape: play two or more pairs in a row."),
+            _("As Dealer you start (you “lead”), so you pick the shape: play two or more pairs in a row."),
             Position(("7S 7H 8C 8D 9S 9D 10H JC", "5C 6D 7C")),
             Plays(Shape.PAIR_RUN),
             solution="7S 7H 8C 8D 9S 9D",
@@ -218,7 +218,9 @@ _PARTNER = Lesson(
             solution="pass",
             tempting="2H",
             tip=_("Pass, and save your 2 for an opponent."),
-            moral=_("Partners share one score, so her points are yours too."),
+            moral=_(
+                "Partners share one score, so her points are yours too. The other two play before and after you."
+            ),
         ),
         Exercise(
             _("Grandma holds the big joker, so she can take this trick: lead a card that feeds her points."),
@@ -258,7 +260,7 @@ _GOING_OUT = Lesson(
             ),
         ),
         Exercise(
-            _("Grandma went out with her A, and if it takes the trick you lead for her (接风): leave it be."),
+            _("Grandma went out with her A: pass, and you will lead the next trick in her place (接风)."),
             Position(("6D 7S 7H 7C 7D 9S JC", "6C 8D QH", "AS", "6S 8H JD"), leader=2, moves=("AS", "pass")),
             Passes(),
             solution="pass",

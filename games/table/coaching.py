@@ -50,7 +50,6 @@ def undo(table: Table, user_id: int, back_to: str) -> None:
     table.game = reading.replay_deal(match, match.deal_number)
     seat.ready = False
     seats.set_autoplay(seat, False)
-    table.tell_everyone("undid", seat.name)
 
 
 def _moves_since_choosing(view: engine.View) -> int:

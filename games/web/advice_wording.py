@@ -11,6 +11,7 @@ from games.engine.scoring import pooled_bonus
 
 from .wording import SHAPE_NAMES, rank_name
 
+_LONG_PLAY = 5
 _WORDS: dict[Reason, Promise] = {
     Reason.CANNOT_BEAT: _("Pass: nothing in your hand beats it"),
     Reason.PARTNER_IS_WINNING: _("Pass: your partner is winning this trick"),
@@ -30,14 +31,23 @@ _WORDS: dict[Reason, Promise] = {
     Reason.HELP_PARTNER: _("Your partner has just this many cards left"),
     Reason.TOO_LONG_TO_FOLLOW: _("An opponent has too few cards to beat it"),
     Reason.LOWEST: _("Lead your lowest loose cards first"),
-    Reason.SHED: _("This leaves you with %(left)d in hand"),
+    Reason.SHED: _("The aim is to go out: this leaves you with %(left)d in hand"),
 }
 
 
 def words_of_advice(advice: Advice, view: View) -> str:
     if advice.reason is Reason.FEW_POINTS and not view.trick_points:
         return gettext("Pass, and keep your %(kept)s: no points here") % _facts(advice, view)
-    return str(_WORDS[advice.reason]) % _facts(advice, view)
+    return str(_words_for_a_play(advice, view) or _WORDS[advice.reason]) % _facts(advice, view)
+
+
+def _words_for_a_play(advice: Advice, view: View) -> str:
+    """Where the reason alone would not say what the play is good for."""
+    if advice.reason is Reason.BREAKS_SHAPE and len(advice.cards) >= _LONG_PLAY:
+        return gettext("Sheds %(count)d cards at once, though it breaks up your %(broken)s")
+    if advice.reason is Reason.SHED and read_play(view.rules, advice.cards, view.to_beat).strength:
+        return gettext("Hard to beat, so you may well lead again")
+    return ""
 
 
 def _facts(advice: Advice, view: View) -> dict[str, object]:
@@ -56,5 +66,6 @@ def _facts(advice: Advice, view: View) -> dict[str, object]:
         "broken": broken and SHAPE_NAMES[broken],
         "bonus": bonus_for(rules, play) + pooled_bonus(rules, view.trick),
         "point_ranks": gettext(", ").join(point_ranks),
+        "count": len(play.cards),
         "left": len(hand) - len(play.cards),
     }

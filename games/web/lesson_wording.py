@@ -12,7 +12,7 @@ from .refusal_wording import words_for
 from .wording import SHAPE_NAMES, play_name
 
 NAMES = (
-    pgettext_lazy("the reader's seat in a lesson", "Learner"),
+    pgettext_lazy("the reader's seat in a lesson", "Me"),
     gettext_lazy("Uncle"),
     gettext_lazy("Grandma"),
     gettext_lazy("Auntie"),
@@ -32,6 +32,8 @@ def _why_no_shape(cards: Cards) -> str:
     sizes, in_a_row = set(map(len, groups.values())), max(groups) - min(groups) == len(groups) - 1
     if sizes == {1} and in_a_row and len(cards) > 2:
         return _("There are no straights in this game.")
+    if len(groups) > 1 and max(sizes) > 3:
+        return _("A bomb is played by itself, with no other cards.")
     if sizes == {1}:
         return _("Single cards are played one at a time.")
     if sizes == {2} and not in_a_row:
@@ -76,7 +78,7 @@ def why_missed(goal: Goal, outcome: Outcome) -> str:
         case GoesOut(seat):
             return _("%(name)s could not beat %(play)s, and is not out.") % {**facts, "name": NAMES[seat]}
         case Takes(bonus=bonus) if won and won.bonus < bonus:
-            return _("%(play)s takes the trick, but earns no bonus in this game.") % facts
+            return _("%(play)s takes the trick, but earns no bonus.") % facts
         case Takes(points) if won and won.points:
             words = _("The trick is yours, but with only %(points)d points, not %(wanted)d.")
             return words % {"points": won.points, "wanted": points}

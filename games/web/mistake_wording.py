@@ -25,7 +25,7 @@ _WORDS: dict[Fault, Promise] = {
     Fault.OVERPAYS: _("A lower play beats it too."),
     Fault.RISKS_POINTS: _("That puts %(points)d points into a trick that you may lose."),
     Fault.FEWER_KICKERS: _("You can send more loose cards along as kickers."),
-    Fault.SPLITS_RANK: _("That splits your cards of rank %(rank)s."),
+    Fault.SPLITS_RANK: _("That leaves behind the rest of your %(rank)s cards."),
     Fault.EASIER_TO_BEAT: _("A higher play is harder to beat."),
     Fault.SPENDS_HIGH_CARDS: _("That spends higher cards while you still hold lower ones."),
     Fault.SPENDS_CARDS: _("Those cards can be kept for a later trick."),

@@ -56,7 +56,7 @@ def play_a_match(link, *pages):
         page.get_by_test_id("menu").click()
         page.get_by_test_id("autoplay").click()
     play_to_the_end(*pages)
-    match = pages[0].get_by_role("link", name="详情").get_attribute("href")
+    match = pages[0].get_by_role("link", name="复盘").get_attribute("href")
     return pages[0].request.get(f"{match}record.json").json()
 
 

@@ -64,3 +64,11 @@ def test_the_card_at_the_table_leaves_my_turn_in_sight(seated):
     cue, panel = page.get_by_test_id("your-turn").bounding_box(), page.locator("#panel").bounding_box()
     assert 0 <= cue["y"] <= panel["y"] - cue["height"]
     check(page)
+
+
+def test_each_card_of_an_answer_is_tapped_once(visit):
+    page = visit("/learn/shapes/1/")
+    for face in ("JS", "JH"):
+        cards(page, face).tap()
+    page.get_by_test_id("play").click()
+    expect(page.get_by_test_id("solved")).to_be_visible()

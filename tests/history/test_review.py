@@ -1,6 +1,12 @@
+from itertools import permutations
+
 import pytest
 
+from games import chance, engine
+from games.bots.mistakes import mistake_in
+from games.history.findings import Try, judge
 from games.models import Match, Move, Review
+from games.web.mistake_wording import describe
 from tests.support.scenes import client_of, play, quick_match, run_due, start_match
 from tests.support.sockets import Screen, cards_in
 
@@ -100,3 +106,23 @@ def test_moves_made_for_me_are_left_out_and_counted(address, me):
     finish_reviews()
     assert [1, 1] not in Review.objects.get().decisions
     assert "made for you are left out: 1." in me.get(address).text
+
+
+def test_a_pass_is_found_where_it_was_the_better_move(finding):
+    Review.objects.update(findings=[{"deal": 1, "move": 1, "better": "", "gain": 400}])
+    assert "You found it" in finding(cards="").parts["banner"]
+
+
+def test_every_legal_try_gets_a_verdict_beside_every_better_move():
+    rules, dice = engine.Rules("happy_xi", 4), chance.dice()
+    game = engine.Match.new(rules).deal(rules.cut(dice.sample(rules.deck, len(rules.deck))))
+    while game.to_move is not None:
+        view = game.view(game.to_move)
+        plays = list(engine.playable(rules, view.hand, view.to_beat))
+        moves = dice.sample(plays, min(4, len(plays))) + [()] * bool(view.to_beat)
+        for played, better in permutations(moves, 2):
+            made = mistake_in(view, played, better)
+            verdicts = {cards: judge(made, cards) for cards in moves}
+            assert (verdicts[better][0], verdicts[played][0]) == (Try.FOUND, Try.REPEATED)
+            assert all(describe(tried) for _verdict, tried in verdicts.values())
+        game = game.play(game.to_move, dice.choice(moves))

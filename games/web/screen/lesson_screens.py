@@ -14,7 +14,7 @@ from games.web.wording import page_language
 
 from . import felt, fragments
 from .card_markup import Parts
-from .screens import Screen, picks
+from .screens import Screen
 from .sheets import deal_sheet
 
 _FACES = ("🐼", "🐯", "🐰", "🐵")
@@ -49,9 +49,9 @@ class Stage:
         screen.parts["controls"] = fragments.cached(
             "table/my_turn.html", page_language(), may_pass=view.to_beat is not None
         )
-        # Sent with the step, so that neither a tap nor the hint waits for the network.
+        # Sent with the step, so that the hint does not wait for the network. No `picks`: a tap raises one card.
         hint = {"hints": [solution] if solution else [], "passes": not solution}
-        screen.state.update(mine=True, picks=picks(view), hint={**hint, "reasons": {solution: str(step.tip)}})
+        screen.state.update(mine=True, hint={**hint, "reasons": {solution: str(step.tip)}})
         return screen
 
     def after_move(self, exercise: Exercise, cards: Cards) -> Response:

@@ -156,7 +156,9 @@ def sheet_footer(
         in_line=in_line,
         is_short=table.free_indexes or len(table.present) < len(table.people),
         is_host=seat and table.policy.may_host(seat.user_id),
-        awaited=[short[other.index] for other in deadlines.still_reading(table)] if table.playing else [],
+        awaited=[short[other.index] for other in deadlines.still_reading(table)]
+        if table.playing and not table.is_solo
+        else [],
         until=table.match and table.match.due_at and milliseconds(table.match.due_at),
         keen=[other.name for other in table.people if other.ready],
     )

@@ -43,7 +43,6 @@ _NEWS = {
     "withdrawn": gettext_lazy("%(name)s took the request back"),
     "lapsed": gettext_lazy("Not everyone agreed in time"),
     "drew": gettext_lazy("%(name)s drew the partners."),
-    "undid": gettext_lazy("%(name)s took a move back"),
     "knocks": gettext_lazy("%(name)s is waiting for a steward, on the club's page."),
 }
 
@@ -135,12 +134,12 @@ def _draw_table(screen: Screen, table: Table, viewer: Viewer, seat: Seat | None)
     state["watching"] = seat is None
     state["warning"] = _has_abandoned(language) if seat and seat.abandoned_at and scene.menu.rated else ""
     state["mine"], state["stuck"], state["effects"] = mine, stuck, scene.felt.effects_for(view)
-    state["picks"] = picks(view) if mine and not stuck else None
+    state["picks"] = _picks(view) if mine and not stuck else None
     state["coach"] = coach_state(table, viewer, mine) if table.room.coach and seat and table.playing else None
     state["asks"] = "" if not parts["banner"] else "instead" if scene.stopped else "beside"
 
 
-def picks(view: View) -> dict[str, Any] | None:
+def _picks(view: View) -> dict[str, Any] | None:
     """Sent with the turn, so that a tap on a card needs no answer from the server."""
     if view.to_beat is None:
         return None

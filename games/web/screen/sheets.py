@@ -106,6 +106,7 @@ def deal_sheet(game: Match, names: tuple[str, ...], my_seat: int | None) -> dict
             }
             for name, cards, places, bonus, so_far in rows[first:] + rows[:first]
         ],
+        "has_bonus": any(score.bonus),
         "place_rule": place_rule(rules),
         "finishers": _finishers(game, names),
         "tricks": list(_trick_lines(rules, sheet.tricks, names)),

@@ -67,7 +67,7 @@ def _verdict(made: Mistake, text: str) -> tuple[bool, str]:
         Try.FOUND: _("You found it!"),
         Try.AVOIDS_THE_FAULT: _("Yes, that avoids the mistake."),
         Try.REPEATED: _("That is the move that you made."),
-        Try.FAULTY: describe(tried),
+        Try.FAULTY: _("Not that one. %(why)s") % {"why": describe(tried)},
         Try.OTHER: _("The bot found a different move."),
     }
     return outcome in (Try.FOUND, Try.AVOIDS_THE_FAULT), words[outcome]

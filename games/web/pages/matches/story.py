@@ -74,6 +74,9 @@ def _what_happened(step: Step, names: tuple[str, ...], sides: Sequence[str]) -> 
     facts: dict[str, object] = {"name": sides[step.side], "points": step.gains[step.side]}
     if step.trick:
         facts |= {"name": names[step.trick.winner], "play": play_name(step.trick.play)}
+        if step.trick.bonus:
+            told = _("%(name)s took %(points)d with %(play)s, counting a bonus of %(bonus)d.")
+            return told % {**facts, "bonus": step.trick.bonus}
     words = {
         Cause.TRICK: _("%(name)s took %(points)d with %(play)s."),
         Cause.PLACE_POINTS: _("%(name)s gained %(points)d in place points."),
