@@ -218,9 +218,7 @@ _PARTNER = Lesson(
             solution="pass",
             tempting="2H",
             tip=_("Pass, and save your 2 for an opponent."),
-            moral=_(
-                "Partners share one score, so her points are yours too. The other two play before and after you."
-            ),
+            moral=_("Partners share one score. Your opponents are the two who play before and after you."),
         ),
         Exercise(
             _("Grandma holds the big joker, so she can take this trick: lead a card that feeds her points."),

@@ -25,7 +25,7 @@ CASES = {
     Fault.OVERPAYS: (["6S 7S", "8S AS"], ["6S"], "AS", "8S", "lower play beats it too"),
     Fault.RISKS_POINTS: (["10S JS", "7D 8D"], [], "10S", "JS", "puts 10 points"),
     Fault.FEWER_KICKERS: (["9S 9H 9D 6S AS", "7D 8D"], [], "9S 9H 9D", "9S 9H 9D 6S", "as kickers"),
-    Fault.SPLITS_RANK: (["7S 7H 9S", "7D 8D"], [], "7S", "9S", "cards of rank 7"),
+    Fault.SPLITS_RANK: (["7S 7H 9S", "7D 8D"], [], "7S", "9S", "rest of your 7 cards"),
     Fault.EASIER_TO_BEAT: (["6S 7S", "8S AS"], ["6S"], "8S", "AS", "harder to beat"),
     Fault.SPENDS_HIGH_CARDS: (["6S AS", "7D 8D"], [], "AS", "6S", "still hold lower ones"),
     Fault.SPENDS_CARDS: (["6S 7S", "8S AS"], ["6S"], "AS", "pass", "kept for a later trick"),

@@ -38,14 +38,14 @@ def test_advice_a_warning_and_a_move_taken_back(seated):
 
 
 def test_a_pass_is_warned_of_and_a_deal_is_reopened_from_its_sheet(seated):
-    page = with_coach(seated, "AS", "7D", rules={"first_leader": 1}, locale="en-US")
+    page = with_coach(seated, "KS", "7D", rules={"first_leader": 1}, locale="en-US")
     page.get_by_test_id("pass").click()
     expect(page.get_by_test_id("pass")).to_have_text("Still pass")
     act(page, "pass")
     expect(page.get_by_test_id("continue")).to_be_visible()
     page.get_by_test_id("undo").click()
     expect(page.get_by_test_id("deal-sheet")).to_be_hidden()
-    play(page, "AS")
+    play(page, "KS")
     page.get_by_test_id("continue").click()
     expect(cards(page)).to_have_count(44)
     page.get_by_test_id("score-board").click()

@@ -95,7 +95,7 @@ def test_any_move_that_reaches_the_goal_counts(key, moves):
         ("bombs-3", "8S 8H 8C 8D", "That spent your Bomb."),
         ("tongzi-1", "9S 9H 9C 9D", "4-card Bomb 9 has fewer cards than 8-card Bomb 10."),
         ("tongzi-2", "AS AH AD", "Triple A is a weaker shape than Dizha 5."),
-        ("tongzi-3", "2H 2H 2H", "Tongzi 2 takes the trick, but earns no bonus in this game."),
+        ("tongzi-3", "2H 2H 2H", "Tongzi 2 takes the trick, but earns no bonus."),
         ("partner-1", "2H", "You spent Single 2 on beating your own partner."),
         ("partner-2", "8C", "Your side takes the trick, but there are no points in it."),
         ("partner-3", "QS QH", "Grandma could not beat Pair of Q, and is not out."),

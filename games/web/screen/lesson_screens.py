@@ -49,7 +49,7 @@ class Stage:
         screen.parts["controls"] = fragments.cached(
             "table/my_turn.html", page_language(), may_pass=view.to_beat is not None
         )
-        # Sent with the step, so that the hint does not wait for the network. No `picks`: a tap raises one card.
+        # The hint comes with the step, to spare the network. With no `picks`, a tap raises one card.
         hint = {"hints": [solution] if solution else [], "passes": not solution}
         screen.state.update(mine=True, hint={**hint, "reasons": {solution: str(step.tip)}})
         return screen
