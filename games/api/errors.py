@@ -71,13 +71,15 @@ _STATUSES = {code: status for status, codes in CODES.items() for code in codes}
 _WORDS: dict[Code | ApiCode, str] = {
     ApiCode.BAD_TOKEN: "Send a token that is in force, as the header 'Authorization: Bearer TOKEN'.",
     ApiCode.WRONG_SCOPE: "This token may only read. Playing needs a bot's token with the scope 'play'.",
-    ApiCode.NOT_FOUND: "There is nothing at this address. /api/v1/openapi.json lists what there is.",
+    ApiCode.NOT_FOUND: "There is nothing at this address. /api/v1/ lists them; none ends in a slash.",
     ApiCode.WRONG_METHOD: "This address does not take that method. See the Allow header.",
     ApiCode.TOO_LARGE: f"A request's body can have up to {limits.API_BODY_BYTES} bytes.",
     ApiCode.TOO_MANY_WAITS: "Too many requests are waiting at once.",
     ApiCode.SEALED: "Other tables are still playing these cards. The match opens when the round has ended.",
     ApiCode.UNAVAILABLE: "The site can't answer just now.",
     ApiCode.SERVER_FAULT: "The site has a fault, which is in its log.",
+    Code.STALE: "That does not fit the room as it is now, and changed nothing. It may have been done already. "
+    "Read the room again; a move must quote its `turn`.",
     Code.MALFORMED: "The request can't be read.",
     Code.TOO_FAST: "This account has made too many requests. Wait as long as Retry-After says.",
 }
@@ -104,7 +106,7 @@ class Failure(Exception):
         """Without the facts that are the engine's objects: the view holds those."""
         plain = {name: fact for name, fact in refusal.facts.items() if isinstance(fact, int | list)}
         seconds = limits.NEW_ROOMS.seconds_left if refusal.code == Code.TOO_MANY_TRIES else RETRY_SECONDS
-        return cls(refusal.code, words_for(refusal), seconds, **plain)
+        return cls(refusal.code, _WORDS.get(refusal.code) or words_for(refusal), seconds, **plain)
 
     @property
     def body(self) -> Mapping[str, Any]:

@@ -6,6 +6,7 @@ from queue import SimpleQueue
 from random import Random
 from threading import Thread
 from typing import Any, NoReturn
+from urllib.parse import urljoin
 
 from games import engine
 from games.bots.levels import Bot
@@ -78,7 +79,11 @@ class Player:
             room = self._client.get(path)
             while True:
                 if playing and (room["match"] != playing or room["status"] != "playing"):
-                    logger.info("Room %s: the match is over. It is at /matches/%s/", number, playing)
+                    logger.info(
+                        "Room %s: the match is over. It is at %s",
+                        number,
+                        urljoin(room["url"], f"/matches/{playing}/"),
+                    )
                 playing = room["match"] if room["status"] == "playing" else None
                 room = self._act(path, room, rng) or self._client.get(
                     path, after=room["revision"], wait=_TABLE_SECONDS
@@ -105,7 +110,7 @@ class Player:
         view, cheapest = engine.read_view(room["view"]), room["choices"][0]
         try:
             cards = [str(card) for card in self._choose(view, rng)]
-        except Exception as error:
+        except (Exception, SystemExit) as error:
             fault = f"failed:\n{traceback_of(error)}"
         else:
             try:

@@ -23,7 +23,12 @@ SHAPE_NAMES = {
     Shape.TONGZI: gettext_lazy("Tongzi"),
     Shape.XI: gettext_lazy("Xi"),
 }
-SUIT_NAMES = (gettext_lazy("diamonds"), gettext_lazy("clubs"), gettext_lazy("hearts"), gettext_lazy("spades"))
+SUIT_NAMES = (
+    gettext_lazy("diamonds"),
+    pgettext_lazy("suit", "clubs"),
+    gettext_lazy("hearts"),
+    gettext_lazy("spades"),
+)
 PLACE_NAMES = (gettext_lazy("1st out"), gettext_lazy("2nd out"), gettext_lazy("3rd out"))
 
 _JOKER_NAMES = {LITTLE_JOKER: gettext_lazy("Little joker"), BIG_JOKER: gettext_lazy("Big joker")}

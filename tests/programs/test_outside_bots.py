@@ -55,6 +55,9 @@ def test_two_outside_bots_and_a_person_finish_a_match_through_a_kill(own_site, t
         by("make-bot").click()
         secret = by("token").input_value()
         check(page)
+        page.reload()
+        expect(by("revoke")).to_have_count(1)
+        assert (by("token").count(), "已经有人用了" in page.content()) == (0, False)
         with (
             running_bot(folder_with(tmp_path, "mine", BOT), command, secret) as mine,
             running_bot(
@@ -88,12 +91,12 @@ def test_two_outside_bots_and_a_person_finish_a_match_through_a_kill(own_site, t
 def test_a_faulty_bot_plays_on_at_several_tables_and_stops_when_it_is_revoked(own_site, tmp_path):
     site, secret = own_site, own_site.backstage.bot_token("robo")
     folder = folder_with(
-        tmp_path, "bot", "def choose(view, rng):\n    return view.hand if view.to_beat else 1 / 0\n"
+        tmp_path, "bot", "def choose(view, rng):\n    return view.hand if view.to_beat else exit()\n"
     )
     numbers = [site.backstage.match_of_bot("robo", ["5S 6S 8D", "7D 9C"]) for _table in range(3)]
     with running_bot(folder, command_of_the_manual("bot", site.url), secret) as bot:
         wait_until(lambda: site.backstage.all_over(numbers))
         site.backstage.end_access("revoked", "robo")
         assert bot.running.wait(30) == 1
-    for words in ("ZeroDivisionError", "not_a_shape", "may have been revoked"):
+    for words in ("SystemExit", "not_a_shape", "may have been revoked"):
         assert words in bot.output()

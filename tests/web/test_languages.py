@@ -6,7 +6,9 @@ import sys
 
 import polib
 import pytest
+from django.utils import translation
 
+from games.web.wording import SUIT_NAMES
 from tests.support import programs
 
 CATALOGUE = "dtz_site/locale/zh_Hans/LC_MESSAGES/django"
@@ -81,3 +83,8 @@ def test_form_errors_are_in_chinese_too(db, client, address, fields):
     ]
     assert errors
     assert [error for error in errors if re.search(r"[a-z]+ [a-z]+ [a-z]+", error)] == []
+
+
+def test_the_suits_have_their_chinese_names():
+    with translation.override("zh-hans"):
+        assert list(map(str, SUIT_NAMES)) == ["方块", "梅花", "红桃", "黑桃"]

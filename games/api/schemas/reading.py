@@ -53,7 +53,7 @@ class Result(Answer):
 
 class Player(Occupant):
     result: Result | None
-    """Null until the match has been settled."""
+    """Null until the match has been settled, which is a moment after it ends."""
 
 
 class Match(Answer):
