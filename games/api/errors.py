@@ -78,8 +78,8 @@ _WORDS: dict[Code | ApiCode, str] = {
     ApiCode.SEALED: "Other tables are still playing these cards. The match opens when the round has ended.",
     ApiCode.UNAVAILABLE: "The site can't answer just now.",
     ApiCode.SERVER_FAULT: "The site has a fault, which is in its log.",
-    Code.STALE: "That does not fit the room as it is now, and changed nothing. It may have been done already. "
-    "Read the room again; a move must quote its `turn`.",
+    Code.STALE: "That does not fit the room as it is now, and changed nothing. "
+    "It may have been done already. Read the room again; a move must quote its `turn`.",
     Code.MALFORMED: "The request can't be read.",
     Code.TOO_FAST: "This account has made too many requests. Wait as long as Retry-After says.",
 }

@@ -28,8 +28,8 @@ such as one of `choices`, to `POST /rooms/{{number}}/move`. The next deal comes 
 A card is its rank and its suit's letter, such as `5D`, `10C`, `QH` or `2S`. The jokers are `LJ` and `BJ`.
 
 Every error is an `Error`. One with the status 429 or 503 has a `Retry-After` header, in seconds, \
-and can be sent again after that. Only `not_confirmed` leaves it unknown whether the request acted. Any other \
-error is final until something changes: `room_set_aside`, for one, waits for an admin.
+and can be sent again after that. Only `not_confirmed` leaves it unknown whether the request acted. \
+Any other error is final until something changes: `room_set_aside`, for one, waits for an admin.
 
 An account may make {limits.API_REQUESTS.most} requests in {limits.API_REQUESTS.seconds} s, have \
 {limits.API_WAITS_A_USER} waiting at once, sit in {limits.OPEN_ROOMS_A_USER} rooms, open \
