@@ -329,7 +329,13 @@ def test_a_duplicate_deal_leaves_the_site_by_no_route_until_its_round_ends(organ
         for model, pk in (("match", match.pk), ("room", fast.pk), ("competition", competition.pk))
     ]
     for name, ([(pattern, parameters)], *_rest) in get_resolver().reverse_dict.items():
-        if isinstance(name, str) and name not in ("logout", "delete_account", "practice", "rules"):
+        if isinstance(name, str) and name not in (
+            "logout",
+            "delete_account",
+            "practice",
+            "rules",
+            "rules_card",
+        ):
             for turn in (0, -1):
                 addresses.append("/" + pattern % {each: values.get(each, [1])[turn] for each in parameters})
 

@@ -5,9 +5,11 @@ import sys
 
 import django
 
-from games.engine import Rules, Shape, parse_cards, read_play
+from games.bots.mistakes import mistake_in
+from games.engine import Match, Rules, Shape, parse_cards, read_play
 
 RULES = Rules("four_decks", 2)
+VIEW = Match.new(RULES).deal([parse_cards("7S 7H"), parse_cards("8S")]).view(0)
 FACTS = {
     "most": 3,
     "seated": 3,
@@ -15,6 +17,7 @@ FACTS = {
     "names": ["3"],
     "shape": Shape.BOMB,
     "rules": RULES,
+    "mistake": mistake_in(VIEW, VIEW.hand[:1], VIEW.hand),
     "to_beat": read_play(RULES, parse_cards("7S")),
 }
 

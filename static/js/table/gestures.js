@@ -71,13 +71,16 @@ document.addEventListener("pointercancel", endStroke);
 hand.addEventListener("touchmove", (event) => stroke && event.preventDefault(), { passive: false });
 hand.addEventListener("contextmenu", (event) => event.preventDefault());
 
-document.getElementById("table").addEventListener("click", (event) => {
+function onClick(event) {
   if (event.detail && event.timeStamp - strokeEndedAt < 100) return;
   const card = event.target.closest("#hand .card");
   // Keyboards and screen readers click without a pointer.
   if (card) toggle(card);
   else if (event.target.closest("#clear") || event.target.matches("#table, .seat, .seat-play, .play")) clear();
-});
+}
+
+// The seats listen too, or a phone would move a tap on them to the score board beside it.
+for (const part of document.querySelectorAll("#table, .seat")) part.addEventListener("click", onClick);
 
 function neighbour(card, key) {
   const rows = cardRows();
