@@ -75,8 +75,20 @@ def restore(path: Path, header: dict[str, Any]) -> list[str]:
             models = apps.get_models(include_auto_created=True)
             for statement in connection.ops.sequence_reset_sql(no_style(), models):
                 cursor.execute(statement)
-        call_command("migrate", verbosity=0)
+        _migrate_to_the_present()
     return fitter.changes if fitter else []
+
+
+def _migrate_to_the_present() -> None:
+    def run_deferred_checks(*_progress: object) -> None:
+        """PostgreSQL won't alter a table whose rows an earlier migration changed, while their checks wait."""
+        if connection.vendor == "postgresql":
+            connection.check_constraints()
+
+    executor = MigrationExecutor(connection, run_deferred_checks)
+    executor.migrate(executor.loader.graph.leaf_nodes())
+    # Nothing is left to apply, but it makes the newer models' permissions.
+    call_command("migrate", verbosity=0)
 
 
 def _insert(model: Any, columns: list[str], rows: list[list[Any]]) -> None:
