@@ -16,9 +16,6 @@ from autobahn.websocket.compress import PerMessageDeflateOffer, PerMessageDeflat
 from daphne.http_protocol import HTTPFactory, WebRequest
 from twisted.internet import reactor
 
-from games.api.errors import ApiCode, Failure
-from games.api.middleware import is_for_programs
-
 MOST_BODY_BYTES = 3 * 1024 * 1024
 MOST_UNSENT_BYTES = 256 * 1024
 _MOST_FRAME_BYTES = 256 * 1024
@@ -37,16 +34,10 @@ class _BoundedRequest(WebRequest):
             super().handleContentChunk(data)
 
     def process(self) -> Any:
-        if self._received <= MOST_BODY_BYTES:
+        # The API has a lower limit of its own, so it refuses the part that was kept, in JSON.
+        if self._received <= MOST_BODY_BYTES or self.path.startswith(b"/api/v1/"):
             return super().process()
         self.request_start = time.time()
-        if is_for_programs(self.path.decode("latin-1")):
-            refusal = Failure(ApiCode.TOO_LARGE).response()
-            headers = [(b"Content-Type", b"application/json")]
-            self.handle_reply(
-                {"type": "http.response.start", "status": refusal.status_code, "headers": headers}
-            )
-            return self.handle_reply({"type": "http.response.body", "body": refusal.content})
         return self.basic_error(
             413, b"Too Large", "文件太大，最多 2 MB。The file is too large: at most 2 MB."
         )

@@ -74,3 +74,8 @@ def test_records_are_streamed(site):
     with connect(site.url, secret).stream("GET", "me/records") as response:
         assert "Content-Length" not in response.headers
         assert [json.loads(line)["key"] for line in response.iter_lines()] == keys
+
+
+def test_a_body_past_the_servers_own_limit_is_refused_in_json(site):
+    answer = connect(site.url, "none").post("rooms", content=b" " * 4_000_000)
+    assert (answer.status_code, answer.json()["code"]) == (413, "too_large")
