@@ -76,7 +76,7 @@ def test_a_running_site_makes_the_backup_that_it_missed_and_sets_a_damaged_one_a
 def test_a_nightly_backup_that_fails_is_logged_and_the_doctor_warns(tmp_path):
     environment, clock = site_environment(tmp_path), WallClock(tmp_path)
     clock.step(-3 * DAY)
-    with Site(tmp_path, **clock.setting):
+    with Site(tmp_path, is_first_start=True, **clock.setting):
         assert not (tmp_path / "backups").exists()
     (tmp_path / "backups").touch()
     with Site(tmp_path) as site:

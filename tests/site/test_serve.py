@@ -7,7 +7,7 @@ from tests.support.sockets import Client, fetch, play_to_the_end
 
 
 def test_a_match_goes_on_after_kill_9_and_ctrl_c_stops_cleanly(tmp_path):
-    with Site(tmp_path) as site:
+    with Site(tmp_path, is_first_start=True) as site:
         number, sessions = site.backstage.start_match(["甲", "乙"], ["5S 6S 9D", "7D 8D 8C"], max_deals=1)
         with Client(site.url, number, sessions[0]) as client:
             deadline = client.state["deadline"]

@@ -10,7 +10,9 @@ import sys
 import time
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import contextmanager, suppress
+from functools import cache
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from . import backstage
 
@@ -148,7 +150,7 @@ class Backstage:
 class Site(Process):
     """`dtz serve`."""
 
-    def __init__(self, data_dir, *options, dtz=SEEDED_DTZ, **settings):
+    def __init__(self, data_dir, *options, dtz=SEEDED_DTZ, is_first_start=False, **settings):
         self.port = free_port()
         self.url = f"http://127.0.0.1:{self.port}"
         command = [*dtz, "serve", "--port", str(self.port), *options]
@@ -156,8 +158,13 @@ class Site(Process):
             command, site_environment(data_dir, **settings), Path(data_dir) / "site.log", "Its data is in"
         )
         self.backstage = Backstage(self.environment)
+        self._database = Path(data_dir) / "dtz.sqlite3"
+        self._skips_migrating = not is_first_start and dtz is SEEDED_DTZ and "DATABASE_URL" not in settings
 
     def __enter__(self):
+        if self._skips_migrating and not self._database.exists():
+            self._database.touch(0o600)
+            self._database.write_bytes(_empty_database())
         return self.start()
 
     def __exit__(self, *exception):
@@ -170,3 +177,11 @@ def run_dtz(environment, *arguments):
     return subprocess.run(
         [*DTZ, *map(str, arguments)], env=environment, capture_output=True, text=True, timeout=120
     )
+
+
+@cache
+def _empty_database():
+    """Migrating is half of the time that a new site takes to start."""
+    with TemporaryDirectory() as folder:
+        run_dtz(site_environment(folder), "migrate").check_returncode()
+        return (Path(folder) / "dtz.sqlite3").read_bytes()
