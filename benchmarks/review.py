@@ -3,7 +3,7 @@
 import time
 from collections import Counter
 from collections.abc import Callable, Iterator
-from itertools import cycle, islice
+from concurrent.futures import ProcessPoolExecutor
 from random import Random
 from tempfile import TemporaryDirectory
 
@@ -15,7 +15,8 @@ from tests.support.site import Site
 
 from .report import print_table
 
-_MATCHES = 18
+# The review's thresholds were chosen on other seeds.
+_FIRST_MATCH, _MATCHES = 100, 18
 _GAMES = [Rules(mode, players) for mode in ("three_decks", "four_decks", "happy_xi") for players in (2, 4, 3)]
 _OF_A_KIND_A_MATCH = 2
 Decision = tuple[View, Cards]
@@ -106,15 +107,21 @@ def _is_called_a_mistake(decision: Decision, dice: Random) -> bool:
     return found is not None and not found.is_good
 
 
+def _trial(number: int) -> tuple[int, list[tuple[str, bool]]]:
+    """Of one match: its false alarms, and whether each planted blunder was found."""
+    dice = Random(f"review {number}")
+    decisions = decisions_of_hard(_GAMES[number % len(_GAMES)], dice)
+    alarms = sum(_is_called_a_mistake(decision, dice) for decision in decisions)
+    return alarms, [(kind, _is_called_a_mistake(each, dice)) for kind, each in planted_in(decisions, dice)]
+
+
 def run() -> None:
-    planted, found, alarms = Counter[str](), Counter[str](), 0
-    for number, rules in enumerate(islice(cycle(_GAMES), _MATCHES)):
-        dice = Random(f"review {number}")
-        decisions = decisions_of_hard(rules, dice)
-        alarms += sum(_is_called_a_mistake(decision, dice) for decision in decisions)
-        for kind, decision in planted_in(decisions, dice):
-            planted[kind] += 1
-            found[kind] += _is_called_a_mistake(decision, dice)
+    with ProcessPoolExecutor() as pool:
+        trials = list(pool.map(_trial, range(_FIRST_MATCH, _FIRST_MATCH + _MATCHES)))
+    alarms = sum(count for count, _blunders in trials)
+    blunders = [blunder for _alarms, some in trials for blunder in some]
+    planted = Counter(kind for kind, _is_found in blunders)
+    found = Counter(kind for kind, is_found in blunders if is_found)
     print_table(
         f"Blunders planted in {_MATCHES} matches of `hard`, which raised {alarms} false alarms untouched",
         ["Blunder", "Planted", "Found"],

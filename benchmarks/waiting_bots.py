@@ -3,12 +3,14 @@
 import asyncio
 import os
 from collections.abc import AsyncIterator, Callable
-from contextlib import AbstractContextManager, asynccontextmanager, suppress
+from contextlib import AbstractContextManager, asynccontextmanager, closing, suppress
 from pathlib import Path
 from statistics import median
 
 import httpx
 import psycopg
+
+from tests.support.site import Backstage
 
 from . import load, servers
 from .report import print_table
@@ -25,11 +27,11 @@ Program = tuple[str, str]
 
 def _programs(server: Server) -> list[Program]:
     """Half wait for an invitation, and half at a table where nobody moves."""
-    backstage = server.site.backstage
-    programs = [(backstage.bot_token(f"idle{at}"), "invitations") for at in range(_BOTS // 2)]
-    for at in range(_BOTS // 4):
-        number, secrets = backstage.bots_at_a_table(f"east{at}", f"west{at}", turn_seconds=0)
-        programs += [(secret, f"rooms/{number}") for secret in secrets]
+    with closing(Backstage(server.site.environment)) as backstage:
+        programs = [(backstage.bot_token(f"idle{at}"), "invitations") for at in range(_BOTS // 2)]
+        for at in range(_BOTS // 4):
+            number, secrets = backstage.bots_at_a_table(f"east{at}", f"west{at}", turn_seconds=0)
+            programs += [(secret, f"rooms/{number}") for secret in secrets]
     return programs
 
 
