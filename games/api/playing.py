@@ -74,7 +74,7 @@ def open_room(request: TokenRequest, body: schemas.NewRoom) -> Any:
     room = actions.open_room(request.auth.user, {**asdict(rules), **body.model_dump(exclude={"rules"})})
     if isinstance(room, Refusal):
         raise Failure.of(room)
-    return Status(201, _as_i_see_it(request, _arrive(request, room.pk)))
+    return Status(201, _as_i_see_it(request, _arrive(request, loading.current(room.pk))))
 
 
 @router.get("/rooms/{number}", response=_ROOM, summary="My view of a room, or wait for its next change")
@@ -90,10 +90,12 @@ def room(
 
     Asking, and waiting, is what shows the table that I am there. After 20 seconds of neither, I am away.
     """
-    token, table = request.auth, _arrive(request, _room_id(request, number))
+    token, table = request.auth, loading.current(_room_id(request, number))
     if wait and after == table.room.revision:
+        # Waiting notes who is present, for many requests at once.
         waiting.hold(response, waiting.Wait(token.pk, token.user_id, wait, table.room.pk, after))
-    return _as_i_see_it(request, table)
+        return _as_i_see_it(request, table)
+    return _as_i_see_it(request, _arrive(request, table))
 
 
 @router.post("/rooms/{number}/join", response=_ROOM, summary="Accept an invitation")
@@ -175,11 +177,11 @@ def _room_id(request: TokenRequest, number: str, otherwise: Code = Code.NO_SEAT)
     raise Failure(otherwise)
 
 
-def _arrive(request: TokenRequest, room_id: int) -> Table:
+def _arrive(request: TokenRequest, table: Table) -> Table:
     """Looking at a room does not accept its invitation."""
-    table, me = loading.current(room_id), request.auth.user_id
+    me = request.auth.user_id
     seat = table.seat_of(me)
-    return presence.arrive(room_id, me) if seat and not seat.awaited else table
+    return presence.arrive(table.room.pk, me) if seat and not seat.awaited else table
 
 
 def _perform(request: TokenRequest, room_id: int, command: actions.Command) -> None:
@@ -192,7 +194,7 @@ def _perform(request: TokenRequest, room_id: int, command: actions.Command) -> N
 
 def _act(request: TokenRequest, room_id: int, command: actions.Command) -> dict[str, Any]:
     _perform(request, room_id, command)
-    return _as_i_see_it(request, _arrive(request, room_id))
+    return _as_i_see_it(request, _arrive(request, loading.current(room_id)))
 
 
 def _as_i_see_it(request: TokenRequest, table: Table) -> dict[str, Any]:

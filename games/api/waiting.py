@@ -11,6 +11,7 @@ from collections import defaultdict
 from collections.abc import AsyncIterator, Awaitable
 from contextlib import asynccontextmanager, suppress
 from contextvars import Context
+from itertools import chain, repeat
 from typing import Any, NamedTuple
 
 from channels.layers import get_channel_layer
@@ -31,6 +32,8 @@ logger = logging.getLogger(__name__)
 
 # Well inside `absence.AWAY_AFTER`. A look keeps the seat present, and heals a lost push.
 _LOOK_EVERY_SECONDS = 5
+# The first finds a change that fell between the view's answer and the start of listening.
+_FIRST_LOOK_SECONDS = 0.25
 
 
 class Wait(NamedTuple):
@@ -71,15 +74,16 @@ async def wait(wanted: Wait) -> bool:
         raise Failure(ApiCode.UNAVAILABLE)
     until = time.monotonic() + wanted.seconds
     async with _listening(wanted) as woken:
-        # The first look is after listening has begun, so that no change can fall between the two.
-        while not (woken.is_set() or await _has_changed(wanted)):
+        for every in chain([_FIRST_LOOK_SECONDS], repeat(_LOOK_EVERY_SECONDS)):
             now = time.monotonic()
             # At the same moments as every other request, so that they share their queries.
-            pause = _LOOK_EVERY_SECONDS - now % _LOOK_EVERY_SECONDS
+            pause = every - now % every
             with suppress(TimeoutError):
                 await asyncio.wait_for(woken.wait(), min(pause, until - now))
             if now + pause >= until:
                 return woken.is_set()
+            if woken.is_set() or await _has_changed(wanted):
+                break
     return True
 
 
