@@ -35,7 +35,7 @@ PARTS = {
     "history": (history_pages.run, "pages at 10,000 and 100,000 matches"),
     "club": (club_pages.run, "a club's pages at 200 and 20,000 matches (5 min)"),
     "draws": (draws.run, "twelve rounds of 200 entrants (seconds)"),
-    "review": (review.run, "planted blunders that a review finds, and how soon it shows one (10 min)"),
+    "review": (review.run, "planted blunders that a review finds, and how soon it shows one (3 min)"),
     "taps": (taps.run, "the taps that a deal takes, with the page's help and without (6 min)"),
     "recovery": (recovery.run, "Chromium behind a network that goes silent"),
 }
