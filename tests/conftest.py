@@ -10,12 +10,23 @@ from tests.support.site import Site
 _SLOW_FOLDERS = {"site", "faults", "browser", "drill", "benchmarks", "simulation", "programs"}
 _LONG_FILES = {
     "test_a_full_hall.py",
+    "test_advice.py",
+    "test_against_brute_force.py",
+    "test_arena_outside.py",
+    "test_competitions.py",
     "test_contest.py",
+    "test_damage.py",
     "test_draw.py",
+    "test_endings.py",
     "test_fuzzing.py",
     "test_guards.py",
+    "test_judgement.py",
     "test_levels.py",
     "test_organising.py",
+    "test_review.py",
+    "test_self_play.py",
+    "test_simulator.py",
+    "test_training.py",
 }
 
 
