@@ -1,5 +1,6 @@
 import pytest
 from django.core.cache import cache
+from django.db import connection, transaction
 
 from games.table.store import loading
 from games.web.pages.rooms import lobby
@@ -28,6 +29,7 @@ _LONG_FILES = {
     "test_simulator.py",
     "test_training.py",
 }
+_FILLED_BY_MIGRATING = {"auth_permission", "django_content_type"}
 
 
 def pytest_addoption(parser):
@@ -67,6 +69,18 @@ def seed(request, set_seed):
     own = f"{request.config.getoption('seed')}/{request.node.nodeid}"
     set_seed(own)
     return own
+
+
+@pytest.fixture
+def transactional_db(django_db_setup, django_db_blocker):
+    """pytest-django's own truncates every table and makes the permissions again, which outlasts most tests."""
+    with django_db_blocker.unblock():
+        yield
+        tables = set(connection.introspection.django_table_names()) - _FILLED_BY_MIGRATING
+        with transaction.atomic(), connection.cursor() as cursor:
+            for table in tables:
+                cursor.execute(f"DELETE FROM {table}")
+        connection.close()
 
 
 @pytest.fixture
