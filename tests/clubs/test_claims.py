@@ -1,12 +1,15 @@
 """A member whose browser has lost its cookie gets her name back."""
 
+import html
+import re
+
 import pytest
 from django.test import Client
 from django.urls import reverse
 
 from accounts.guests import create_guest, recovery_path
 from accounts.models import User
-from games.clubs import membership
+from games.clubs import attention, claims, membership
 from games.models import Member, NameClaim
 from tests.support.scenes import client_of, club_match, found_club, later, table_of, tap
 
@@ -127,6 +130,19 @@ def test_her_old_phone_is_told_until_she_answers(family):
     family.old_phone.post("/clubs/other-phone/", {"claim": NameClaim.objects.get().pk})
     assert "Was that you?" not in family.old_phone.get("/").text
     assert family.who_is(new_phone) == family.granny
+
+
+def test_her_open_page_is_told_of_a_confirmation_that_comes_during_a_poll(family, monkeypatch):
+    def poll_from(page):
+        return family.old_phone.get(html.unescape(re.search(r'id="poll-\d+" hx-get="(.+?)"', page.text)[1]))
+
+    page = family.old_phone.get(family.link)
+    family.ask(Client())
+    steward, claim = membership.stewards(family.club).get(), NameClaim.objects.get()
+    with monkeypatch.context() as meanwhile:
+        meanwhile.setattr(attention, "note_here", lambda _member: claims.answer(steward, claim.pk, True))
+        page = poll_from(page)
+    assert poll_from(page).get("HX-Refresh") == "true"
 
 
 def test_her_old_phone_can_shut_the_other_out_and_the_other_can_not(family):

@@ -70,18 +70,20 @@ def club_page(request: HtmxRequest, visit: Visit) -> HttpResponse:
         and logged_in_user(request).is_guest
         and membership.stewards(visit.club).count() == 1,
     }
-    return render(request, "clubs/club.html", context | _drawn(request, visit, *_look(visit)))
+    return render(request, "clubs/club.html", context | _drawn(request, visit, _told(request), *_look(visit)))
 
 
 @require_GET
 @club_view(Open.TO_MEMBERS)
 def live(request: HttpRequest, visit: Visit) -> HttpResponse:
-    if request.GET.get("told") != _told(request):
+    # Counted once: a claim confirmed while this is drawn must not pass for told.
+    told = _told(request)
+    if request.GET.get("told") != told:
         return HttpResponseClientRefresh()
     rooms, here = _look(visit)
     if request.GET.get("seen") == _version(visit, rooms, here):
         return HttpResponse(status=204)
-    return render(request, "clubs/live.html", _drawn(request, visit, rooms, here))
+    return render(request, "clubs/live.html", _drawn(request, visit, told, rooms, here))
 
 
 @require_POST
@@ -136,7 +138,9 @@ def _version(visit: Visit, rooms: list[Room], here: list[Member]) -> str:
     return str(zlib.crc32(repr(shown).encode()))
 
 
-def _drawn(request: HttpRequest, visit: Visit, rooms: list[Room], here: list[Member]) -> dict[str, Any]:
+def _drawn(
+    request: HttpRequest, visit: Visit, told: str, rooms: list[Room], here: list[Member]
+) -> dict[str, Any]:
     club, me = visit.club, visit.me
     listed = [_listed(room, me) for room in rooms]
     query = {name: request.GET[name] for name in ("period", "on") if name in request.GET}
@@ -145,7 +149,7 @@ def _drawn(request: HttpRequest, visit: Visit, rooms: list[Room], here: list[Mem
         "club": club,
         "me": me,
         "version": version,
-        "poll_query": urlencode({**query, "seen": version, "told": _told(request)}),
+        "poll_query": urlencode({**query, "seen": version, "told": told}),
         "poll_seconds": min(_SLOWEST_POLL_SECONDS, max(2, len(here) // _POLLS_A_SECOND)),
         "here": here,
         "offers": [_offer(rule_set, rooms, me) for rule_set in rule_sets.in_use(club)],
