@@ -73,7 +73,7 @@ def seed(request, set_seed):
 
 @pytest.fixture
 def transactional_db(django_db_setup, django_db_blocker):
-    """pytest-django's own truncates every table and makes the permissions again, which outlasts most tests."""
+    """pytest-django's own makes the permissions again after each test, which outlasts most tests."""
     with django_db_blocker.unblock():
         yield
         tables = set(connection.introspection.django_table_names()) - _FILLED_BY_MIGRATING

@@ -10,10 +10,10 @@ from tests.support import services
 DATABASE_TESTS = ("accounts", "api", "clubs", "competitions", "history", "ratings", "rooms", "table", "web")
 
 
-@pytest.mark.timeout(600)
+@pytest.mark.timeout(900)
 def test_the_database_tests_pass_on_postgresql_too(request):
     with services.started(services.Postgres) as postgres:
-        # Durability is not what these tests are about, and emptying the tables after each is slow with it.
+        # Durability is not what these tests are about, and their many commits are slow with it.
         with psycopg.connect(postgres.url, autocommit=True) as connection:
             connection.execute("ALTER SYSTEM SET fsync = off")
             connection.execute("SELECT pg_reload_conf()")

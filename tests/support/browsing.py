@@ -23,7 +23,8 @@ expect.set_options(timeout=20_000)
 
 @contextmanager
 def chromium():
-    path = programs.find("chromium", "chromium-browser", "google-chrome")
+    # The shell draws no window around each page, which spares a third of the CPU.
+    path = programs.find("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=path, args=_FLAGS)
         yield browser
