@@ -123,6 +123,8 @@ def test_a_hint_can_advise_a_pass_and_says_why(site, seated):
 
 # As iOS sends them, and within one task or frame of the change, however slow the machine.
 TAP_TWICE = """async ([first, changed]) => {
+  // It may itself have just come up where the last tap was.
+  while (document.querySelector(first).ariaDisabled) await new Promise(requestAnimationFrame);
   const box = document.querySelector(first).getBoundingClientRect();
   const at = {clientX: box.left + box.width / 2, clientY: box.top + box.height / 2};
   const tap = () => document.elementFromPoint(at.clientX, at.clientY)
