@@ -28,6 +28,14 @@ _POLLS_A_SECOND = 12
 _SLOWEST_POLL_SECONDS = attention.HERE_FOR.seconds // 2
 
 
+class Look(NamedTuple):
+    """The club as one request finds it."""
+
+    rooms: list[Room]
+    here: list[Member]
+    version: str
+
+
 class Offer(NamedTuple):
     """A rule set's button."""
 
@@ -70,7 +78,7 @@ def club_page(request: HtmxRequest, visit: Visit) -> HttpResponse:
         and logged_in_user(request).is_guest
         and membership.stewards(visit.club).count() == 1,
     }
-    return render(request, "clubs/club.html", context | _drawn(request, visit, _told(request), *_look(visit)))
+    return render(request, "clubs/club.html", context | _drawn(request, visit, _told(request), _look(visit)))
 
 
 @require_GET
@@ -80,10 +88,10 @@ def live(request: HttpRequest, visit: Visit) -> HttpResponse:
     told = _told(request)
     if request.GET.get("told") != told:
         return HttpResponseClientRefresh()
-    rooms, here = _look(visit)
-    if request.GET.get("seen") == _version(visit, rooms, here):
+    look = _look(visit)
+    if request.GET.get("seen") == look.version:
         return HttpResponse(status=204)
-    return render(request, "clubs/live.html", _drawn(request, visit, told, rooms, here))
+    return render(request, "clubs/live.html", _drawn(request, visit, told, look))
 
 
 @require_POST
@@ -111,10 +119,11 @@ def _play_again(request: HttpRequest, visit: Visit, table: Table) -> HttpRespons
     return redirect(tables.play_again(logged_in_user(request), table))
 
 
-def _look(visit: Visit) -> tuple[list[Room], list[Member]]:
+def _look(visit: Visit) -> Look:
     attention.note_here(visit.me)
     rooms = tables.open_tables(visit.club.pk)
-    return rooms, attention.members_here(visit.club, rooms)
+    here = attention.members_here(visit.club, rooms)
+    return Look(rooms, here, _version(visit, rooms, here))
 
 
 def _told(request: HttpRequest) -> str:
@@ -138,13 +147,11 @@ def _version(visit: Visit, rooms: list[Room], here: list[Member]) -> str:
     return str(zlib.crc32(repr(shown).encode()))
 
 
-def _drawn(
-    request: HttpRequest, visit: Visit, told: str, rooms: list[Room], here: list[Member]
-) -> dict[str, Any]:
+def _drawn(request: HttpRequest, visit: Visit, told: str, look: Look) -> dict[str, Any]:
     club, me = visit.club, visit.me
+    rooms, here, version = look
     listed = [_listed(room, me) for room in rooms]
     query = {name: request.GET[name] for name in ("period", "on") if name in request.GET}
-    version = _version(visit, rooms, here)
     return {
         "club": club,
         "me": me,
