@@ -26,7 +26,7 @@ def test_a_bot_plays_legally_and_repeatably_to_the_end_of_a_deal(level, rules):
             # `hard` is slow, so in a full deal it takes one turn in four.
             mover = "normal" if level == "hard" and hands is full and seed > 0.25 else level
             cards = choose(mover, view, Random(seed))
-            if seed < 0.1:
+            if seed < 0.2:
                 assert choose(mover, view, Random(seed)) == cards
             match = match.play(view.seat, cards)
         assert match.sheet().score.finish_order
