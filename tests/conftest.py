@@ -1,3 +1,5 @@
+import signal
+
 import pytest
 from django.core.cache import cache
 from django.db import connection, transaction
@@ -35,6 +37,11 @@ _FILLED_BY_MIGRATING = {"auth_permission", "django_content_type"}
 def pytest_addoption(parser):
     parser.addoption("--seed", default="1", help="what every shuffle and draw follows from (default: 1)")
     parser.addoption("--quick", action="store_true", help="leave out servers, browsers and the longest files")
+
+
+def pytest_configure():
+    """A script's background job ignores Ctrl-C, and so would the commands that tests send it to."""
+    signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 def pytest_ignore_collect(collection_path, config):
