@@ -1,50 +1,64 @@
-"""Playing the policy against itself and the league, and judging how each move turned out."""
+"""Playing the policy against itself and the league, while the critic judges the moves that it considers."""
 
 from typing import NamedTuple
 
 import numpy as np
 
-from games.bots.learned.critic import POINTS_A_UNIT, open_cards, prospects
+from games.bots.learned.critic import POINTS_A_UNIT, expected_standing, open_cards
 from games.bots.learned.features import features_of
 from games.bots.learned.holdings import Array
-from games.bots.learned.network import Model, best_of, starts_of
-from games.bots.learned.options import options_of
+from games.bots.learned.network import Model, starts_of
+from games.bots.learned.options import Options, options_of
 from games.bots.learned.simulator import Simulator
 
 from .dealing import Dealer
 from .league import League
+from .shortlist import Shortlist, shortlist_of
 
-# Options this unlikely have next to no gradient, and leaving them out makes learning several times faster.
-_NEGLIGIBLE = 0.003
+_SURPRISE_SHARE = 0.3
+"""What follows a move corrects the critic's bias but is noisy, so the policy hears only a part of it."""
+_NEVER = -1000
 
 
 class Decisions(NamedTuple):
-    """The deals in which the policy was in doubt, with the options that it took seriously."""
+    """The deals in which the policy had a choice, with the moves that were judged."""
 
-    rows: Array
+    deals: Array
     context: Array
     choices: Array
     row: Array
+    weight: Array
+    worth: Array
+    """To the mover, in the critic's units."""
     chosen: Array
-    log_chance: Array
 
 
 class Step(NamedTuple):
     """One move in every deal."""
 
     decisions: Decisions
+    surprise: Array
+    """By decision: how much better its move turned out than the critic had judged."""
     open_cards: Array
     """The critic's input."""
     returns: Array
     """By chair: the critic's target."""
-    advantage: Array
 
 
-def log_chances(scores: Array, row: Array) -> Array:
-    starts = starts_of(row)
-    shifted = scores - np.maximum.reduceat(scores, starts)[row]
-    logs: Array = np.maximum(shifted - np.log(np.add.reduceat(np.exp(shifted), starts))[row], -30)
-    return logs
+class _Turn(NamedTuple):
+    """A step, before what follows is known. Standings are by deal and seat, in the critic's units."""
+
+    decisions: Decisions
+    open_cards: Array
+    seats: Array
+    standing: Array
+    expected: Array
+    """The final standing, over the moves that the policy might make."""
+    judged: Array
+    """The final standing, after the move that was made."""
+    typicality: Array
+    """Below 1 for a move that was played more often than the policy itself would play it."""
+    goes_on: Array
 
 
 class SelfPlay:
@@ -57,57 +71,66 @@ class SelfPlay:
         self.deals = 0
 
     def gather(self, steps: int, trace: float) -> list[Step]:
-        """`trace` is the λ of generalised advantage estimation."""
-        simulator, history = self.simulator, []
+        """The returns are those of Retrace (Munos and others, 2016), and `trace` is its λ."""
         self.league.rotate()
-        for _ in range(steps):
-            seen, seats = open_cards(simulator), simulator.seats()
-            value, before = prospects(self._model.critic, simulator, seen), simulator.standing()
-            decisions = self._move()
-            reward = (simulator.standing() - before) / POINTS_A_UNIT
-            history.append((decisions, seen, seats, value, reward, ~simulator.ended[:, None]))
-            self.deals += int(simulator.ended.sum())
-            self._refill()
-
-        gathered = []
-        ahead = prospects(self._model.critic, simulator, open_cards(simulator))
-        for decisions, seen, seats, value, reward, goes_on in reversed(history):
-            returns = reward + goes_on * ahead
-            ahead = trace * returns + (1 - trace) * value
-            chairs = simulator.rows[:, None], seats
-            advantage = (returns - value)[chairs][decisions.rows, 0]
-            gathered.append(
-                Step(decisions, seen, returns[chairs].astype(np.float32), advantage.astype(np.float32))
-            )
+        turns = [self._turn() for _ in range(steps)]
+        gathered, outcome = [], turns[-1].judged
+        for turn in reversed(turns):
+            surprise = turn.goes_on[:, None] * (outcome - turn.judged)
+            outcome = turn.expected + trace * turn.typicality[:, None] * surprise
+            chairs = self.simulator.rows[:, None], turn.seats
+            movers = _SURPRISE_SHARE * surprise[chairs][turn.decisions.deals, 0]
+            returns = (outcome - turn.standing)[chairs].astype(np.float32)
+            gathered.append(Step(turn.decisions, movers, turn.open_cards, returns))
         return gathered
 
     def skip(self, steps: int) -> None:
         """Play on, and learn nothing."""
         for _ in range(steps):
-            self._move()
-            self._refill()
+            _context, _choices, options, short = self._consider()
+            self._play(options.at(short.chosen))
+
+    def _turn(self) -> _Turn:
+        simulator = self.simulator
+        seen, seats, standing = open_cards(simulator), simulator.seats(), simulator.standing() / POINTS_A_UNIT
+        context, choices, options, short = self._consider()
+        after = simulator.copy_of(short.row)
+        after.play(options._replace(row=after.rows))
+        after.pass_where_outgunned()
+        worths = expected_standing(self._model.critic, after) / POINTS_A_UNIT
+        decisions = _decisions(context, choices, short, worths[after.rows, seats[short.row, 0]])
+        expected = np.add.reduceat(short.chance[:, None] * worths, starts_of(short.row))
+        typicality = np.minimum(short.chance / short.weight, 1)[short.chosen]
+        self._play(options.at(short.chosen))
+        goes_on = ~after.ended[short.chosen]
+        return _Turn(decisions, seen, seats, standing, expected, worths[short.chosen], typicality, goes_on)
+
+    def _consider(self) -> tuple[Array, Array, Options, Shortlist]:
+        """The features of every deal, and those of the listed options. The league lists only its move."""
+        positions = self.simulator.positions()
+        options = options_of(positions)
+        context, choices = features_of(positions, options)
+        scores = self._model.scores(context, choices, options.row)
+        if len(theirs := np.flatnonzero(self.league.to_move(self.simulator)[options.row])):
+            picks = self.league.picks(positions.hand, context, choices[theirs], options.at(theirs))
+            scores[theirs] = _NEVER
+            scores[theirs[picks]] = 0
+        short = shortlist_of(scores, options.row, self._rng)
+        return context, choices[short.listed], options.at(short.listed), short
+
+    def _play(self, moves: Options) -> None:
+        self.simulator.play(moves)
+        self.simulator.pass_where_outgunned()
+        self.deals += int(self.simulator.ended.sum())
+        self._refill()
 
     def _refill(self) -> None:
         self.league.seat(np.flatnonzero(self.simulator.ended))
         self._dealer.refill(self.simulator)
 
-    def _move(self) -> Decisions:
-        positions = self.simulator.positions()
-        options = options_of(positions)
-        context, choices = features_of(positions, options)
-        scores = self._model.scores(context, choices, options.row)
-        leagues_turn = self.league.to_move(self.simulator)
-        theirs = np.flatnonzero(leagues_turn[options.row])
-        scores[theirs] = self.league.scores(positions.hand, context, choices[theirs], options.at(theirs))
-        chosen = best_of(scores + self._rng.gumbel(size=len(scores)), options.row)
-        self.simulator.play(options.at(chosen))
-        self.simulator.pass_where_outgunned()
 
-        serious = log_chances(scores, options.row) > np.log(_NEGLIGIBLE)
-        serious[chosen] = True
-        in_doubt = (np.bincount(options.row[serious]) > 1) & ~leagues_turn
-        kept = np.flatnonzero(serious & in_doubt[options.row])
-        row = (in_doubt.cumsum() - 1)[options.row[kept]]
-        picks = np.searchsorted(kept, chosen[in_doubt])
-        log_chance = log_chances(scores[kept], row)[picks]
-        return Decisions(np.flatnonzero(in_doubt), context[in_doubt], choices[kept], row, picks, log_chance)
+def _decisions(context: Array, choices: Array, short: Shortlist, worth: Array) -> Decisions:
+    has_choice = np.bincount(short.row) > 1
+    deals, kept = np.flatnonzero(has_choice), np.flatnonzero(has_choice[short.row])
+    row, chosen = np.searchsorted(deals, short.row[kept]), np.searchsorted(kept, short.chosen[deals])
+    return Decisions(deals, context[deals], choices[kept], row, short.weight[kept], worth[kept], chosen)

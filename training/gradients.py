@@ -1,4 +1,4 @@
-"""Back-propagation and the Adam optimiser for stacks of dense layers."""
+"""New stacks of dense layers, and back-propagation through them."""
 
 from itertools import pairwise
 
@@ -6,8 +6,6 @@ import numpy as np
 
 from games.bots.learned.holdings import Array
 from games.bots.learned.network import Layers
-
-_MOMENTUM, _MEMORY = 0.9, 0.995
 
 
 def new_layers(widths: list[int], rng: np.random.Generator, last_scale: float) -> Layers:
@@ -30,23 +28,3 @@ def backward(layers: Layers, outputs: list[Array], slope: Array) -> tuple[Layers
             slope = np.dot(slope, layers[depth][:-1].T)
             slope *= outputs[depth] > 0
     return gradients, slope
-
-
-class Adam:
-    def __init__(self, layers: Layers) -> None:
-        self._layers = layers
-        self._means = [np.zeros_like(layer) for layer in layers]
-        self._squares = [np.zeros_like(layer) for layer in layers]
-        self._steps = 0
-
-    def descend(self, gradients: Layers, rate: float) -> None:
-        self._steps += 1
-        rate *= (1 - _MEMORY**self._steps) ** 0.5 * min(1, self._steps / 100)
-        for layer, gradient, mean, square in zip(
-            self._layers, gradients, self._means, self._squares, strict=True
-        ):
-            # The tiny term keeps idle weights' averages out of the denormal range, where arithmetic crawls.
-            gradient += 1e-15
-            mean += (1 - _MOMENTUM) * (gradient - mean)
-            square += (1 - _MEMORY) * (gradient * gradient - square)
-            layer -= rate * mean / (np.sqrt(square) + 1e-8)

@@ -17,7 +17,8 @@ from games.engine import Match
 
 from .dealing import Dealer
 from .experience import SelfPlay
-from .gradients import Adam, backward, new_layers
+from .gradients import backward, new_layers
+from .optimiser import Optimiser
 
 _STYLES = [bot for bot in LEVELS + SPARRING if bot not in ("easy", "hard", "instinct")]
 _TABLES, _MOVES_APART = 512, 3
@@ -40,7 +41,7 @@ def main(argv: list[str] | None = None) -> None:
     lessons = Lessons(*map(np.concatenate, zip(*parts, strict=True)))
     widths = [lessons.clues.shape[1], 96, 48, guessing.SHARES]
     guesser = load_stacks(args.resume)["guesser"] if args.resume else new_layers(widths, rng, 0.05)
-    optimiser, batches = Adam(guesser), max(1, len(lessons.share) // _BATCH)
+    optimiser, batches = Optimiser(guesser), max(1, len(lessons.share) // _BATCH)
     for done in range(args.passes):
         losses = []
         for number, rows in enumerate(np.array_split(rng.permutation(len(lessons.share)), batches)):

@@ -5,7 +5,7 @@ from copy import deepcopy
 import numpy as np
 
 from games.bots.learned.holdings import TOTAL, Array, Kind
-from games.bots.learned.network import Model
+from games.bots.learned.network import Model, best_of
 from games.bots.learned.options import Options
 from games.bots.learned.simulator import Simulator
 
@@ -45,10 +45,10 @@ class League:
         turns: Array = self._visits & ~is_side_0
         return turns
 
-    def scores(self, hands: Array, context: Array, choices: Array, options: Options) -> Array:
+    def picks(self, hands: Array, context: Array, choices: Array, options: Options) -> Array:
         """`hands` and `context` have a row for every deal; `choices` and `options` are the league's only."""
         deals, row = np.unique(options.row, return_inverse=True)
         shed = (TOTAL[hands[options.row]] - TOTAL[options.left]).sum(1)
         traits = np.stack([options.play.strength > 0, options.play.kind == Kind.PASS, shed], axis=1)
-        liking: Array = (traits * self._habits[options.row]).sum(1)
-        return liking + self._playing.scores(context[deals], choices, row)
+        liking = (traits * self._habits[options.row]).sum(1) + self._rng.gumbel(size=len(row))
+        return best_of(liking + self._playing.scores(context[deals], choices, row), row)

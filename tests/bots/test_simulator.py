@@ -6,12 +6,13 @@ import numpy as np
 import pytest
 
 from games.bots.hard import shipped_guesser
+from games.bots.learned.critic import open_cards
 from games.bots.learned.guessing import guess_hands
 from games.bots.learned.holdings import CODES, STACKS, TOTAL, cards_of
 from games.bots.learned.options import options_of
-from games.bots.learned.positions import NEXT, chairs_of, position_of
+from games.bots.learned.positions import NEXT, chairs_of, plays_of, position_of
 from games.bots.learned.simulator import Simulator
-from games.engine import Match, playable, read_play
+from games.engine import Match, parse_cards, playable, read_play
 from tests.bots.positions import positions, view_after
 from tests.engine.tables import STANDARD_RULES, VARIED_RULES, rules_id, shuffled_hands
 
@@ -38,16 +39,34 @@ def test_the_simulator_follows_the_engine_move_for_move(rules):
         options = options_of(position)
         moves = [cards_of((position.hand[0] - left) % CODES) for left in options.left]
         assert any(moves) == any(playable(rules, view.hand, view.to_beat))
-        for cards in filter(None, moves):
-            read_play(rules, cards, view.to_beat)
+        read = [read_play(rules, cards, view.to_beat) if cards else None for cards in moves]
+        assert np.array_equal(plays_of(rules, read), options.play)
         pick = rng.randrange(len(moves))
         match = match.play(view.seat, moves[pick])
+        copies = simulator.copy_of(np.array([0, 0]))
+        copies.play(options.at(np.array([0, pick]))._replace(row=copies.rows))
         simulator.play(options.at(np.array([pick])))
+        assert np.array_equal(open_cards(copies)[1], open_cards(simulator)[0])
+        assert np.array_equal(copies.standing()[1], simulator.standing()[0])
 
     assert simulator.ended[0]
     for column in ("score", "bonus"):
         by_seat = getattr(simulator, column)[0, : rules.players]
         assert by_seat.reshape(-1, rules.sides).sum(0).tolist() == match.report()[column]
+
+
+@pytest.mark.parametrize(
+    ("hand", "kept"),
+    [
+        ("5S 5H 5D 9S 9H 9D 10S 10H 10D 2S 2H", "2H 2S"),
+        ("7S 7H 7D KS KH KD 6S 8S", "6S 8S KS"),
+        ("9S 9H 9D 10S 10H 10D 6S 6H 6D 6C AS AS AS", "AS AS AS"),
+        ("9S 9H 9D 10S 10H 10D 6S 7S 8S AS AH", "AH AS"),
+    ],
+)
+def test_kickers_may_come_from_triples_and_bombs_and_may_leave_a_pair_whole(hand, kept):
+    options = options_of(position_of(view_after([hand, "8C"])))
+    assert sorted(parse_cards(kept)) in [sorted(cards_of(left)) for left in options.left]
 
 
 def test_a_guesser_that_has_learned_nothing_shuffles_fairly():

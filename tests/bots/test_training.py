@@ -6,11 +6,13 @@ import numpy as np
 import pytest
 
 from games.bots.learned.guessing import SHIPPED_GUESSER
-from games.bots.learned.network import SHIPPED, Model, load_stacks
+from games.bots.learned.network import SHIPPED, Model, activations, load_stacks
 from training import guesser
 from training.__main__ import main
-from training.experience import Decisions, log_chances
+from training.experience import Decisions, SelfPlay
 from training.gradients import new_layers
+from training.optimiser import Optimiser
+from training.shortlist import shortlist_of
 from training.updates import policy_gradients
 
 
@@ -19,23 +21,50 @@ def test_the_policy_s_gradients_match_finite_differences():
     stacks = new_layers([5, 6, 4], rng, 1), new_layers([3, 4, 4, 1], rng, 1)
     policy = Model(*([layer + rng.normal(0, 0.1, layer.shape) for layer in stack] for stack in stacks), [])
     context, choices = rng.normal(size=(2, 5)), rng.normal(size=(5, 3))
-    row, chosen, advantage = np.array([0, 0, 1, 1, 1]), np.array([1, 2]), np.array([0.7, -0.4])
-
-    def logs():
-        return log_chances(policy.scores(context, choices, row), row)
+    row, chosen, surprise = np.array([0, 0, 1, 1, 1]), np.array([1, 2]), np.array([0.7, -0.4])
+    weight, worth = np.array([0.2, 0.8, 0.5, 0.3, 0.2]), rng.normal(size=5)
 
     def loss():
-        gain = advantage @ np.exp(logs()[chosen] - made.log_chance)
-        return (curiosity * np.exp(logs()) @ logs() - gain) / 2
+        excess = curiosity * policy.scores(context, choices, row) - worth
+        excess -= np.bincount(row, weight * excess)[row]
+        return (weight @ excess**2 / 2 - surprise @ excess[chosen]) / curiosity / 2
 
-    made = Decisions(np.arange(2), context, choices, row, chosen, logs()[chosen])
-    gradients, _ = policy_gradients(policy, made, advantage, curiosity)
+    made = Decisions(np.arange(2), context, choices, row, weight, worth, chosen)
+    gradients = policy_gradients(policy, made, surprise, curiosity)
     for layer, gradient in zip(policy.context + policy.choice, gradients, strict=True):
         for index in np.ndindex(layer.shape):
             before = loss()
             layer[index] += 1e-7
             assert (loss() - before) / 1e-7 == pytest.approx(gradient[index], abs=1e-4)
             layer[index] -= 1e-7
+
+
+def test_the_optimiser_solves_a_problem_whose_inputs_are_nearly_alike():
+    rng = np.random.default_rng(0)
+    inputs = (rng.normal(size=(200, 1)) + 0.05 * rng.normal(size=(200, 6))).astype(np.float32)
+    truth, layer = rng.normal(size=(6, 3)).astype(np.float32), np.zeros((6, 3), np.float32)
+    optimiser = Optimiser([layer])
+    for rate in np.linspace(0.05, 0, 400).tolist():
+        optimiser.descend([inputs.T @ inputs @ (layer - truth)], rate)
+    assert layer == pytest.approx(truth, abs=0.02)
+
+
+def test_an_unlikely_move_is_listed_now_and_then_and_a_hopeless_one_never():
+    scores, row = np.tile([0.0, -1, -7, -60], 2000), np.arange(2000).repeat(4)
+    short = shortlist_of(scores, row, np.random.default_rng(0))
+    best, second, unlikely, hopeless = np.bincount(short.listed % 4, minlength=4)
+    assert (best, second, hopeless) == (2000, 2000, 0)
+    assert 200 < unlikely < 500
+    assert np.bincount(short.row, short.weight) == pytest.approx(1)
+    assert short.row[short.chosen].tolist() == list(range(2000))
+
+
+def test_the_shipped_critic_foresees_its_own_returns():
+    model = Model.load(SHIPPED)
+    steps = SelfPlay(model, 32, 0).gather(40, 0.7)
+    returns = np.concatenate([step.returns[:, 0] for step in steps])
+    foreseen = activations(model.critic, np.concatenate([step.open_cards for step in steps]))[-1][:, 0]
+    assert np.mean((returns - foreseen) ** 2) < 0.2 * returns.var()
 
 
 def test_training_makes_a_model_of_the_shipped_form_and_can_resume(tmp_path):

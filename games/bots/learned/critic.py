@@ -7,11 +7,28 @@ import numpy as np
 
 from .features import house_features, public_features, side_by_side
 from .hand_features import hand_features
-from .holdings import Array
+from .holdings import LOOSE, RANK_BITS, RANK_COUNT, RANK_INDEX, TOTAL, Array
 from .network import Layers, activations
+from .positions import Plays
 from .simulator import SEATS, Simulator
 
 POINTS_A_UNIT = 100
+"""The critic tells by how many units each chair's standing will rise."""
+
+_WIDTHS = np.array([99, 1, 2, 2, 3, 3, 99, 99, 99, 99])
+"""By kind. No rank is wide enough to follow a pass, or a bomb or better."""
+
+
+def _tops_of_runs() -> Array:
+    """By length and bit mask of ranks: the highest rank that ends such a run; 0 with none."""
+    held = (np.arange(1 << RANK_COUNT)[:, None] & RANK_BITS) > 0
+    ends = [held, held]
+    while len(ends) <= RANK_COUNT:
+        ends.append(held & np.pad(ends[-1][:, :-1], ((0, 0), (1, 0))))
+    return np.array([(end * RANK_INDEX).max(1) for end in ends], np.int8)
+
+
+_TOP_OF_RUN = _tops_of_runs()
 
 
 def open_cards(simulator: Simulator) -> Array:
@@ -25,13 +42,22 @@ def open_cards(simulator: Simulator) -> Array:
         strength > simulator.to_beat.strength[:, None],
         strength[:, :, None] > strength[:, None, :],
         house_features(positions),
+        _answers(hands.reshape(len(rows), 4, -1), positions.to_beat),
     )
 
 
-def prospects(critic: Layers, simulator: Simulator, seen: Array) -> Array:
-    """By seat: how much its standing is expected to rise, in units. `seen` is from `open_cards`."""
-    values = np.zeros((len(seen), SEATS))
-    values[simulator.rows[:, None], simulator.seats()] = activations(critic, seen)[-1]
-    values[:, -1] = 0
-    values[simulator.ended] = 0
-    return values
+def _answers(hands: Array, to_beat: Plays) -> Array:
+    """By position and chair: whether it can follow in kind with whole ranks, with loose cards, and at all."""
+    loose, width = LOOSE[hands], _WIDTHS[to_beat.kind, None, None]
+    masks = np.stack([loose == width, loose >= width, TOTAL[hands] >= width], axis=2) @ RANK_BITS
+    answers: Array = _TOP_OF_RUN[to_beat.length[:, None, None], masks] > to_beat.rank[:, None, None]
+    return answers
+
+
+def expected_standing(critic: Layers, simulator: Simulator) -> Array:
+    """By deal and seat: the standing that it is expected to end on, in points."""
+    rises = np.zeros((len(simulator.rows), SEATS))
+    rises[simulator.rows[:, None], simulator.seats()] = activations(critic, open_cards(simulator))[-1]
+    rises[:, -1] = 0
+    rises[simulator.ended] = 0
+    return simulator.standing() + POINTS_A_UNIT * rises

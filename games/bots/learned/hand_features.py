@@ -22,6 +22,8 @@ from .terms import Terms
 
 _BOMB_LEVELS = ((4, 0), (4, 4), (4, 8), (5, 0), (5, 6), (6, 0), (7, 0))
 _TONGZI_LEVELS = (0, 4, 8, 10)
+_MASKED = LOOSE == 2, LOOSE == 3, LOOSE >= 3, TOTAL >= 3
+_MASK_BYTES = 2 * len(_MASKED)
 
 HELD_BONUS = (
     BONUS[:, Kind.TONGZI, :, None] * TONGZI_COUNT
@@ -64,19 +66,21 @@ def _sums() -> tuple[Array, Array]:
         (points * (TOTAL - LOOSE), 0.15),
         (HELD_BONUS // 100, 0.4),
         (TOTAL, 0.06),
-        # Bit masks of the pairs and the triples in two bytes each.
-        *(((count == LOOSE) * ((1 << rank) >> shift & 255), 0) for count in (2, 3) for shift in (0, 8)),
+        # A bit mask of ranks takes two bytes.
+        *((held * ((1 << rank) >> shift & 255), 0) for held in _MASKED for shift in (0, 8)),
     ]
     lookup = np.zeros((len(SCHEMES), RANK_COUNT, HOLDINGS, len(columns)), np.uint8)
     for index, (counts, _) in enumerate(columns):
         lookup[..., index] = counts
-    return lookup.reshape(-1, len(columns)), np.array([scale for _, scale in columns[:-4]])
+    return lookup.reshape(-1, len(columns)), np.array([scale for _, scale in columns[:-_MASK_BYTES]])
 
 
 _SUMS, _SUM_SCALES = _sums()
 _JOINED = np.array([(mask & mask >> 1).bit_count() for mask in range(1 << RANK_COUNT)], np.int16)
 """By bit mask of ranks: how many turns are saved by playing neighbours together."""
-_PACE_SCALES = [0.7, 0.7, 0.6, 0.15, 0.3, 0.3, 1, 1, 1, 1]
+_LONGEST = np.array([max(map(len, f"{mask:b}".split("0"))) for mask in range(1 << RANK_COUNT)], np.int16)
+"""By bit mask of ranks: the longest run."""
+_PACE_SCALES = [0.7, 0.7, 0.6, 0.15, 0.3, 0.3, 1, 1, 1, 1] + [0.3, 0.1, 1, 0.2] * 2
 _SCALES = np.concatenate(
     [np.ones(RANK_COUNT * _BY_RANK.shape[1]), _SUM_SCALES, _PACE_SCALES], dtype=np.float32
 )
@@ -86,9 +90,10 @@ def hand_features(hands: Array, terms: Terms) -> Array:
     index = (hands + (terms.scheme[:, None] * RANK_COUNT + RANK_INDEX) * HOLDINGS).T
     sums = _SUMS.take(index, axis=0).sum(0, dtype=np.uint8)
     singles, pairs, triples, bigs = sums[:, :4].T.astype(np.int16)
-    masks = sums[:, -4:].T.astype(np.int16)
-    runs = _JOINED[(masks[0] + 256 * masks[1]) & (2 << terms.pair_run_top) - 1]
-    planes = _JOINED[(masks[2] + 256 * masks[3]) & (2 << terms.plane_top) - 1]
+    masks = np.ascontiguousarray(sums[:, -_MASK_BYTES:]).view("<u2").T
+    runs = _JOINED[masks[0] & (2 << terms.pair_run_top) - 1]
+    plane_masks = masks[1:] & (2 << terms.plane_top) - 1
+    planes = _JOINED[plane_masks[0]]
     room = triples * terms.kickers
     bare_singles = np.maximum(singles - room, 0)
     bare_pairs = np.maximum(pairs - np.maximum(room - singles, 0) // 2, 0)
@@ -96,7 +101,13 @@ def hand_features(hands: Array, terms: Terms) -> Array:
     turns = small_turns + bigs
     pace = [runs, planes, bare_singles, turns, small_turns, np.maximum(bigs - small_turns, 0)]
     pace += [turns == 0, turns <= 1, turns <= 2, small_turns <= 1]
+    size = sums[:, -_MASK_BYTES - 1]
+    # The longest plane that spares the 筒子, and the longest of all, with what its fullest wings would leave.
+    for length in _LONGEST[plane_masks[1:]]:
+        wings = length * terms.kickers
+        left = np.maximum(size - 3 * length - wings, 0)
+        pace += [length, np.minimum(left, 20), left == 0, np.maximum(singles + 2 * pairs - wings, 0)]
     by_rank = _BY_RANK.take(hands, axis=0).reshape(len(hands), -1)
-    features = np.concatenate([by_rank, sums[:, :-4], np.array(pace, np.uint8).T], axis=1).astype(np.float32)
-    features *= _SCALES
+    parts = [by_rank, sums[:, :-_MASK_BYTES], np.array(pace, np.uint8).T]
+    features: Array = np.concatenate(parts, axis=1) * _SCALES
     return features

@@ -24,7 +24,6 @@ RANK_INDEX = np.arange(RANK_COUNT)
 RANK_BITS = 1 << RANK_INDEX
 RANK_POINTS = np.array([Card(4 * (FIVE + rank)).points for rank in range(RANK_COUNT)])
 SUIT_UNITS = np.array([1, 5, 25, 125])
-BIT_COUNT = np.array([mask.bit_count() for mask in range(1 << RANK_COUNT)])
 
 
 class Kind:

@@ -4,7 +4,7 @@ import numpy as np
 
 from games.engine import View
 
-from .critic import POINTS_A_UNIT, open_cards, prospects
+from .critic import expected_standing
 from .features import features_of
 from .holdings import Array
 from .network import Model, best_of
@@ -37,9 +37,8 @@ class Lookahead:
             if simulator.ended.all() or self.work <= 0:
                 break
             self._move(simulator)
-        hopes = prospects(self._model.critic, simulator, open_cards(simulator))
         sides = (np.arange(view.rules.sides) - view.seat) % view.rules.sides
-        leads: Array = (simulator.standing() + POINTS_A_UNIT * hopes)[:, sides]
+        leads: Array = expected_standing(self._model.critic, simulator)[:, sides]
         return leads.reshape(len(guesses), count, -1)
 
     def _move(self, simulator: Simulator) -> None:

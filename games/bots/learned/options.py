@@ -9,21 +9,16 @@ from .holdings import (
     BIG_AFTER,
     BIG_KINDS,
     BIG_STRENGTH,
-    BIT_COUNT,
     LOOSE,
     RANK_BITS,
     RANK_COUNT,
     RANK_INDEX,
-    RANK_POINTS,
     TOTAL,
     Array,
     Kind,
 )
+from .kickers import WAYS, kickers_from
 from .positions import ANY_SUIT, Plays, Positions
-
-_KICKER_RANKS = 10
-"""A 2 or a joker is too good to give away."""
-_SHORT_HAND = 14
 
 
 class Options(NamedTuple):
@@ -50,8 +45,6 @@ _KIND, _TOP, _LENGTH = np.array(
 _WIDTH = np.array([0, 1, 2, 2, 3, 3])[_KIND]
 _BODY = _WIDTH[:, None] * ((_TOP[:, None] >= RANK_INDEX) & ((_TOP - _LENGTH)[:, None] < RANK_INDEX))
 _SPAN = ((_BODY > 0) @ RANK_BITS).astype(np.int16)
-_BOMBS_A_LEAD_MAY_BREAK = np.array([0, 0, 0, 1, 1, 5])[_KIND]
-_RANKS_IT_MAY_SPOIL = (_KIND == Kind.PLANE) * (1 + (_LENGTH >= 5))
 _ANSWERS = np.array(
     [
         [
@@ -67,32 +60,9 @@ _ANSWERS = np.array(
 """By the kind, length and rank on the table: which ordinary shapes may be played."""
 
 
-def _kicker_orders() -> list[list[int]]:
-    """Ways to pick kickers. Each lists the loose singles (by rank) and pairs (13 and up) to use, in order."""
-    singles = list(range(_KICKER_RANKS))
-    pairs = [RANK_COUNT + rank for rank in singles]
-    scoring = [slot for slot in singles + pairs if RANK_POINTS[slot % RANK_COUNT]]
-    plain = [slot for slot in singles + pairs if slot not in scoring]
-    by_rank = sorted(range(2 * RANK_COUNT), key=lambda slot: slot % RANK_COUNT)
-    return [[], singles, singles + pairs, pairs + singles, plain, scoring + plain, by_rank]
-
-
-_ORDERS = _kicker_orders()
-_SLOTS = range(2 * RANK_COUNT)
-_USES = np.array([[slot in order for slot in _SLOTS] for order in _ORDERS], np.float32)
-_COMES_BEFORE = np.array(
-    [
-        [slot in order and earlier in order[: order.index(slot)] for order in _ORDERS for slot in _SLOTS]
-        for earlier in _SLOTS
-    ],
-    np.float32,
-)
-_EARLIER_ORDER = np.tri(len(_ORDERS), k=-1, dtype=bool)
-
-
-def options_of(positions: Positions) -> Options:
+def options_of(positions: Positions, kicker_ways: int = WAYS) -> Options:
     """Sorted by position."""
-    parts = [*_ordinary(positions), _big(positions)]
+    parts = [*_ordinary(positions, kicker_ways), _big(positions)]
     can_beat = np.zeros(len(positions.hand), bool)
     for part in parts:
         can_beat[part.row] = True
@@ -118,8 +88,8 @@ def _big(positions: Positions) -> Options:
     return Options(row, Plays(BIG_KINDS[column], rank, np.ones_like(rank), strength), left)
 
 
-def _ordinary(positions: Positions) -> list[Options]:
-    """Singles, pairs and runs never come out of a 筒子 or better; a plane may spoil one, or two if long."""
+def _ordinary(positions: Positions, kicker_ways: int) -> list[Options]:
+    """Singles, pairs, runs and kickers never come out of a 筒子 or better, but a plane's triples may."""
     to_beat, loose, total = positions.to_beat, LOOSE[positions.hand], TOTAL[positions.hand]
     short_of = np.stack([loose < 1, loose < 2, total < 3], axis=1) @ RANK_BITS
     held = (short_of.astype(np.int16)[:, _WIDTH - 1] & _SPAN) == 0
@@ -133,11 +103,8 @@ def _ordinary(positions: Positions) -> list[Options]:
     room = _LENGTH[shape] * carries * terms.kickers[row]
     spare = size - _WIDTH[shape] * _LENGTH[shape]
     goes_out = (spare <= room) & (total[row, _TOP[shape]] < size)
-    bombs = BIT_COUNT[((loose >= 4) @ RANK_BITS)[row] & _SPAN[shape]]
-    spoiled = BIT_COUNT[((loose < 3) @ RANK_BITS)[row] & _SPAN[shape]] * carries
-    sensible = (spoiled <= _RANKS_IT_MAY_SPOIL[shape]) & (
-        (bombs <= _BOMBS_A_LEAD_MAY_BREAK[shape]) | (to_beat.kind[row] != Kind.PASS) | (size <= _SHORT_HAND)
-    )
+    # Three identical cards alone are a 筒子.
+    is_shape = (_KIND[shape] != Kind.TRIPLE) | (loose[row, _TOP[shape]] >= 3)
 
     def options(picks: Array, left: Array) -> Options:
         chosen = shape[picks]
@@ -147,14 +114,15 @@ def _ordinary(positions: Positions) -> list[Options]:
         left: Array = AFTER.take(positions.hand[row[picks]] * AFTER.shape[1] + _BODY[shape[picks]])
         return left
 
-    bare = np.flatnonzero(sensible & (room == 0) & ~goes_out)
+    bare = np.flatnonzero(is_shape & (room == 0) & ~goes_out)
     last = np.flatnonzero(goes_out)
-    laden = np.flatnonzero(sensible & (room > 0))
+    # Of the shapes that a whole hand makes, the engine reads the highest and longest, which is listed last.
+    last = last[np.diff(row[last], append=-1) != 0]
+    laden = np.flatnonzero(is_shape & (room > 0))
     bodiless = without_body(laden)
-    # Kickers of a triple's own rank would turn it into a bomb.
-    usable = (_BODY[shape[laden]] == 0) | (_KIND[shape[laden]] == Kind.PLANE)[:, None]
-    which, kickers = _kickers(LOOSE[bodiless] * usable, room[laden])
-    stays = kickers.sum(1) < spare[laden[which]] + ~goes_out[laden[which]]
+    spares = _spare_cards(LOOSE[bodiless], shape[laden], to_beat.kind[row[laden]] == Kind.PASS)
+    which, kickers = kickers_from(spares, room[laden], kicker_ways)
+    stays = kickers.sum(1) < spare[laden[which]]
     which, kickers = which[stays], kickers[stays]
     return [
         options(bare, without_body(bare)),
@@ -163,14 +131,9 @@ def _ordinary(positions: Positions) -> list[Options]:
     ]
 
 
-def _kickers(loose: Array, room: Array) -> tuple[Array, Array]:
-    """The distinct choices of kickers: for each, the row of `loose` that it suits and its counts by rank."""
-    offered = np.concatenate([loose == 1, 2 * (loose == 2)], axis=1, dtype=np.float32)
-    used_up = (offered @ _COMES_BEFORE).reshape(-1, *_USES.shape)
-    free = np.maximum(room.astype(np.float32)[:, None, None] - used_up, 0)
-    taken = np.minimum(free, offered[:, None] * _USES)
-    counts = taken[..., :RANK_COUNT] + taken[..., RANK_COUNT:]
-    keys = counts @ (3**RANK_INDEX).astype(np.float32)
-    repeats = ((keys[:, :, None] == keys[:, None, :]) & _EARLIER_ORDER).any(2)
-    which, order = np.nonzero(~repeats)
-    return which, counts[which, order].astype(int)
+def _spare_cards(loose: Array, shape: Array, leads: Array) -> Array:
+    """Without those that would make another shape of it: a bomb of a triple, or a longer or higher plane."""
+    above, below = _TOP[shape, None] + 1, (_TOP - _LENGTH)[shape, None]
+    extends = (loose >= 3) & ((above == RANK_INDEX) | ((below == RANK_INDEX) & leads[:, None]))
+    spares: Array = loose * np.where(_KIND[shape, None] == Kind.PLANE, ~extends, _BODY[shape] == 0)
+    return spares

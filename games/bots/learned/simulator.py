@@ -58,9 +58,9 @@ _TOP_STRENGTH = BIG_STRENGTH.max(1)
 class Simulator:
     def __init__(self, count: int) -> None:
         self.rows = np.arange(count)
-        self._rules: list[Rules] = [Rules("three_decks", 2)] * count
-        self._terms = np.zeros((len(Terms._fields), count), int)
-        self.terms = Terms(*self._terms)
+        self._rules = np.empty(count, object)
+        self._terms = np.zeros((count, len(Terms._fields)), int)
+        self.terms = Terms(*self._terms.T)
         self.scheme, self.players = self.terms.scheme, self.terms.players
         self.closing, self.ended = np.ones((2, count), bool)
         self.to_move, self.table_seat, self.outs = np.zeros((3, count), int)
@@ -76,7 +76,7 @@ class Simulator:
     def deal(self, row: int, rules: Rules, deck: Array, hands: Sequence[Array], leader: int) -> None:
         """Start a deal in one row. `deck` and `hands` hold the engine's card numbers."""
         empty = empty_holding(rules)
-        self._rules[row], self._terms[:, row] = rules, terms_column(rules)
+        self._rules[row], self._terms[row] = rules, terms_column(rules)
         for state in (
             self.closing,
             self.ended,
@@ -100,7 +100,7 @@ class Simulator:
         simulator = cls(len(hands))
         chairs = list(CHAIRS[rules.players])
         seat_in = {chair: seat for seat, chair in enumerate(chairs)} | {NOBODY: NOBODY}
-        simulator._rules, simulator._terms[:] = [rules] * len(hands), position.terms
+        simulator._rules[:], simulator._terms[:] = rules, terms_column(rules)
         for name in ("closing", "trick_points", "pooled_bonus"):
             getattr(simulator, name)[:] = getattr(position, name)
         for name in ("sizes", "played", "declined"):
@@ -113,6 +113,15 @@ class Simulator:
         simulator.ended[:], simulator.outs[:], simulator.place[:] = False, len(out), _UNPLACED
         simulator.place[:, [seat_in[chair] for chair in out]] = range(len(out))
         return simulator
+
+    def copy_of(self, rows: Array) -> "Simulator":
+        """These deals, to be played on apart. A row may be named more than once."""
+        copy = Simulator(len(rows))
+        for name, state in vars(self).items():
+            if isinstance(state, np.ndarray) and state is not self.rows:
+                getattr(copy, name)[:] = state.take(rows, axis=0)
+        copy.to_beat = self.to_beat.at(rows)
+        return copy
 
     def seats(self) -> Array:
         """The seat in each chair, as the mover sees them."""
