@@ -19,6 +19,17 @@ from games.engine.rules import DEFAULTS, SWITCHES, TONGZI_FROM
 
 _MOST_JOBS = 256
 _COLUMNS = "{:<12} {:>7} {:>7}  {:<21}  {:<21}  {}"
+_SWITCH_HELP = {
+    "kickers": "triples and planes carry no other cards",
+    "must_beat": "whoever can beat the table may not pass",
+    "hidden_cards": "set a few cards aside where all would be dealt",
+    "jokers": "add the jokers to three decks",
+    "tongzi_bonus": "tongzi of K, A and 2 pay in happy_xi too",
+    "dizha": "with four decks, two of each suit are a plain bomb",
+    "suit_order": "tongzi or xi of one rank are equal",
+    "high_runs": "pair runs go on to the jokers, and planes to the 2s",
+    "xi_accumulates": "a trick pays for every xi in it, beaten ones too",
+}
 
 
 class Row(NamedTuple):
@@ -88,7 +99,9 @@ def _parser() -> argparse.ArgumentParser:
     add("--tongzi-from", choices=TONGZI_FROM, help="the lowest tongzi that earns a bonus (K)")
     for name in SWITCHES:
         flag = ("--no-" if DEFAULTS[name] else "--") + name.replace("_", "-")
-        add(flag, dest=name, action="store_false" if DEFAULTS[name] else "store_true")
+        add(
+            flag, dest=name, action="store_false" if DEFAULTS[name] else "store_true", help=_SWITCH_HELP[name]
+        )
     return parser
 
 

@@ -55,7 +55,7 @@ def _heading(rules: Rules, words: Words) -> str:
         value = getattr(rules, option.name)
         if option.name == "cap" and value is None:
             parts.append(words.labels["no_cap"])
-        elif value != option.default or option.name == "cap":
+        elif (value != option.default and option.name not in rules.idle_options) or option.name == "cap":
             parts.append(words.options[option.name].format(value))
     return words.comma.join(parts)
 

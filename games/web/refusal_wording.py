@@ -92,6 +92,7 @@ _HIGHER = {
     Shape.BOMB: _("a Bomb above the %(count)d-card Bomb %(rank)s"),
 }
 _HIGHER_OF_ANY = _("a higher %(shape)s")
+_HIGHER_IN_RANK = _("a %(shape)s above %(rank)s")
 
 
 def words_for(refusal: Refusal | None) -> str:
@@ -126,6 +127,7 @@ def _what_beats(rules: Rules, to_beat: Play) -> str:
         "count": len(to_beat.cards),
         "shape": SHAPE_NAMES[to_beat.shape],
     }
-    higher = [str(_HIGHER.get(to_beat.shape, _HIGHER_OF_ANY)) % facts] if has_higher else []
+    of_a_big_shape = _HIGHER_OF_ANY if rules.suit_order else _HIGHER_IN_RANK
+    higher = [str(_HIGHER.get(to_beat.shape, of_a_big_shape)) % facts] if has_higher else []
     other = [gettext("a %s") % SHAPE_NAMES[shape] for shape in better[:1]]
     return gettext("Needs %s") % gettext(", or ").join(higher + other)

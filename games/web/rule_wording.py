@@ -96,6 +96,8 @@ def option_setting(name: str, value: Any) -> str:
         return _("No cap")
     if name == "mode":
         value = MODE_NAMES[value]
+    elif name == "max_deals" and not value:
+        value = _("no limit")
     elif name != "place_unit" and (value is True or not value):
         value = _("on") if value else _("off")
     return _("%(option)s: %(value)s") % {"option": OPTION_LABELS[name], "value": value}

@@ -37,3 +37,13 @@ document.addEventListener("change", ({ target }) => {
   const { mostBytes, tooLarge } = target.dataset;
   if (mostBytes) target.setCustomValidity(target.files[0]?.size > Number(mostBytes) ? tooLarge : "");
 });
+
+// A refused form comes back at the top of the page, where its fault may be out of sight.
+const refused = document.querySelector('form [aria-invalid="true"]');
+refused?.focus({ preventScroll: true });
+refused?.scrollIntoView({ block: "center" });
+
+// Otherwise Back, from the page that follows, offers to send the refused form again.
+if (document.querySelector('form[method="post"]:not([action]) :is(.errorlist, .error)')) {
+  history.replaceState(history.state, "");
+}

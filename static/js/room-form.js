@@ -14,11 +14,19 @@ function holds(field, value) {
   return field.checked === value;
 }
 
+function hasEffect(form, name) {
+  return !form.querySelector(`[data-option="${name}"]`)?.hidden;
+}
+
 function markPresets() {
   for (const button of document.querySelectorAll("[data-preset]")) {
-    const options = optionsOf(button);
+    const options = optionsOf(button).filter(([name]) => hasEffect(button.form, name));
     button.setAttribute("aria-pressed", options.every(([name, value]) => holds(button.form.elements[name], value)));
   }
+}
+
+function unfold(field) {
+  field.closest("details").open = true;
 }
 
 function refresh() {
@@ -34,7 +42,13 @@ document.addEventListener("click", (event) => {
     if (field.type === "checkbox") field.checked = value;
     else field.value = value ?? "";
   }
+  const { max_deals: mostDeals } = button.form.elements;
+  if (mostDeals?.value && !("max_deals" in JSON.parse(button.dataset.preset))) unfold(mostDeals);
   button.dispatchEvent(new Event("change", { bubbles: true }));
+});
+// With no cap, the match needs a number of deals.
+document.addEventListener("input", ({ target }) => {
+  if (target.name === "cap" && target.value.normalize("NFKC").trim() === "0") unfold(target.form.elements.max_deals);
 });
 document.addEventListener("change", markPresets);
 document.addEventListener("htmx:after:swap", refresh);

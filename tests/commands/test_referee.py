@@ -116,3 +116,8 @@ def test_a_terminal_that_is_not_utf_8(encoding, total):
     result = run("-", record=record, PYTHONIOENCODING=encoding, LANG=f"zh_CN.{encoding}")
     assert (result.returncode, result.stderr) == (0, b"")
     assert total in result.stdout.decode(encoding)
+
+
+def test_the_heading_leaves_out_an_option_that_has_no_effect(saved, capsys):
+    assert main([saved(rules=RECORD["rules"] | {"dizha": False, "suit_order": False})]) == 0
+    assert capsys.readouterr().out.splitlines()[0].endswith("end reward 100, suits do not rank")

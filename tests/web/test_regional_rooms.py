@@ -8,8 +8,10 @@ from games.engine import MODES, Rules
 from games.history.records import record_of
 from games.models import Match as StoredMatch
 from games.models import Result, Room
+from games.table import Code, Refusal
 from games.web.advice_wording import words_of_advice
-from games.web.pages.rooms.room_form import PRESETS, RoomOptionsForm
+from games.web.pages.rooms.room_form import PRESETS, STANDARD, RoomOptionsForm
+from games.web.refusal_wording import words_for
 from games.web.rule_wording import option_setting
 from games.web.screen.felt import Felt, Sitter
 from tests.bots.positions import view_after
@@ -54,6 +56,7 @@ def test_no_cap_is_kept_for_the_next_room(database, client):
     ("fields", "words"),
     [
         ({"cap": 0}, "say how many deals"),
+        ({"cap": "不封顶", "end_reward": 5}, "Type 0, or a whole number from 100 to 5000"),
         ({"cap": 0, "max_deals": 99}, "from 1 to 50"),
         ({"place_unit": 65}, "go in tens"),
         ({"place_unit": 500}, "from 0 to 200"),
@@ -70,7 +73,8 @@ def test_a_wrong_choice_is_explained_in_the_open(database, client, fields, words
 @pytest.mark.parametrize("mode", MODES)
 def test_a_regional_set_is_a_preset_and_keeps_the_form_folded(mode):
     wanted = Rules.regional(mode, 4).written()
-    (preset,) = (options for *_words, options in PRESETS if wanted.items() <= options.items())
+    chosen = ({**STANDARD, **options} for *_words, options in PRESETS)
+    (preset,) = (options for options in chosen if wanted.items() <= options.items())
     assert not RoomOptionsForm(initial=preset).starts_unfolded
     assert RoomOptionsForm(initial={**preset, "must_beat": True}).starts_unfolded
 
@@ -78,6 +82,16 @@ def test_a_regional_set_is_a_preset_and_keeps_the_form_folded(mode):
 def test_a_change_to_nothing_is_not_called_off():
     with translation.override("en"):
         assert [option_setting("cap", None), option_setting("place_unit", 0)] == ["No cap", "Place points: 0"]
+        assert option_setting("max_deals", None) == "Most deals: no limit"
+
+
+@pytest.mark.parametrize(("suit_order", "needed"), [(True, "a higher Tongzi"), (False, "a Tongzi above 8")])
+def test_a_refusal_asks_for_a_higher_rank_where_suits_do_not_count(suit_order, needed):
+    view = view_after(["8D 8D 8D 5S", "6S"], "8D 8D 8D", mode="four_decks", suit_order=suit_order)
+    with translation.override("en"):
+        assert needed in words_for(
+            Refusal(Code.DOES_NOT_BEAT, {"rules": view.rules, "to_beat": view.to_beat})
+        )
 
 
 def test_the_rules_page_tells_a_room_s_differences(database, client):

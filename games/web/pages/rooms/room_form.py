@@ -26,6 +26,15 @@ STANDARD: dict[str, Any] = {
     **{name: getattr(Room(), name) for name in Room.OPTIONS},
 }
 _STANDARD_PLAY = {**{field.name: STANDARD[field.name] for field in fields(Rules)}, "random_dealer": False}
+# A regional set goes with any number of players and any length of match, so its button leaves these alone.
+_SIZE_AND_LENGTH = {"players", "cap", "max_deals", "end_reward"}
+
+
+def _regional_set(mode: str) -> dict[str, Any]:
+    play = {**_STANDARD_PLAY, **asdict(Rules.regional(mode, 4))}
+    return {name: value for name, value in play.items() if name not in _SIZE_AND_LENGTH}
+
+
 PRESETS = (
     (_("Standard"), _("Four decks, two against two"), _STANDARD_PLAY),
     (
@@ -41,10 +50,7 @@ PRESETS = (
         },
     ),
     (_("Quick game"), _("Just one deal"), {**_STANDARD_PLAY, "max_deals": 1}),
-    *(
-        (_("App rules"), name, {**_STANDARD_PLAY, **asdict(Rules.regional(mode, 4))})
-        for mode, name in MODE_NAMES.items()
-    ),
+    *((_("App rules"), name, _regional_set(mode)) for mode, name in MODE_NAMES.items()),
 )
 _UNFOLDED = {"mode", "players", "cap", "turn_seconds"}
 _CLOCK_RANGE = (5, 300)
@@ -54,11 +60,11 @@ class NumberField(forms.IntegerField):
     """Takes what a Chinese keyboard types. Left empty, it is `blank`."""
 
     widget = forms.TextInput({"inputmode": "numeric", "autocomplete": "off"})
+    wrong = _("Type a whole number from %(low)d to %(high)d.")
 
     def __init__(self, low: int, high: int, blank: int | None, help_text: Any = "", **options: Any) -> None:
         # Lazy, since a form's fields are made before any language is active.
-        wrong = _("Type a whole number from %(low)d to %(high)d.")
-        message = lazy(operator.mod, str)(wrong, {"low": low, "high": high})
+        message = lazy(operator.mod, str)(self.wrong, {"low": low, "high": high})
         super().__init__(
             min_value=low,
             max_value=high,
@@ -75,6 +81,8 @@ class NumberField(forms.IntegerField):
 
 
 class NumberOrZeroField(NumberField):
+    wrong = _("Type 0, or a whole number from %(low)d to %(high)d.")
+
     def run_validators(self, value: int | None) -> None:
         super().run_validators(value or None)
 
@@ -131,7 +139,9 @@ class RulesForm(forms.Form):
     turn_seconds = NumberOrZeroField(
         *_CLOCK_RANGE, STANDARD["turn_seconds"], _("5 to 300, or 0 for no clock.")
     )
-    max_deals = NumberField(*LIMITS["max_deals"], None, _("Empty for no limit."))
+    max_deals = NumberField(
+        *LIMITS["max_deals"], None, _("Needed if there is no cap. Otherwise, empty for no limit.")
+    )
     end_reward = NumberField(*LIMITS["end_reward"], 0, _("For the highest score. Often 100 to 500."))
     kickers = switch(_("Triples and planes may carry other cards."))
     must_beat = switch(_("Whoever can beat the table may not pass."))
@@ -139,7 +149,11 @@ class RulesForm(forms.Form):
     jokers = switch(_("Adds the six jokers. A tongzi of them earns 400."))
     tongzi_bonus = switch(_("Tongzi of K, A and 2 also earn 100, 200 and 300."))
     dizha = forms.BooleanField(
-        required=False, widget=Checkbox, help_text=_("Otherwise two of each suit are an eight-card bomb.")
+        required=False,
+        widget=Checkbox,
+        help_text=_(
+            "Two of each suit of one rank make a dizha. Where there is none, they are an eight-card bomb."
+        ),
     )
     suit_order = forms.BooleanField(
         required=False,
