@@ -11,6 +11,8 @@ from games.bots.learned.simulator import Simulator
 from games.engine import MODES, Rules
 from games.engine.rules import DEFAULTS, SWITCHES, TONGZI_FROM
 
+_PLAYERS = 2, 2, 3, 3, 4
+"""A deal for four has the most moves, so it is dealt least often."""
 _REGIONAL_ODDS = 0.3
 _HOUSE_OPTION_ODDS = 0.05
 _SHORT_HAND_ODDS = 0.08
@@ -38,7 +40,7 @@ class Dealer:
         unusual |= {"place_unit": rng.randrange(0, 201, 40), "tongzi_from": rng.choice([*TONGZI_FROM])}
         options = {name: value for name, value in unusual.items() if rng.random() < _HOUSE_OPTION_ODDS}
         game = Rules.regional if rng.random() < _REGIONAL_ODDS else Rules
-        return game(rng.choice(MODES), rng.choice((2, 3, 4)), **options)
+        return game(rng.choice(MODES), rng.choice(_PLAYERS), **options)
 
     def _shortened(self, hand: Array) -> Array:
         """A practice position's hand: a few whole ranks and a few odd cards."""

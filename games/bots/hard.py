@@ -2,6 +2,7 @@
 
 from functools import cache
 from random import Random
+from statistics import fmean
 
 import numpy as np
 
@@ -19,13 +20,10 @@ from .learned.positions import Positions, chairs_of, position_of
 from .outlook import Outlook
 
 _MOST_RIVALS = 5
-_CLOSE_SCORE = 9
-_POINTS_A_SCORE = 1
+_CLOSE_SCORE = 7
+_POINTS_A_SCORE = 2
 """How much the policy's own preference counts beside the playouts, which are noisy."""
-_HEATS = ((60, 4), (76, 7), (76, 7))
-"""The playouts and their depth. After each heat, the moves that are clearly behind drop out."""
-_STANDARD_ERRORS_BEHIND = 1.2
-_WORK = 12_000
+_PLAYOUTS, _DEPTH, _WORK = 56, 4, 5000
 _ENDINGS_GUESSED = 32
 
 
@@ -36,12 +34,16 @@ def choose(view: View, rng: Random) -> Cards:
     position = position_of(view)
     rivals, scores = _proposals(position)
     moves = [cards_of(position.hand[0] - left) for left in rivals.left]
-    liking, dice = _POINTS_A_SCORE * scores, np.random.default_rng(rng.getrandbits(64))
-    if endings.is_an_ending(view):
-        ending = endings.Ending(view, outlook.of_end)
-        worths = ending.mean_worths(moves, _guessed_cards(view, position, dice)) if len(moves) > 1 else 0
-        return ending.corrected(moves[np.argmax(liking + worths)])
-    return moves[_winner_of_heats(view, position, rivals, liking, dice) if len(moves) > 1 else 0]
+    dice = np.random.default_rng(rng.getrandbits(64))
+    ending = endings.Ending(view, outlook.of_end) if endings.is_an_ending(view) else None
+    if len(moves) == 1:
+        worths = [0.0]
+    elif ending:
+        worths = ending.mean_worths(moves, _guessed_cards(view, position, dice))
+    else:
+        worths = _played_out(view, position, rivals, outlook, dice)
+    move = moves[np.argmax(_POINTS_A_SCORE * scores + worths)]
+    return ending.corrected(move) if ending else move
 
 
 def instinct(view: View) -> Cards:
@@ -62,27 +64,13 @@ def _proposals(position: Positions) -> tuple[Options, Array]:
     return options.at(rivals), scores[rivals]
 
 
-def _winner_of_heats(
-    view: View, position: Positions, rivals: Options, liking: Array, dice: np.random.Generator
-) -> int:
-    lookahead, outlook = Lookahead(shipped_model(), view, position, _WORK, dice), Outlook(view)
-    guesses = guess_hands(
-        shipped_guesser(), position, sum(playouts for playouts, _depth in _HEATS) // 2, dice
-    )
-    running, worths = np.arange(len(liking)), np.empty((0, len(liking)))
-    for playouts, depth in _HEATS:
-        fresh = guesses[len(worths) :][: playouts // len(running)]
-        leads = lookahead.leads(rivals.at(running), fresh, depth).tolist()
-        heat = np.array([[outlook.of_estimate(each) for each in guess] for guess in leads])
-        worths = np.vstack([worths, heat + liking[running]])
-        best = worths.mean(0).argmax()
-        winner, behind = running[best], worths[:, [best]] - worths
-        is_close = behind.mean(0) < _STANDARD_ERRORS_BEHIND * behind.std(0) / len(behind) ** 0.5
-        is_close[best] = True
-        running, worths = running[is_close], worths[:, is_close]
-        if len(running) == 1 or lookahead.work <= 0:
-            break
-    return int(winner)
+def _played_out(
+    view: View, position: Positions, rivals: Options, outlook: Outlook, dice: np.random.Generator
+) -> list[float]:
+    """Each rival's mean worth to the match."""
+    guesses = guess_hands(shipped_guesser(), position, _PLAYOUTS // len(rivals.row), dice)
+    leads = Lookahead(shipped_model(), view, position, _WORK, dice).leads(rivals, guesses, _DEPTH)
+    return [fmean(map(outlook.of_estimate, of_rival)) for of_rival in leads.swapaxes(0, 1).tolist()]
 
 
 def _guessed_cards(view: View, position: Positions, dice: np.random.Generator) -> list[list[Cards]]:

@@ -12,7 +12,8 @@ from .options import Options, options_of
 from .positions import Positions, chairs_of
 from .simulator import Simulator
 
-_WHIM = 0.6
+_KICKER_WAYS = 5
+_WHIM = 0.4
 """Moves are drawn at this temperature: the policy's top move alone has quirks that real opponents lack."""
 
 
@@ -23,7 +24,7 @@ class Lookahead:
         self, model: Model, view: View, position: Positions, work: int, rng: np.random.Generator
     ) -> None:
         self._model, self._view, self._position, self._rng = model, view, position, rng
-        self.work = work
+        self._work = work
 
     def leads(self, rivals: Options, guesses: Array, depth: int) -> Array:
         """By guess, rival and side: the lead that the rest of the deal is expected to add, in points."""
@@ -34,7 +35,7 @@ class Lookahead:
         simulator.play(rivals.at(simulator.rows % count)._replace(row=simulator.rows))
         simulator.pass_where_outgunned()
         for _ in range(depth):
-            if simulator.ended.all() or self.work <= 0:
+            if simulator.ended.all() or self._work <= 0:
                 break
             self._move(simulator)
         sides = (np.arange(view.rules.sides) - view.seat) % view.rules.sides
@@ -44,8 +45,8 @@ class Lookahead:
     def _move(self, simulator: Simulator) -> None:
         live = np.flatnonzero(~simulator.ended)
         positions = simulator.positions().at(live)
-        options = options_of(positions)
-        self.work -= len(options.row)
+        options = options_of(positions, _KICKER_WAYS)
+        self._work -= len(options.row)
         scores = self._model.scores(*features_of(positions, options), options.row)
         scores += _WHIM * self._rng.gumbel(size=len(scores))
         simulator.play(options.at(best_of(scores, options.row))._replace(row=live))
