@@ -23,7 +23,7 @@ _MOST_RIVALS = 5
 _CLOSE_SCORE = 7
 _POINTS_A_SCORE = 2
 """How much the policy's own preference counts beside the playouts, which are noisy."""
-_PLAYOUTS, _DEPTH, _WORK = 56, 4, 5000
+_PLAYOUTS, _DEPTH, _WORK = 56, 4, 7000
 _ENDINGS_GUESSED = 32
 
 

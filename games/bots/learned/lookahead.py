@@ -18,7 +18,7 @@ _WHIM = 0.4
 
 
 class Lookahead:
-    """`work` is how many options it may score in all. Playouts stop short once that is spent."""
+    """`work` is how many options it may score in all. Playouts stop short of a turn that needs more."""
 
     def __init__(
         self, model: Model, view: View, position: Positions, work: int, rng: np.random.Generator
@@ -47,6 +47,8 @@ class Lookahead:
         positions = simulator.positions().at(live)
         options = options_of(positions, _KICKER_WAYS)
         self._work -= len(options.row)
+        if self._work < 0:
+            return
         scores = self._model.scores(*features_of(positions, options), options.row)
         scores += _WHIM * self._rng.gumbel(size=len(scores))
         simulator.play(options.at(best_of(scores, options.row))._replace(row=live))
