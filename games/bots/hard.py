@@ -20,8 +20,8 @@ from .learned.positions import Positions, chairs_of, position_of
 from .outlook import Outlook
 
 _MOST_RIVALS = 5
-_CLOSE_SCORE = 7
-_POINTS_A_SCORE = 2
+_CLOSE_SCORE = 10
+_POINTS_A_SCORE = 1.5
 """How much the policy's own preference counts beside the playouts, which are noisy."""
 _PLAYOUTS, _DEPTH, _WORK = 56, 4, 7000
 _ENDINGS_GUESSED = 32
