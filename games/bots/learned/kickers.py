@@ -26,7 +26,7 @@ class _Way(NamedTuple):
     splits_the_last: bool = True
 
 
-# Of some 200 such ways, these lose least of what the policy would choose from them all. The best come first.
+# Picked from some 200 such ways, to lose little of what the policy would choose from all. Best first.
 _WAYS = [
     _Way([]),
     _Way(_groups(_SMALL, _ALL)),
