@@ -68,7 +68,7 @@ def _parser() -> argparse.ArgumentParser:
     add("--seed", type=int, default=0)
     add("--rate", type=float, nargs=2, default=(4e-3, 2e-4), help="the first and last learning rate")
     add("--curiosity", type=float, nargs=2, default=(0.03, 0.012), help="the first and last entropy bonus")
-    add("--trace", type=float, default=0.7, help="how far a move is credited with what follows it")
+    add("--trace", type=float, default=0.7, help="how far the critic's targets look ahead")
     add("--out", type=Path, default=SHIPPED, help="where the model goes, as an .npz file")
     add("--resume", type=Path, help="go on from this saved model")
     return parser

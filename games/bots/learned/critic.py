@@ -7,7 +7,7 @@ import numpy as np
 
 from .features import house_features, public_features, side_by_side
 from .hand_features import hand_features
-from .holdings import LOOSE, RANK_BITS, RANK_COUNT, RANK_INDEX, TOTAL, Array
+from .holdings import LOOSE, RANK_BITS, RANK_COUNT, RANK_INDEX, TOTAL, WIDTH_OF, Array
 from .network import Layers, activations
 from .positions import Plays
 from .simulator import SEATS, Simulator
@@ -15,7 +15,7 @@ from .simulator import SEATS, Simulator
 POINTS_A_UNIT = 100
 """The critic tells by how many units each chair's standing will rise."""
 
-_WIDTHS = np.array([99, 1, 2, 2, 3, 3, 99, 99, 99, 99])
+_WIDTHS = np.where(WIDTH_OF > 0, WIDTH_OF, 99)
 """By kind. No rank is wide enough to follow a pass, or a bomb or better."""
 
 

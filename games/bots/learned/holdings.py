@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 from games.engine import Card, Cards, Play, Rules, Shape, big_shapes, bonus_for
 from games.engine.cards import FIVE
 from games.engine.rules import TONGZI_FROM
+from games.engine.shapes import WIDTHS
 
 Array = NDArray[Any]
 
@@ -34,6 +35,8 @@ class Kind:
 
 
 KIND_OF = {shape: kind for kind, shape in enumerate(Shape, 1)}
+WIDTH_OF = np.array([0, *(WIDTHS.get(shape, 0) for shape in Shape)])
+"""By kind: the cards of each rank in an ordinary shape, and 0 for the other kinds."""
 
 SCHEMES = (
     Rules("four_decks", 2),

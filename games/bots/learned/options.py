@@ -14,6 +14,7 @@ from .holdings import (
     RANK_COUNT,
     RANK_INDEX,
     TOTAL,
+    WIDTH_OF,
     Array,
     Kind,
 )
@@ -42,7 +43,7 @@ _KIND, _TOP, _LENGTH = np.array(
     ]
 ).T.copy()
 """Every ordinary shape that any rules could allow, without its kickers."""
-_WIDTH = np.array([0, 1, 2, 2, 3, 3])[_KIND]
+_WIDTH = WIDTH_OF[_KIND]
 _BODY = _WIDTH[:, None] * ((_TOP[:, None] >= RANK_INDEX) & ((_TOP - _LENGTH)[:, None] < RANK_INDEX))
 _SPAN = ((_BODY > 0) @ RANK_BITS).astype(np.int16)
 _ANSWERS = np.array(
