@@ -96,11 +96,26 @@ def act(page, button):
     """Taps play or pass, and waits for the move to be made."""
     before = version(page)
     page.get_by_test_id(button).click()
+    _wait_for(page, button, lambda: version(page) != before)
+
+
+def leave_the_sheet(page):
+    """With no bot delay, a deal on autoplay can be over between two looks at the page.
+
+    So the button may never be seen to go, and a tap on it may count as a second tap. A key never does.
+    """
+    before, button = version(page), page.get_by_test_id("continue")
+    expect(button).to_be_visible()
+    button.press("Enter")
+    _wait_for(page, "continue", lambda: not button.count() or version(page) != before)
+
+
+def _wait_for(page, button, has_worked):
     for _ in range(2000):
-        if version(page) != before:
+        if has_worked():
             return
         page.wait_for_timeout(10)
-    raise AssertionError(f"the {button} was not made: {page.locator('#toast').inner_text()}")
+    raise AssertionError(f"{button} had no effect: {page.locator('#toast').inner_text()}")
 
 
 def play(page, faces):
@@ -128,6 +143,5 @@ def play_to_the_end(*pages):
             if page.get_by_test_id("hint").count() or passes_by_hand(page):
                 take_turn(page)
             elif page.get_by_test_id("continue").count():
-                page.get_by_test_id("continue").click()
-                expect(page.get_by_test_id("continue")).to_have_count(0)
+                leave_the_sheet(page)
         pages[0].wait_for_timeout(10 * len(pages) ** 2)
