@@ -1,4 +1,4 @@
-"""Train the model by self-play, and save it where the `hard` bot looks for it."""
+"""Train the model against itself and a league, and save it where the `hard` bot looks for it."""
 
 import argparse
 import time
@@ -30,10 +30,11 @@ _ROUNDS_A_LEAGUE_MEMBER = 200
 def main(argv: list[str] | None = None) -> None:
     args = _parser().parse_args(argv)
     rng = np.random.default_rng(args.seed)
-    model = Model.load(args.resume) if args.resume else _untrained(rng)
+    start = Model.load(args.resume) if args.resume else _untrained(rng)
+    play = SelfPlay(start, args.tables, args.seed, [*map(Model.load, args.guests)])
+    model = play.model
     # The mean of the recent weights plays better than the latest, which jitter.
     average = deepcopy(model)
-    play = SelfPlay(model, args.tables, args.seed)
     policy_optimiser, critic_optimiser = Optimiser(model.context + model.choice), Optimiser(model.critic)
     for done in range(1, args.rounds + 1):
         rate = float(np.interp(done, (1, args.rounds), args.rate))
@@ -53,7 +54,7 @@ def main(argv: list[str] | None = None) -> None:
         if done % _ROUNDS_A_REPORT == 0 or done == args.rounds:
             progress = f"round {done}, {play.deals} deals, {time.process_time():.0f} s"
             print(f"{progress}: critic's error {np.mean(errors):.4f}", flush=True)
-            save_stacks(args.out, average._asdict())
+            save_stacks(args.out, play.for_play(average)._asdict())
 
 
 def _sum(gradients: list[Layers]) -> Layers:
@@ -69,6 +70,7 @@ def _parser() -> argparse.ArgumentParser:
     add("--rate", type=float, nargs=2, default=(4e-3, 2e-4), help="the first and last learning rate")
     add("--curiosity", type=float, nargs=2, default=(0.03, 0.012), help="the first and last entropy bonus")
     add("--trace", type=float, default=0.7, help="how far the critic's targets look ahead")
+    add("--guests", type=Path, nargs="+", default=[], help="saved models that join the league")
     add("--out", type=Path, default=SHIPPED, help="where the model goes, as an .npz file")
     add("--resume", type=Path, help="go on from this saved model")
     return parser

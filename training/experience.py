@@ -1,16 +1,18 @@
 """Playing the policy against itself and the league, while the critic judges the moves that it considers."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from games.bots.learned.critic import POINTS_A_UNIT, expected_standing, open_cards
+from games.bots.learned.critic import POINTS_A_UNIT, standing_after
 from games.bots.learned.features import features_of
 from games.bots.learned.holdings import Array
-from games.bots.learned.network import Model, starts_of
+from games.bots.learned.network import Model, activations, starts_of
 from games.bots.learned.options import Options, options_of
 from games.bots.learned.simulator import Simulator
 
+from .briefing import briefed, briefing, unbriefed
 from .dealing import Dealer
 from .league import League
 from .shortlist import Shortlist, shortlist_of
@@ -39,7 +41,7 @@ class Step(NamedTuple):
     decisions: Decisions
     surprise: Array
     """By decision: how much better its move turned out than the critic had judged."""
-    open_cards: Array
+    briefing: Array
     """The critic's input."""
     returns: Array
     """By chair: the critic's target."""
@@ -49,7 +51,7 @@ class _Turn(NamedTuple):
     """A step, before what follows is known. Standings are by deal and seat, in the critic's units."""
 
     decisions: Decisions
-    open_cards: Array
+    briefing: Array
     seats: Array
     standing: Array
     expected: Array
@@ -62,13 +64,20 @@ class _Turn(NamedTuple):
 
 
 class SelfPlay:
-    def __init__(self, model: Model, deals: int, seed: int) -> None:
-        self._model = model
+    """`model` is the one to train: it shares the given model's policy, and has a briefed critic."""
+
+    def __init__(self, model: Model, deals: int, seed: int, guests: Sequence[Model] = ()) -> None:
         self.simulator, self._dealer = Simulator(deals), Dealer(seed)
         self._rng = np.random.default_rng(seed)
-        self.league = League(model, deals, self._rng)
+        self.league = League(model, guests, deals, self._rng)
         self._refill()
         self.deals = 0
+        self._lineup_size = self.league.lineup(self.simulator, self.simulator.rows)[0].size
+        self.model = model._replace(critic=briefed(model.critic, self._lineup_size))
+
+    def for_play(self, trained: Model) -> Model:
+        """A model of the form that is saved, from one of the form of `model`."""
+        return trained._replace(critic=unbriefed(trained.critic, self._lineup_size))
 
     def gather(self, steps: int, trace: float) -> list[Step]:
         """The returns are those of Retrace (Munos and others, 2016), and `trace` is its λ."""
@@ -81,7 +90,7 @@ class SelfPlay:
             chairs = self.simulator.rows[:, None], turn.seats
             movers = _SURPRISE_SHARE * surprise[chairs][turn.decisions.deals, 0]
             returns = (outcome - turn.standing)[chairs].astype(np.float32)
-            gathered.append(Step(turn.decisions, movers, turn.open_cards, returns))
+            gathered.append(Step(turn.decisions, movers, turn.briefing, returns))
         return gathered
 
     def skip(self, steps: int) -> None:
@@ -92,12 +101,14 @@ class SelfPlay:
 
     def _turn(self) -> _Turn:
         simulator = self.simulator
-        seen, seats, standing = open_cards(simulator), simulator.seats(), simulator.standing() / POINTS_A_UNIT
+        seats, standing = simulator.seats(), simulator.standing() / POINTS_A_UNIT
+        seen = self._briefing(simulator, simulator.rows)
         context, choices, options, short = self._consider()
         after = simulator.copy_of(short.row)
         after.play(options._replace(row=after.rows))
         after.pass_where_outgunned()
-        worths = expected_standing(self._model.critic, after) / POINTS_A_UNIT
+        verdicts = activations(self.model.critic, self._briefing(after, short.row))[-1]
+        worths = standing_after(verdicts, after) / POINTS_A_UNIT
         decisions = _decisions(context, choices, short, worths[after.rows, seats[short.row, 0]])
         expected = np.add.reduceat(short.chance[:, None] * worths, starts_of(short.row))
         typicality = np.minimum(short.chance / short.weight, 1)[short.chosen]
@@ -105,16 +116,18 @@ class SelfPlay:
         goes_on = ~after.ended[short.chosen]
         return _Turn(decisions, seen, seats, standing, expected, worths[short.chosen], typicality, goes_on)
 
+    def _briefing(self, simulator: Simulator, deals: Array) -> Array:
+        return briefing(simulator, self.league.lineup(simulator, deals))
+
     def _consider(self) -> tuple[Array, Array, Options, Shortlist]:
         """The features of every deal, and those of the listed options. The league lists only its move."""
         positions = self.simulator.positions()
         options = options_of(positions)
         context, choices = features_of(positions, options)
-        scores = self._model.scores(context, choices, options.row)
-        if len(theirs := np.flatnonzero(self.league.to_move(self.simulator)[options.row])):
-            picks = self.league.picks(positions.hand, context, choices[theirs], options.at(theirs))
+        scores = self.model.scores(context, choices, options.row)
+        for theirs, picks in self.league.moves(self.simulator, context, choices, options):
             scores[theirs] = _NEVER
-            scores[theirs[picks]] = 0
+            scores[picks] = 0
         short = shortlist_of(scores, options.row, self._rng)
         return context, choices[short.listed], options.at(short.listed), short
 

@@ -8,19 +8,17 @@ from typing import NamedTuple
 
 import numpy as np
 
-from games.bots import LEVELS, SPARRING, choose
 from games.bots.learned import guessing
 from games.bots.learned.holdings import CODES, RANK_COUNT, TOTAL, Array, holdings_of
 from games.bots.learned.network import SHIPPED, Layers, Model, activations, load_stacks, save_stacks
 from games.bots.learned.positions import Positions, chairs_of, position_of
-from games.engine import Match
 
 from .dealing import Dealer
 from .experience import SelfPlay
 from .gradients import backward, new_layers
 from .optimiser import Optimiser
+from .styles import STYLES, turns_of_a_deal
 
-_STYLES = [bot for bot in LEVELS + SPARRING if bot not in ("easy", "hard", "instinct")]
 _TABLES, _MOVES_APART = 512, 3
 _DEALS_OF_STYLES_A_ROUND, _KEPT_ODDS = 5, 0.35
 _BATCH, _RATE = 512, 4e-3
@@ -79,17 +77,12 @@ def _deals(model: Model, rounds: int, seed: int) -> Iterator[tuple[Positions, Ar
 
 
 def _deal_of_styles(dealer: Dealer, rng: Random) -> Iterator[tuple[Positions, Array]]:
-    rules = dealer.rules()
-    bots = rng.choices(_STYLES, k=rules.players)
-    match = Match.new(rules).deal(rules.cut(rng.sample(rules.deck, len(rules.deck))))
-    while match.current and (seat := match.to_move) is not None:
-        view = match.view(seat)
+    for view, by_seat, _cards in turns_of_a_deal(dealer.rules(), STYLES, rng):
         if rng.random() < _KEPT_ODDS:
             hands, chairs = np.zeros((4, RANK_COUNT), int), chairs_of(view)
-            for other, hand in enumerate(match.current.hands):
-                hands[chairs[other]] = holdings_of(rules, hand)
+            for seat, hand in enumerate(by_seat):
+                hands[chairs[seat]] = holdings_of(view.rules, hand)
             yield position_of(view), hands
-        match = match.play(seat, choose(bots[seat], view, rng))
 
 
 def lessons_in(positions: Positions, hands: Array) -> Lessons:

@@ -1,5 +1,6 @@
-"""The opponents that the policy meets besides itself: its earlier selves, as they were or with habits."""
+"""The opponents that the policy meets besides itself: its earlier selves, and guests with other styles."""
 
+from collections.abc import Iterator, Sequence
 from copy import deepcopy
 
 import numpy as np
@@ -9,46 +10,68 @@ from games.bots.learned.network import Model, best_of
 from games.bots.learned.options import Options
 from games.bots.learned.simulator import Simulator
 
-_LEAGUE_ODDS = 0.25
-_HABIT_ODDS = 0.5
+_LEAGUE_ODDS = 0.6
+_HABIT_ODDS = 0.1
 _HABIT_SCALES = np.array([5, 4, 1])
 """In the policy's scores: a liking for bombs and better, for passing, and for each card shed."""
+_WHIM = 0.5
+_LEARNER = -1
 
 
 class League:
-    """In some deals the learner has only side 0, and a member of the league plays the others."""
+    """In most deals the learner has only side 0, and a member plays the others.
 
-    def __init__(self, founder: Model, deals: int, rng: np.random.Generator) -> None:
+    Member 0 is one earlier self at a time, so that its moves make one batch. The rest are the guests.
+    """
+
+    def __init__(self, founder: Model, guests: Sequence[Model], deals: int, rng: np.random.Generator) -> None:
         self._rng = rng
-        self._members = [deepcopy(founder)]
-        self._playing = self._members[0]
-        self._visits = np.zeros(deals, bool)
+        self._selves = [deepcopy(founder)]
+        self._members = [*self._selves, *guests]
+        self._visitors = np.full(deals, _LEARNER)
         self._habits = np.zeros((deals, len(_HABIT_SCALES)))
 
     def admit(self, model: Model) -> None:
-        self._members.append(deepcopy(model))
+        self._selves.append(deepcopy(model))
 
     def rotate(self) -> None:
-        """One member plays at a time, so that its moves make one batch."""
-        self._playing = self._members[self._rng.integers(len(self._members))]
+        self._members[0] = self._selves[self._rng.integers(len(self._selves))]
 
     def seat(self, rows: Array) -> None:
         """Draw the opponents of deals that are about to start."""
         rng, count = self._rng, len(rows)
-        self._visits[rows] = rng.random(count) < _LEAGUE_ODDS
+        drawn = rng.integers(len(self._members), size=count)
+        self._visitors[rows] = np.where(rng.random(count) < _LEAGUE_ODDS, drawn, _LEARNER)
         has_habits = rng.random((count, 1)) < _HABIT_ODDS
         self._habits[rows] = has_habits * rng.normal(0, _HABIT_SCALES, (count, len(_HABIT_SCALES)))
 
-    def to_move(self, simulator: Simulator) -> Array:
-        """By deal: whether the turn is the league's."""
-        is_side_0 = (simulator.to_move == 0) | ((simulator.to_move == 2) & (simulator.players == 4))
-        turns: Array = self._visits & ~is_side_0
-        return turns
+    def lineup(self, simulator: Simulator, deals: Array) -> Array:
+        """By row, member and chair: whether the member sits there. `deals` says which deal each row is."""
+        is_member = self._visitors[deals, None] == np.arange(len(self._members))
+        lineup: Array = is_member[:, :, None] & _are_visitors_chairs(simulator)[:, None, :]
+        return lineup
 
-    def picks(self, hands: Array, context: Array, choices: Array, options: Options) -> Array:
-        """`hands` and `context` have a row for every deal; `choices` and `options` are the league's only."""
-        deals, row = np.unique(options.row, return_inverse=True)
-        shed = (TOTAL[hands[options.row]] - TOTAL[options.left]).sum(1)
+    def moves(
+        self, simulator: Simulator, context: Array, choices: Array, options: Options
+    ) -> Iterator[tuple[Array, Array]]:
+        """For each member that has a turn: the indexes of its options, and of those that it picks."""
+        is_to_move = self.lineup(simulator, simulator.rows)[options.row, :, 0]
+        for member, has_turn in zip(self._members, is_to_move.T, strict=True):
+            if len(own := np.flatnonzero(has_turn)):
+                deals, row = np.unique(options.row[own], return_inverse=True)
+                scores = member.scores(context[deals], choices[own], row)
+                yield own, own[best_of(scores + self._likings(simulator, options.at(own)), row)]
+
+    def _likings(self, simulator: Simulator, options: Options) -> Array:
+        shed = simulator.sizes[options.row, simulator.to_move[options.row]] - TOTAL[options.left].sum(1)
         traits = np.stack([options.play.strength > 0, options.play.kind == Kind.PASS, shed], axis=1)
-        liking = (traits * self._habits[options.row]).sum(1) + self._rng.gumbel(size=len(row))
-        return best_of(liking + self._playing.scores(context[deals], choices, row), row)
+        whims = _WHIM * self._rng.gumbel(size=len(shed))
+        likings: Array = (traits * self._habits[options.row]).sum(1) + whims
+        return likings
+
+
+def _are_visitors_chairs(simulator: Simulator) -> Array:
+    seats, players = simulator.seats(), simulator.players[:, None]
+    is_side_0 = (seats == 0) | ((seats == 2) & (players == 4))
+    chairs: Array = (seats < players) & ~is_side_0
+    return chairs

@@ -26,16 +26,16 @@ class Shortlist(NamedTuple):
 
 
 def shortlist_of(scores: Array, row: Array, rng: np.random.Generator) -> Shortlist:
-    tried = _chances(_BOLDNESS * scores, row)
+    tried = chances_of(_BOLDNESS * scores, row)
     is_listed = tried > _SERIOUS_ODDS * rng.random(len(tried))
     is_listed[best_of(scores, row)] = True
     listed, row = np.flatnonzero(is_listed), row[is_listed]
     weight = _shares(np.maximum(tried[listed], _SERIOUS_ODDS), row)
     chosen = best_of(np.log(weight) + rng.gumbel(size=len(row)), row)
-    return Shortlist(listed, row, weight, _chances(scores[listed], row), chosen)
+    return Shortlist(listed, row, weight, chances_of(scores[listed], row), chosen)
 
 
-def _chances(scores: Array, row: Array) -> Array:
+def chances_of(scores: Array, row: Array) -> Array:
     shifted = scores - np.maximum.reduceat(scores, starts_of(row))[row]
     return _shares(np.exp(np.maximum(shifted, -30)), row)
 

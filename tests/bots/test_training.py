@@ -5,10 +5,12 @@ from itertools import chain
 import numpy as np
 import pytest
 
+from games.bots.learned.critic import open_cards
 from games.bots.learned.guessing import SHIPPED_GUESSER
 from games.bots.learned.network import SHIPPED, Model, activations, load_stacks
-from training import guesser
+from training import guesser, mimic
 from training.__main__ import main
+from training.briefing import briefing
 from training.experience import Decisions, SelfPlay
 from training.gradients import new_layers
 from training.optimiser import Optimiser
@@ -60,21 +62,54 @@ def test_an_unlikely_move_is_listed_now_and_then_and_a_hopeless_one_never():
 
 
 def test_the_shipped_critic_foresees_its_own_returns():
-    model = Model.load(SHIPPED)
-    steps = SelfPlay(model, 32, 0).gather(40, 0.7)
+    play = SelfPlay(Model.load(SHIPPED), 32, 0)
+    steps = play.gather(40, 0.7)
     returns = np.concatenate([step.returns[:, 0] for step in steps])
-    foreseen = activations(model.critic, np.concatenate([step.open_cards for step in steps]))[-1][:, 0]
+    foreseen = activations(play.model.critic, np.concatenate([step.briefing for step in steps]))[-1][:, 0]
     assert np.mean((returns - foreseen) ** 2) < 0.2 * returns.var()
+
+
+def test_the_lineup_puts_one_member_in_every_chair_that_is_not_the_learner_s():
+    model = Model.load(SHIPPED)
+    play = SelfPlay(model, 200, 0, [model, model])
+    play.skip(3)
+    simulator, seen = play.simulator, set()
+    lineups = play.league.lineup(simulator, simulator.rows)
+    for lineup, seats, players in zip(lineups, simulator.seats(), simulator.players, strict=True):
+        members, chairs = lineup.nonzero()
+        seen.add((players, tuple(set(members)), tuple(sorted(seats[chairs]))))
+    visitors = {2: (1,), 3: (1, 2), 4: (1, 3)}
+    against_the_league = {(size, (member,), visitors[size]) for size in visitors for member in range(3)}
+    assert seen == against_the_league | {(size, (), ()) for size in visitors}
+
+
+def test_a_saved_critic_judges_as_the_trained_one_does_in_self_play():
+    model = Model.load(SHIPPED)
+    play = SelfPlay(model, 40, 0, [model])
+    simulator, first = play.simulator, play.model.critic[0]
+    first += np.random.default_rng(0).normal(0, 0.05, first.shape)
+    lineup = play.league.lineup(simulator, simulator.rows)
+    trained = activations(play.model.critic, briefing(simulator, lineup))[-1]
+    saved = activations(play.for_play(play.model).critic, open_cards(simulator))[-1]
+    is_alike = np.isclose(trained, saved, atol=1e-4).all(1)
+    assert is_alike.tolist() == (~lineup.any((1, 2))).tolist()
+    assert 0 < is_alike.sum() < 40
 
 
 def test_training_makes_a_model_of_the_shipped_form_and_can_resume(tmp_path):
     out, checkpoint = tmp_path / "model.npz", tmp_path / "checkpoint.npz"
     brief = ["--rounds", "1", "--tables", "24"]
     main([*brief, "--out", str(checkpoint)])
-    main([*brief, "--resume", str(checkpoint), "--out", str(out)])
+    main([*brief, "--resume", str(checkpoint), "--guests", str(SHIPPED), "--out", str(out)])
     first, second, shipped = (list(chain(*Model.load(path))) for path in (checkpoint, out, SHIPPED))
     assert [layer.shape for layer in second] == [layer.shape for layer in shipped]
     assert 0 < max(abs(new - old).max() for new, old in zip(second, first, strict=True)) < 0.05
+
+
+def test_a_mimic_comes_to_agree_with_its_bot(tmp_path, capsys):
+    mimic.main(["bomber", "--deals", "4", "--passes", "120", "--out", str(tmp_path / "mimic.npz")])
+    agreement = [float(line.split()[-1]) for line in capsys.readouterr().out.splitlines()]
+    assert agreement[-1] > agreement[0] + 0.2
 
 
 def test_the_guesser_learns_and_has_the_shipped_form(tmp_path, capsys):

@@ -56,8 +56,13 @@ def _answers(hands: Array, to_beat: Plays) -> Array:
 
 def expected_standing(critic: Layers, simulator: Simulator) -> Array:
     """By deal and seat: the standing that it is expected to end on, in points."""
+    return standing_after(activations(critic, open_cards(simulator))[-1], simulator)
+
+
+def standing_after(verdicts: Array, simulator: Simulator) -> Array:
+    """As `expected_standing`, from the critic's output."""
     rises = np.zeros((len(simulator.rows), SEATS))
-    rises[simulator.rows[:, None], simulator.seats()] = activations(critic, open_cards(simulator))[-1]
+    rises[simulator.rows[:, None], simulator.seats()] = verdicts
     rises[:, -1] = 0
     rises[simulator.ended] = 0
     return simulator.standing() + POINTS_A_UNIT * rises
