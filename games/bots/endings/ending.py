@@ -12,7 +12,7 @@ from .solver import OutOfWork, Solver, Worth
 from .spread import varied_hands
 
 _MOST_OWN_CARDS, _MOST_CARDS = 9, 14
-_WORK_TO_WEIGH, _WORK_TO_CORRECT = 6_000, 12_000
+_WORK, _WORK_KEPT_TO_CORRECT = 12_000, 8_000
 _FEWEST_GUESSES = 6
 _HAIR = 1e-6
 
@@ -22,19 +22,21 @@ def is_an_ending(view: View) -> bool:
 
 
 class Ending:
-    """Each question gets a fixed amount of work, and is answered from the guesses solved by then."""
+    """One decision's questions share a fixed amount of work. Each is answered from the guesses solved."""
 
     def __init__(self, view: View, worth: Worth) -> None:
         self._view, self._solver = view, Solver(view, worth)
+        self._solver.work = _WORK
 
     def mean_worths(self, moves: Sequence[Cards], guesses: Iterable[Sequence[Cards]]) -> list[float]:
         """A guess has a hand for every seat. All are 0 if too few could be solved."""
         solver, steps = self._solver, [*map(self._step, moves)]
-        solver.work = _WORK_TO_WEIGH
+        solver.work -= _WORK_KEPT_TO_CORRECT
         solved: list[list[float]] = []
         with suppress(OutOfWork):
             for held, times in Counter(map(solver.held, guesses)).items():
                 solved += [[solver.value(held, step) for step in steps]] * times
+        solver.work += _WORK_KEPT_TO_CORRECT
         if len(solved) < _FEWEST_GUESSES:
             return [0] * len(moves)
         return [sum(worths) / len(solved) for worths in zip(*solved, strict=True)]
@@ -42,7 +44,6 @@ class Ending:
     def corrected(self, cards: Cards) -> Cards:
         """`cards`, unless another move is never worse, whatever the hidden hands, and sometimes better."""
         solver, own = self._solver, self._step(cards)
-        solver.work = _WORK_TO_CORRECT
         gains: dict[Step | None, float] = {move: 0 for move in solver.moves() if not _is_same(move, own)}
         guesses = dict.fromkeys(map(solver.held, varied_hands(self._view))) if gains else {}
         solved = 0

@@ -1,7 +1,9 @@
 """A small hand with every play that it can make, each worked out once."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
 from itertools import combinations
+from operator import eq
 from typing import NamedTuple
 
 from games.engine import Card, Cards, Play, Rules, Shape, bonus_for, card_points, playable, read_play
@@ -56,21 +58,27 @@ class Hands:
         return sorted(found.values(), key=lambda step: -len(step.cards))
 
 
-def _suits_matter(group: list[Card]) -> bool:
-    return len(group) >= 8 or any(card == group[at + 2] for at, card in enumerate(group[:-2]))
+def _suits_matter(cards: Sequence[Card]) -> bool:
+    """Whether these sorted cards hold a 筒子, or are enough for a 地炸 of one rank."""
+    return any(map(eq, cards, cards[2:])) or (len(cards) >= 8 and max(map(len, by_rank(cards).values())) >= 8)
 
 
-def _plain_suits(group: list[Card]) -> list[Card]:
+def _plain_suits(group: list[Card]) -> Sequence[Card]:
     """The cards of one rank, in fixed suits unless they hold a 筒子 or could hold a 地炸."""
     rank = group[0].rank
     if rank > TWO or _suits_matter(group):
         return group
-    return sorted(Card(4 * rank + at % 4) for at in range(len(group)))
+    return _spread_over_suits(rank, len(group))
+
+
+@cache
+def _spread_over_suits(rank: int, count: int) -> Cards:
+    return tuple(sorted(Card(4 * rank + at % 4) for at in range(count)))
 
 
 def _every_play(rules: Rules, hand: Cards, to_beat: Play | None) -> Iterator[Play]:
     """The engine's plays, with each choice of kickers, and each way to spare a 筒子."""
-    groups = by_rank(hand)
+    groups, has_suits = by_rank(hand), _suits_matter(hand)
     bodies: dict[Cards, int] = {}
     for cards in playable(rules, hand, to_beat):
         play = read_play(rules, cards, to_beat)
@@ -78,7 +86,7 @@ def _every_play(rules: Rules, hand: Cards, to_beat: Play | None) -> Iterator[Pla
         if play.shape in (Shape.TRIPLE, Shape.PLANE):
             span = range(play.rank - play.length + 1, play.rank + 1)
             bodies |= dict.fromkeys(_bodies([groups[rank] for rank in span], 3), play.length)
-        elif play.shape in (Shape.SINGLE, Shape.PAIR, Shape.PAIR_RUN):
+        elif has_suits and play.shape in (Shape.SINGLE, Shape.PAIR, Shape.PAIR_RUN):
             span = range(play.rank - play.length + 1, play.rank + 1)
             for body in _bodies([groups[rank] for rank in span], len(cards) // play.length):
                 if body != cards:
