@@ -9,13 +9,15 @@ from games.engine.scoring import end_rewards
 
 from .endings import lead_of
 
-# Both are round figures from self-play, and go by the number of players.
+# These are round figures from self-play, and go by the number of players.
 _SWING = {
     "three_decks": {2: 240, 3: 350, 4: 370},
     "four_decks": {2: 210, 3: 185, 4: 370},
     "happy_xi": {2: 350, 3: 320, 4: 525},
 }
 """The standard deviation of one side's lead over another in one deal."""
+_WIDER_WITH_BOTH_BONUSES = 1.3
+"""In `happy_xi`, where 筒子 pay as well as 喜."""
 _PACE = {2: 110, 3: 120, 4: 230}
 """About how much the highest score grows in a deal."""
 _LOGISTIC_SCALE = 1.7
@@ -66,7 +68,9 @@ class Outlook:
         return min(to_cap, inf if rules.max_deals is None else rules.max_deals - self._view.deal_number)
 
     def _doubt(self, deals: float) -> float:
-        return _SWING[self._rules.mode][self._rules.players] * sqrt(deals) / _LOGISTIC_SCALE
+        rules = self._rules
+        widening = _WIDER_WITH_BOTH_BONUSES if rules.mode == "happy_xi" and rules.pays_tongzi else 1
+        return _SWING[rules.mode][rules.players] * widening * sqrt(deals) / _LOGISTIC_SCALE
 
 
 def _shares(points: Sequence[float], doubt: float) -> list[float]:

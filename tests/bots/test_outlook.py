@@ -37,6 +37,14 @@ def test_with_no_cap_a_lead_counts_for_more_as_the_deals_run_out():
     assert gain(1) > 5 * gain(20) > 0
 
 
+def test_a_match_far_behind_is_still_worth_fighting_for_where_more_bonuses_are_dealt():
+    def gain(**options):
+        outlook = standing((0, 0), bonus=(0, 1500), mode="happy_xi", **options)
+        return outlook.of_estimate((10, -10)) - outlook.of_estimate((0, 0))
+
+    assert gain(tongzi_bonus=True) > 1.1 * gain()
+
+
 @pytest.mark.parametrize(("rivals_bonus", "move"), [(0, "KS"), (400, "JS")])
 def test_hard_does_not_end_a_match_that_it_would_lose(rivals_bonus, move):
     view = view_after(["6S", "JS KS"], "6S", cap=100)._replace(score=(0, 150), bonus=(rivals_bonus, 0))
