@@ -34,17 +34,33 @@ function refresh() {
   markPresets();
 }
 
-document.addEventListener("click", (event) => {
-  const button = event.target.closest("[data-preset]");
-  if (!button) return;
-  for (const [name, value] of optionsOf(button)) {
-    const field = button.form.elements[name];
+function fill(form, options) {
+  for (const [name, value] of options) {
+    const field = form.elements[name];
     if (field.type === "checkbox") field.checked = value;
     else field.value = value ?? "";
   }
+  form.dispatchEvent(new Event("change", { bubbles: true }));
+}
+
+// After Back, a browser restores what was typed, but not what a preset filled in, nor the summary.
+function keepThroughBack(form) {
+  const key = `options ${location.pathname}`;
+  const valueOf = ({ name, type, checked }) => [name, type === "checkbox" ? checked : form.elements[name].value];
+  const fields = [...form.querySelectorAll(":is(#main-options, #more-options) [name]")];
+  if (performance.getEntriesByType("navigation")[0]?.type !== "back_forward") sessionStorage.removeItem(key);
+  const kept = JSON.parse(sessionStorage.getItem(key));
+  // The browser has restored its part by then, and htmx, which fetches the summary, has started.
+  if (kept) window.addEventListener("pageshow", () => setTimeout(fill, 0, form, kept), { once: true });
+  form.addEventListener("change", () => sessionStorage.setItem(key, JSON.stringify(fields.map(valueOf))));
+}
+
+document.addEventListener("click", (event) => {
+  const button = event.target.closest("[data-preset]");
+  if (!button) return;
+  fill(button.form, optionsOf(button));
   const { max_deals: mostDeals } = button.form.elements;
   if (mostDeals?.value && !("max_deals" in JSON.parse(button.dataset.preset))) unfold(mostDeals);
-  button.dispatchEvent(new Event("change", { bubbles: true }));
 });
 // With no cap, the match needs a number of deals.
 document.addEventListener("input", ({ target }) => {
@@ -53,3 +69,8 @@ document.addEventListener("input", ({ target }) => {
 document.addEventListener("change", markPresets);
 document.addEventListener("htmx:after:swap", refresh);
 refresh();
+try {
+  document.querySelectorAll(".rules-form").forEach(keepThroughBack);
+} catch {
+  // Storage can be switched off; then Back restores only what the browser does.
+}

@@ -31,3 +31,16 @@ def test_no_cap_asks_for_the_deals_in_plain_sight_and_back_does_not_send_again(v
     expect(host.get_by_test_id("change-rules")).to_be_visible()
     host.go_back()
     expect(host.get_by_test_id("create")).to_be_visible()
+
+
+def test_back_brings_back_all_of_a_preset_with_its_summary(visit):
+    host = visit("/rooms/new/")
+    preset = host.locator("[data-preset]", has_text="快乐四喜")
+    preset.click()
+    expect(host.locator(".meaning")).to_contain_text("±120")
+    summary = host.locator(".meaning").inner_text()
+    host.goto("/rules/")
+    host.go_back()
+    expect(host.locator("[name=place_unit]")).to_have_value("60")
+    expect(host.locator(".meaning")).to_have_text(summary, use_inner_text=True)
+    expect(preset).to_have_attribute("aria-pressed", "true")
