@@ -10,6 +10,8 @@ from games.table import Code, Refusal, Table, moves
 _WITHOUT_COUNTS = {
     Reason.BLOCK: Reason.TAKE_LEAD,
     Reason.HELP_PARTNER: Reason.SHED,
+    Reason.LEAD_HIGH: Reason.SHED,
+    Reason.RISKS_LAST_CARD: Reason.SHED,
     Reason.TOO_LONG_TO_FOLLOW: Reason.SHED,
 }
 

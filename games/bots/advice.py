@@ -4,7 +4,7 @@ from enum import StrEnum, auto
 from typing import NamedTuple
 
 from games.engine import Cards, IllegalMove, Play, View, bonus_for, card_points, playable, read_play
-from games.engine.cards import by_rank
+from games.engine.cards import by_rank, without
 
 from . import heuristic, normal
 from .breakage import broken_shape
@@ -35,7 +35,10 @@ class Reason(StrEnum):
     WIN_POINTS = auto()
     TAKE_LEAD = auto()
 
+    BONUS_NEXT = auto()
     HELP_PARTNER = auto()
+    LEAD_HIGH = auto()
+    RISKS_LAST_CARD = auto()
     TOO_LONG_TO_FOLLOW = auto()
     LOWEST = auto()
     SHED = auto()
@@ -133,10 +136,21 @@ def _to_follow(view: View, play: Play) -> Reason:
 def _to_lead(view: View, play: Play) -> Reason:
     size, partner = len(play.cards), _partner(view)
     rivals = [held for seat, held in enumerate(view.hand_sizes) if held and seat not in (view.seat, partner)]
+    if _is_one_bonus(view, without(view.hand, play.cards)):
+        return Reason.BONUS_NEXT
     if partner is not None and view.hand_sizes[partner] == size <= 2:
         return Reason.HELP_PARTNER
+    if size == min(rivals) == 1:
+        return Reason.LEAD_HIGH if play.rank == max(view.hand).rank else Reason.RISKS_LAST_CARD
     # Three cards could be a 筒子, which beats plays of any length.
     if min(rivals) < min(size, 3):
         return Reason.TOO_LONG_TO_FOLLOW
     loose = heuristic.Split.of(view.rules, view.hand).loose
     return Reason.LOWEST if size <= 2 and play.rank == min(loose, default=None) else Reason.SHED
+
+
+def _is_one_bonus(view: View, cards: Cards) -> bool:
+    try:
+        return bonus_for(view.rules, read_play(view.rules, cards)) > 0
+    except IllegalMove:
+        return False

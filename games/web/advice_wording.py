@@ -28,7 +28,10 @@ _WORDS: dict[Reason, Promise] = {
     Reason.BLOCK: _("They are nearly out: don't let them lead"),
     Reason.WIN_POINTS: _("Fight for the %(points)d points in this trick"),
     Reason.TAKE_LEAD: _("If nobody beats it, you lead next"),
+    Reason.BONUS_NEXT: _("This first: the rest of your hand earns a bonus"),
     Reason.HELP_PARTNER: _("Your partner has just this many cards left"),
+    Reason.LEAD_HIGH: _("An opponent has one card left: lead high"),
+    Reason.RISKS_LAST_CARD: _("Careful: an opponent may go out on it"),
     Reason.TOO_LONG_TO_FOLLOW: _("An opponent has too few cards to beat it"),
     Reason.LOWEST: _("Lead your lowest loose cards first"),
     Reason.SHED: _("The aim is to go out: this leaves you with %(left)d in hand"),
@@ -45,6 +48,8 @@ def _words_for_a_play(advice: Advice, view: View) -> str:
     """Where the reason alone would not say what the play is good for."""
     if advice.reason is Reason.BREAKS_SHAPE and len(advice.cards) >= _LONG_PLAY:
         return gettext("Sheds %(count)d cards at once, though it breaks up your %(broken)s")
+    if advice.reason is Reason.LAST_TRICK and card_points(advice.cards):
+        return gettext("The last trick: this takes it, and your %(point_ranks)s will score")
     if advice.reason is Reason.SHED and read_play(view.rules, advice.cards, view.to_beat).strength:
         return gettext("Hard to beat, so you may well lead again")
     return ""

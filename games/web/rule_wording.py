@@ -75,13 +75,13 @@ def house_chips(options: Mapping[str, Any]) -> list[str]:
     chips = []
     if options["place_unit"] != DEFAULTS["place_unit"]:
         chips.append(_("Place points %d") % options["place_unit"])
-    if options["tongzi_from"] != DEFAULTS["tongzi_from"]:
-        chips.append(_("Tongzi pay from %s") % options["tongzi_from"])
     for name, label in OPTION_LABELS.items():
         if options.get(name) is False and name in _SHOWN_WHEN_OFF:
             chips.append(str(_SHOWN_WHEN_OFF[name]))
         elif options.get(name) is True and name not in _SHOWN_WHEN_OFF:
             chips.append(str(label))
+    if options["tongzi_from"] != DEFAULTS["tongzi_from"]:
+        chips.append(_("Tongzi pay from %s") % options["tongzi_from"])
     return chips
 
 
@@ -141,7 +141,7 @@ def _differences(rules: Rules, pair_run_top: str, plane_top: str) -> dict[str, s
         "must_beat": _("Whoever can beat the table may not pass."),
         "dizha": _("There is no dizha: two of each suit are an eight-card bomb."),
         "suit_order": _("Suits do not rank: tongzi or xi of one rank are equal."),
-        "high_runs": _("Pair runs go up to %(pairs)s, and planes up to %(planes)s.")
+        "high_runs": _("Pair runs go as high as %(pairs)s, and planes as high as %(planes)s.")
         % {"pairs": pair_run_top, "planes": plane_top},
         "xi_accumulates": _("Whoever takes a trick earns the bonus of every xi in it, beaten ones too."),
     }

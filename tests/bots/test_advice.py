@@ -65,6 +65,9 @@ def is_true(reason, match, view, cards):
         Reason.WIN_POINTS: lambda: on_rival and view.trick_points,
         Reason.TAKE_LEAD: lambda: on_rival and (rules.must_beat or taken_trick()[1].to_move == seat),
         Reason.HELP_PARTNER: lambda: not view.to_beat and view.hand_sizes[partner] == len(cards),
+        Reason.BONUS_NEXT: lambda: bonus_for(rules, read_play(rules, after.view(seat).hand)),
+        Reason.LEAD_HIGH: lambda: 1 in rivals and play.shape is Shape.SINGLE and play.rank == max(held),
+        Reason.RISKS_LAST_CARD: lambda: 1 in rivals and play.shape is Shape.SINGLE and play.rank < max(held),
         Reason.TOO_LONG_TO_FOLLOW: lambda: any(size < min(3, len(cards)) for size in rivals),
         Reason.LOWEST: lambda: not view.to_beat and all(held[rank] >= 3 for rank in held if rank < play.rank),
         Reason.SHED: lambda: len(after.view(seat).hand) == len(hand) - len(cards) > 0,
@@ -121,6 +124,9 @@ CASES = {
     Reason.WIN_POINTS: ([f"5S {MANY}", "8S 5H"], ["5S"], "8S", "the 5 points"),
     Reason.TAKE_LEAD: ([f"6S {MANY}", "8S 5H"], ["6S"], "8S", "you lead next"),
     Reason.HELP_PARTNER: (["6S 9S 9H", MANY, "KS", "6H 7H 8H"], [], "6S", "just this many"),
+    Reason.BONUS_NEXT: (["KS KS KS 6D", "7S 8S"], [], "6D", "the rest of your hand earns a bonus"),
+    Reason.LEAD_HIGH: (["6S 2H", "KS"], [], "2H", "lead high"),
+    Reason.RISKS_LAST_CARD: (["6S 2H", "KS"], [], "6S", "may go out on it"),
     Reason.TOO_LONG_TO_FOLLOW: (["6S 9S 9H", "KS"], [], "9H 9S", "too few cards"),
     Reason.LOWEST: (["6S 9S 9H", MANY], [], "6S", "lowest loose"),
     Reason.SHED: (["6S 9S 9H", MANY], [], "9H 9S", "leaves you with 1 in hand"),
@@ -137,6 +143,12 @@ def test_each_reason_has_its_position_and_its_words(reason):
         assert english in words_of_advice(advice, view)
     with translation.override("zh-hans"):
         assert not any(letter.islower() for letter in words_of_advice(advice, view))
+
+
+def test_a_last_reply_says_that_its_point_cards_score():
+    view = view_after(["5S 5H 5C", "7S 7H 7C KS 10S 6S 8S"], "5S 5H 5C")
+    with translation.override("en"):
+        assert words_of_advice(advise(view)[0], view).endswith("your 10, K will score")
 
 
 def test_the_first_advice_is_to_let_a_partner_s_play_stand():

@@ -98,7 +98,7 @@ def test_the_rules_page_tells_a_room_s_differences(database, client):
     number = start_match([register("a"), None], **Rules.regional("four_decks", 2).written()).number
     plain, own = (client.get(f"/rules/{query}", **ENGLISH).text for query in ("", f"?room={number}"))
     for sentence in (
-        "Pair runs go up to Big joker, and planes up to 2.",
+        "Pair runs go as high as Big joker, and planes as high as 2.",
         "There is no dizha",
         "Suits do not rank:",
     ):

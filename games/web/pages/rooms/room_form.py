@@ -151,9 +151,7 @@ class RulesForm(forms.Form):
     dizha = forms.BooleanField(
         required=False,
         widget=Checkbox,
-        help_text=_(
-            "Two of each suit of one rank make a dizha. Where there is none, they are an eight-card bomb."
-        ),
+        help_text=_("Two of each suit of one rank make a dizha. With this off, they are an eight-card bomb."),
     )
     suit_order = forms.BooleanField(
         required=False,
