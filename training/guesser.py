@@ -2,6 +2,7 @@
 
 import argparse
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 from random import Random
 from typing import NamedTuple
@@ -15,13 +16,13 @@ from games.bots.learned.positions import Positions, chairs_of, position_of
 
 from .dealing import Dealer
 from .experience import SelfPlay
+from .fitting import fit
 from .gradients import backward, new_layers
-from .optimiser import Optimiser
 from .styles import STYLES, turns_of_a_deal
 
 _TABLES, _MOVES_APART = 512, 3
 _DEALS_OF_STYLES_A_ROUND, _KEPT_ODDS = 5, 0.35
-_BATCH, _RATE = 512, 4e-3
+_RATE = 4e-3
 
 
 class Lessons(NamedTuple):
@@ -39,14 +40,9 @@ def main(argv: list[str] | None = None) -> None:
     lessons = Lessons(*map(np.concatenate, zip(*parts, strict=True)))
     widths = [lessons.clues.shape[1], 96, 48, guessing.SHARES]
     guesser = load_stacks(args.resume)["guesser"] if args.resume else new_layers(widths, rng, 0.05)
-    optimiser, batches = Optimiser(guesser), max(1, len(lessons.share) // _BATCH)
-    for done in range(args.passes):
-        losses = []
-        for number, rows in enumerate(np.array_split(rng.permutation(len(lessons.share)), batches)):
-            gradients, loss = _gradients(guesser, Lessons(*(column[rows] for column in lessons)))
-            optimiser.descend(gradients, _RATE * (1 - (done + number / batches) / args.passes))
-            losses.append(loss)
-        print(f"pass {done + 1} over {len(lessons.share)} steps: loss {np.mean(losses):.4f}", flush=True)
+    judge, steps = partial(_gradients, guesser, lessons), len(lessons.share)
+    for done, loss in enumerate(fit(guesser, judge, steps, args.passes, _RATE, rng), 1):
+        print(f"pass {done} over {steps} steps: loss {loss:.4f}", flush=True)
         save_stacks(args.out, {"guesser": guesser})
 
 
@@ -105,8 +101,9 @@ def lessons_in(positions: Positions, hands: Array) -> Lessons:
     return Lessons(*map(np.concatenate, zip(*parts, strict=True)))
 
 
-def _gradients(guesser: Layers, lessons: Lessons) -> tuple[Layers, float]:
+def _gradients(guesser: Layers, all_lessons: Lessons, rows: Array) -> tuple[Layers, float]:
     """Of the cross-entropy, which comes second."""
+    lessons = Lessons(*(column[rows] for column in all_lessons))
     outputs = activations(guesser, lessons.clues.astype(np.float32))
     odds = outputs[-1] + lessons.fair_odds
     # The floor keeps the arithmetic out of the denormal range, where it crawls.

@@ -1,6 +1,7 @@
 """Train a model to play like the bots that go by rules of thumb, so that the league has their styles."""
 
 import argparse
+from functools import partial
 from pathlib import Path
 from random import Random
 from typing import NamedTuple
@@ -16,12 +17,12 @@ from games.engine import playable
 from games.engine.cards import without
 
 from .dealing import Dealer
-from .optimiser import Optimiser
+from .fitting import fit
 from .shortlist import chances_of
 from .styles import STYLES, turns_of_a_deal
 from .updates import PolicyPass
 
-_BATCH, _RATE = 512, 5e-3
+_RATE = 5e-3
 
 
 class Examples(NamedTuple):
@@ -33,15 +34,11 @@ class Examples(NamedTuple):
 def main(argv: list[str] | None = None) -> None:
     args = _parser().parse_args(argv)
     model, rng = Model.load(SHIPPED), np.random.default_rng(args.seed)
-    positions, left = _examples(args.styles, args.deals, args.seed)
-    optimiser, batches = Optimiser(model.context + model.choice), max(1, len(left) // _BATCH)
-    for done in range(args.passes):
-        agreement = []
-        for number, rows in enumerate(np.array_split(rng.permutation(len(left)), batches)):
-            gradients, agreed = _gradients(model, Examples(positions.at(rows), left[rows]))
-            optimiser.descend(gradients, _RATE * (1 - (done + number / batches) / args.passes))
-            agreement.append(agreed)
-        print(f"pass {done + 1} over {len(left)} moves: agreement {np.mean(agreement):.3f}", flush=True)
+    examples = _examples(args.styles, args.deals, args.seed)
+    policy, judge = model.context + model.choice, partial(_gradients, model, examples)
+    moves = len(examples.left)
+    for done, agreement in enumerate(fit(policy, judge, moves, args.passes, _RATE, rng), 1):
+        print(f"pass {done} over {moves} moves: agreement {agreement:.3f}", flush=True)
         save_stacks(args.out, model._asdict())
 
 
@@ -67,13 +64,14 @@ def _examples(styles: list[str], deals: int, seed: int) -> Examples:
     return Examples(Positions.joined(positions), np.array(left))
 
 
-def _gradients(model: Model, examples: Examples) -> tuple[Layers, float]:
+def _gradients(model: Model, examples: Examples, rows: Array) -> tuple[Layers, float]:
     """Of the cross-entropy; and how often the model's first choice was the bot's."""
-    options = options_of(examples.positions)
+    positions, left = examples.positions.at(rows), examples.left[rows]
+    options = options_of(positions)
     row = options.row
     # The bot's very kickers may not be among the options.
-    nearest = best_of(-abs(TOTAL[options.left] - TOTAL[examples.left][row]).sum(1), row)
-    policy = PolicyPass(model, *features_of(examples.positions, options), row)
+    nearest = best_of(-abs(TOTAL[options.left] - TOTAL[left][row]).sum(1), row)
+    policy = PolicyPass(model, *features_of(positions, options), row)
     slope = chances_of(policy.scores, row)
     slope[nearest] -= 1
     return policy.gradients(slope), float(np.mean(best_of(policy.scores, row) == nearest))
