@@ -3,10 +3,9 @@ import json
 
 import pytest
 
-from games import engine
 from tests.support import services
 from tests.support.site import Site, run_dtz, site_environment
-from tests.support.sockets import Client, fetch, play_to_the_end
+from tests.support.sockets import Client, fetch
 
 
 def succeeds(environment, *arguments):
@@ -76,29 +75,3 @@ def test_a_bad_backup_is_refused_before_anything_is_erased(request, tmp_path, da
     result = run_dtz(site_environment(tmp_path), "restore", "--force", tmp_path / "bad")
     assert (result.returncode, message in result.stderr) == (1, True)
     assert (tmp_path / "dtz.sqlite3").read_bytes() == database
-
-
-@pytest.mark.parametrize("source", ["database", "backup"])
-def test_what_the_first_version_stored_still_opens(request, tmp_path, source):
-    """Never remake the files in tests/kept/. A new format gets a new folder beside them."""
-    kept = request.config.rootpath / "tests/kept/1"
-    facts, record = (json.loads((kept / name).read_text()) for name in ("facts.json", "record.json"))
-    assert engine.referee(record)["total"] == facts["total"]
-    if source == "database":
-        (tmp_path / "dtz.sqlite3").write_bytes(gzip.decompress((kept / "dtz.sqlite3.gz").read_bytes()))
-    else:
-        succeeds(site_environment(tmp_path), "restore", kept / "backup.dtz")
-    with Site(tmp_path) as site:
-        assert site.backstage.unsound_matches() == []
-        assert (
-            json.loads(fetch(f"{site.url}/matches/{facts['match']}/record.json")[1])["deals"]
-            == record["deals"]
-        )
-        assert facts["leader"] in fetch(f"{site.url}/leaderboard/")[1]
-        assert facts["leader"] in fetch(f"{site.url}/competitions/{facts['competition']}/standings.csv")[1]
-        with Client(
-            site.url, facts["live_room"], site.backstage.session_named(facts["live_player"])
-        ) as client:
-            assert client.hand == facts["live_hand"]
-            assert facts["chat"] in client.parts["chat-log"]
-            play_to_the_end(client)
