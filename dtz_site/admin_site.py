@@ -20,6 +20,7 @@ _PARTS = {
     "database": gettext_lazy("the database"),
     "disk": gettext_lazy("the disk"),
     "redis": "Redis",
+    "web": gettext_lazy("the web pages"),
     "worker": gettext_lazy("the worker"),
 }
 

@@ -1,16 +1,18 @@
 """Thin Celery wrappers. Each may be delivered late or twice: a stale one changes nothing."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 
 from celery import shared_task
+from django.db import Error as DatabaseFault
 
 from accounts.guests import delete_unused_guests
 from accounts.sessions import delete_expired_sessions
 from games.clubs import claims
 from games.competitions import rounds
 from games.history import reviews, uploads
-from games.models import Match
+from games.models import Match, Pulse
 from games.rooms import chat
 
 from .table import Table, absence, changing, matches, moves, settlement, upkeep
@@ -69,6 +71,13 @@ def advance_competition(competition_id: int) -> None:
 @shared_task
 def review(review_id: int, done: int) -> None:
     reviews.continue_review(review_id, done)
+
+
+@shared_task
+def probe(queue: str) -> None:
+    # Health names the database itself.
+    with suppress(DatabaseFault):
+        Pulse.note(queue)
 
 
 @shared_task

@@ -8,6 +8,7 @@ _LABELS = {
     "database": gettext_lazy("database"),
     "migrations": gettext_lazy("migrations"),
     "disk": gettext_lazy("disk"),
+    "web": gettext_lazy("web"),
     "worker": gettext_lazy("worker"),
     "rooms": gettext_lazy("rooms"),
     "space": gettext_lazy("space"),

@@ -1,6 +1,6 @@
-"""Redis, the database and the workers."""
+"""Redis, the database and the site's own processes."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from django.conf import settings
 from django.db import Error as DatabaseFault
@@ -15,7 +15,14 @@ from .outside import parts_down_at
 
 
 def services(address: str, patience_seconds: float) -> Iterator[Finding]:
-    redis_problem = health.redis() if settings.REDIS_URL else ""
+    # The running site may have another user, quota or version than whoever asks.
+    down_there = parts_down_at(address, patience_seconds)
+
+    def problem_of(check: Callable[[], str]) -> str:
+        is_down_there = check.__name__ in down_there
+        return check() or (_("the running site says that this part is down") if is_down_there else "")
+
+    redis_problem = problem_of(health.redis) if settings.REDIS_URL else ""
     if settings.REDIS_URL:
         yield verdict("redis", redis_problem, _("Start Redis, or correct REDIS_URL."))
     try:
@@ -23,7 +30,7 @@ def services(address: str, patience_seconds: float) -> Iterator[Finding]:
     except DatabaseFault as fault:
         yield Finding(Level.FAIL, "database", str(fault).strip(), _database_remedy())
         return
-    yield Finding(Level.OK, "database")
+    yield verdict("database", problem_of(health.database), _database_remedy())
     yield migrations
     if migrations.level == Level.FAIL:
         return
@@ -31,17 +38,15 @@ def services(address: str, patience_seconds: float) -> Iterator[Finding]:
         yield Finding(
             Level.NOTE, "rooms", _("Rooms set aside: %d. See Rooms in the admin, and docs/faults.md") % aside
         )
-    disk_problem = health.disk()
-    # A quota can stop the site's user, and not whoever runs the doctor.
-    if not disk_problem and "disk" in parts_down_at(address, patience_seconds):
-        disk_problem = _("the running site can't write to its database")
-    if disk_problem:
+    if disk_problem := problem_of(health.disk):
         yield Finding(Level.FAIL, "disk", disk_problem, _("Free some space where the database is kept."))
     elif redis_problem:
         yield Finding(Level.FAIL, "worker", _("it gets no work without Redis"), _("Mend Redis first."))
     else:
         remedy = _("Run `dtz %s` with these same settings, and read its log.")
-        yield verdict("worker", health.worker(), remedy % ("worker" if settings.SCALED else "serve"))
+        for check in (health.web, health.worker):
+            command = check.__name__ if settings.SCALED else "serve"
+            yield verdict(check.__name__, problem_of(check), remedy % command)
 
 
 def _migrations() -> Finding:

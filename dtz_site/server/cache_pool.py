@@ -1,12 +1,13 @@
 """The cache's connections to Redis."""
 
 import time
-from functools import cache
 from typing import Any
 
 import redis
 
 _REST_SECONDS = 2
+
+_pools: dict[str, redis.ConnectionPool] = {}
 
 
 class SharedPool(redis.ConnectionPool):
@@ -18,9 +19,9 @@ class SharedPool(redis.ConnectionPool):
     _resting_until = 0.0
 
     @classmethod
-    @cache
     def from_url(cls, url: str, **options: Any) -> Any:
-        return super().from_url(url, **options)
+        """By the address alone: the options are the same each time, and need not be hashable."""
+        return _pools.get(url) or _pools.setdefault(url, super().from_url(url, **options))
 
     def get_connection(self, *args: Any, **kwargs: Any) -> Any:
         if time.monotonic() < self._resting_until:

@@ -1,8 +1,9 @@
 from django.db import models
+from django.utils import timezone
 
 
 class Pulse(models.Model):
-    """When any process of a kind last showed that it was alive."""
+    """When any process of a kind last showed that it was alive, or a queue last ran its probe."""
 
     WEB, SWEEPER = "web", "sweeper"
     # No process: the row that a health check writes, to see whether anything can be written.
@@ -15,3 +16,13 @@ class Pulse(models.Model):
 
     def __str__(self) -> str:
         return self.role
+
+    @classmethod
+    def note(cls, role: str) -> None:
+        """Not for a process's, whose gaps `games.table.clock.outages` makes good."""
+        cls.objects.bulk_create(
+            [cls(role=role, at=timezone.now())],
+            update_conflicts=True,
+            unique_fields=["role"],
+            update_fields=["at"],
+        )

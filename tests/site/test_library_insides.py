@@ -1,9 +1,11 @@
 """Each name that dtz_site/server/ takes from inside a library. If one fails, read that library's changes."""
 
 import inspect
+import tomllib
 from importlib import import_module
 from pkgutil import resolve_name
 
+import django
 import pytest
 
 # Where it is used, the class or function, and what its source must still hold.
@@ -53,3 +55,8 @@ def test_the_library_still_has_what_we_lean_on(user, path, expected):
     import_module(f"dtz_site.server.{user}")
     source = inspect.getsource(resolve_name(path))
     assert [piece for piece in expected if piece not in source] == []
+
+
+def test_every_python_gets_the_same_django(request):
+    locked = tomllib.loads((request.config.rootpath / "uv.lock").read_text())["package"]
+    assert [package["version"] for package in locked if package["name"] == "django"] == [django.__version__]

@@ -1,10 +1,10 @@
 """Everything that is due, found from indexed columns and named as the Celery task that does it."""
 
 from collections.abc import Iterator
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import NamedTuple
 
-from games.models import Competition, Match, Review, Room
+from games.models import Competition, Match, Pulse, Review, Room
 from games.models.match import turn_name
 from games.table import absence
 
@@ -14,6 +14,7 @@ from . import outages
 QUEUES = ("timeouts", "tables", "thinking", "results", "reviews", "chores")
 TIMEOUTS, TABLES, THINKING, RESULTS, REVIEWS, CHORES = QUEUES
 
+_PROBE_EVERY = timedelta(seconds=10)
 _MATCH_TASKS = {
     Match.Due.TIMEOUT.value: ("time_out", TIMEOUTS),
     Match.Due.BOT.value: ("play_bot", TABLES),
@@ -44,6 +45,7 @@ def due_jobs(now: datetime, matches_only: bool = False) -> Iterator[Job]:
             yield Job(*_MATCH_TASKS[due], (room_id, turn_name(match_id, version, undos)), due_at)
     if matches_only:
         return
+    yield from _probes(now)
     if reachable:
         for room_id, due_at in Room.objects.filter(due_at__lte=reachable).values_list("pk", "due_at"):
             yield Job("tend_room", TABLES, (room_id,), due_at)
@@ -54,6 +56,14 @@ def due_jobs(now: datetime, matches_only: bool = False) -> Iterator[Job]:
     for pk, done in Review.objects.filter(pending=True).values_list("pk", "done"):
         yield Job("review", REVIEWS, (pk, done))
     yield Job("clean_up", CHORES, (), now.replace(minute=0, second=0, microsecond=0))
+
+
+def _probes(now: datetime) -> Iterator[Job]:
+    """So that health can tell a queue that has no work from one that does none."""
+    last_run = dict(Pulse.objects.values_list("role", "at"))
+    for queue in QUEUES:
+        if queue not in last_run or now - last_run[queue] >= _PROBE_EVERY:
+            yield Job("probe", queue, (queue,), last_run.get(queue))
 
 
 def _silences(now: datetime) -> dict[int, datetime]:

@@ -25,7 +25,9 @@ def stamp(role: str, gap: timedelta = GAP) -> None:
     ):
         return
     with transaction.atomic():
-        pulses = Pulse.objects.exclude(role=Pulse.PROBE).select_for_update().order_by("role")
+        pulses = (
+            Pulse.objects.filter(role__in=(Pulse.WEB, Pulse.SWEEPER)).select_for_update().order_by("role")
+        )
         others = {pulse.role: pulse for pulse in pulses}
         own, now = others.pop(role, None), timezone.now()
         if own is None:

@@ -47,9 +47,17 @@ def deliver_on(loop: asyncio.AbstractEventLoop) -> None:
     _web_loop = loop
 
 
+def try_the_layer() -> None:
+    """Sends to a group that nobody is in, waits, and raises whatever went wrong."""
+    asyncio.run_coroutine_threadsafe(_publish("nobody", {"type": "trial"}), _loop()).result()
+
+
+def _loop() -> asyncio.AbstractEventLoop:
+    return _web_loop if _web_loop and _web_loop.is_running() else _own_loop()
+
+
 def _send(group: str, message: dict[str, Any]) -> None:
-    loop = _web_loop if _web_loop and _web_loop.is_running() else _own_loop()
-    loop.call_soon_threadsafe(_start_delivery, group, message, context=Context())
+    _loop().call_soon_threadsafe(_start_delivery, group, message, context=Context())
 
 
 def _start_delivery(group: str, message: dict[str, Any]) -> None:
@@ -59,12 +67,16 @@ def _start_delivery(group: str, message: dict[str, Any]) -> None:
 
 
 async def _deliver(group: str, message: dict[str, Any]) -> None:
-    layer: Any = get_channel_layer()
     try:
-        async with asyncio.timeout(LAYER_SECONDS):
-            await layer.group_send(group, message)
+        await _publish(group, message)
     except Exception as error:
         logger.warning("Could not tell the web processes of a change: %r", error)
+
+
+async def _publish(group: str, message: dict[str, Any]) -> None:
+    layer: Any = get_channel_layer()
+    async with asyncio.timeout(LAYER_SECONDS):
+        await layer.group_send(group, message)
 
 
 @cache
