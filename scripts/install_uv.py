@@ -7,6 +7,7 @@ import io
 import os
 import platform
 import re
+import ssl
 import sys
 import tomllib
 import urllib.request
@@ -57,8 +58,22 @@ def install(folder: Path) -> None:
     draft.replace(folder / "bin/uv")
 
 
+def advice_for(error: Exception) -> str:
+    if not isinstance(getattr(error, "reason", None), ssl.SSLCertVerificationError):
+        return "下载 uv 失败，可以换一个镜像再试。Could not download uv; try another mirror"
+    roots = ssl.get_default_verify_paths()
+    if roots.cafile or (roots.capath and os.listdir(roots.capath)):
+        return "镜像的证书不可信，或者本机日期不对。The mirror's certificate or this machine's date is wrong"
+    return (
+        "这个 Python 还没有根证书。macOS 上请先运行“应用程序”里 Python 文件夹中的 "
+        "Install Certificates.command；Debian 或 Ubuntu 上请运行 apt install ca-certificates。\n"
+        "This Python has no root certificates yet. On macOS, run Install Certificates.command, in Python's "
+        "folder in Applications; on Debian or Ubuntu, apt install ca-certificates"
+    )
+
+
 if __name__ == "__main__":
     try:
         install(Path(sys.argv[1]))
     except (OSError, ValueError, http.client.HTTPException) as error:
-        sys.exit(f"下载 uv 失败，可以换一个镜像再试。Could not download uv; try another mirror: {error}")
+        sys.exit(f"{advice_for(error)}: {error}")

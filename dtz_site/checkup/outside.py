@@ -52,7 +52,7 @@ def from_outside(address: str, patience_seconds: float) -> Iterator[Finding]:
         socket = _get(address, "/healthz/socket/", upgrade, patience_seconds)
     except ssl.SSLError as fault:
         remedy = _("Give the proxy a valid certificate for this name, with its whole chain.")
-        yield Finding(Level.FAIL, "site", str(fault), remedy)
+        yield Finding(Level.FAIL, "site", str(fault), missing_roots() or remedy)
     except _UNREACHABLE as fault:
         remedy = _("Start the site and its proxy, or correct DTZ_PUBLIC_URL.")
         yield Finding(Level.FAIL, "site", f"{address}: {fault}", remedy)
@@ -63,6 +63,14 @@ def from_outside(address: str, patience_seconds: float) -> Iterator[Finding]:
         yield _socket(address, socket.status)
         if page.certificate_ends:
             yield _certificate(page.certificate_ends)
+
+
+def missing_roots() -> str:
+    """What to do if no certificate at all can be checked, as with a new Python from python.org."""
+    roots = ssl.get_default_verify_paths()
+    if roots.cafile or roots.capath:
+        return ""
+    return _("This Python has no root certificates. On macOS, run its Install Certificates.command.")
 
 
 def _socket(address: str, status: int) -> Finding:

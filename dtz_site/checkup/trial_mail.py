@@ -6,6 +6,7 @@ from django.core.mail import send_mail
 from django.utils.translation import gettext as _
 
 from .finding import Finding, Level
+from .outside import missing_roots
 
 
 def trial_mail(recipient: str) -> Finding:
@@ -23,7 +24,8 @@ def trial_mail(recipient: str) -> Finding:
 def _remedy(fault: Exception) -> str:
     match fault:
         case ssl.SSLCertVerificationError():
-            return _("The mail server's certificate is not valid for the host in DTZ_SMTP_URL.")
+            invalid = _("The mail server's certificate is not valid for the host in DTZ_SMTP_URL.")
+            return missing_roots() or invalid
         case smtplib.SMTPAuthenticationError() | UnicodeError():
             return _("Check the account in DTZ_SMTP_URL. QQ and 163 want an authorisation code as password.")
         case smtplib.SMTPSenderRefused():

@@ -2,7 +2,10 @@
 
 import argparse
 import os
+import platform
+import shutil
 import socket
+import subprocess
 import sys
 
 import segno
@@ -10,6 +13,7 @@ from django.conf import settings
 
 from dtz_site import sqlite_files, startup
 from dtz_site.backup.nightly import backed_up_each_night
+from dtz_site.cli import Trouble
 
 
 def main(argv: list[str]) -> int:
@@ -17,6 +21,11 @@ def main(argv: list[str]) -> int:
     parser.add_argument("--port", type=startup.port_number, default=8000, help="default: 8000")
     parser.add_argument("--lan", action="store_true", help="let phones on the same network join")
     options = parser.parse_args(argv)
+    if options.lan and not os.environ.get("DTZ_LAN_URL") and _is_behind_windows():
+        raise Trouble(
+            "WSL 2 默认在 NAT 之后，手机连不上它。请按 docs/guide.zh.md 的“在 Windows 上”设置。\n"
+            "WSL 2 is behind NAT, where phones can't reach it. See “On Windows” in docs/guide.md."
+        )
     listener = startup.listen("0.0.0.0" if options.lan else "127.0.0.1", options.port)
     port = listener.getsockname()[1]
     if options.lan:
@@ -44,6 +53,14 @@ def _print_addresses(port: int) -> None:
         blocks_print = (sys.stdout.encoding or "").lower().startswith("utf")
         segno.make_qr(f"{settings.LAN_URL}/").terminal(compact=blocks_print)
     sys.stdout.flush()
+
+
+def _is_behind_windows() -> bool:
+    """Versions of WSL 2 that have no `wslinfo` have no other mode than NAT."""
+    if not shutil.which("wslinfo"):
+        return "microsoft-standard" in platform.release()
+    mode = subprocess.run(["wslinfo", "--networking-mode"], capture_output=True, text=True, check=False)
+    return mode.stdout.strip() == "nat"
 
 
 def _lan_address() -> str:

@@ -1,10 +1,12 @@
 """Requests that outlast a lost connection, a restart and a limit."""
 
+import ipaddress
 import logging
 import time
 from typing import Any
 
 import httpx
+from socksio import SOCKSError
 
 logger = logging.getLogger(__name__)
 
@@ -28,7 +30,18 @@ class Client:
 
     def __init__(self, url: str, token: str) -> None:
         site = url.rstrip("/").removesuffix("/api/v1")
-        self._http = httpx.Client(base_url=f"{site}/api/v1/", headers={"Authorization": f"Bearer {token}"})
+        try:
+            self._http = httpx.Client(
+                base_url=f"{site}/api/v1/",
+                headers={"Authorization": f"Bearer {token}"},
+                # With a transport given, httpx reads no proxy from the environment.
+                transport=httpx.HTTPTransport() if _is_this_machine(httpx.URL(site).host) else None,
+            )
+        except (ValueError, httpx.InvalidURL) as fault:
+            raise ShutOut(
+                f"can't use what ALL_PROXY, HTTPS_PROXY, HTTP_PROXY or NO_PROXY says ({fault}). "
+                "A proxy's address starts with http://, https://, socks5:// or socks5h://."
+            ) from None
         self._has_been_answered = self._is_cut_off = False
 
     def get(self, path: str, **query: int) -> Any:
@@ -50,6 +63,8 @@ class Client:
                     return self._read(response)
             except httpx.RequestError as fault:
                 self._note_trouble(str(fault) or type(fault).__name__)
+            except SOCKSError as fault:
+                self._note_trouble(f"the SOCKS proxy: {fault}")
             time.sleep(pause)
             pause = min(2 * pause, _LONGEST_PAUSE_SECONDS)
 
@@ -81,6 +96,13 @@ class Client:
         if not self._is_cut_off:
             logger.warning("The site can't be reached (%s). Trying again until it can.", reason)
         self._is_cut_off = True
+
+
+def _is_this_machine(host: str) -> bool:
+    try:
+        return ipaddress.ip_address(host).is_loopback
+    except ValueError:
+        return host == "localhost"
 
 
 def _seconds(text: str) -> int:

@@ -5,13 +5,15 @@ import shlex
 import shutil
 import subprocess
 import tempfile
+import time
 from collections.abc import Mapping
 from pathlib import Path
 
-from .words import Stop
+from .words import Stop, say
 
 SOURCE = Path(__file__).resolve().parents[2]
 _MOST_DETAIL = 2000
+_APT_PATIENCE_SECONDS = 900
 
 
 def attempt(*command: str | Path, env: Mapping[str, str] | None = None) -> subprocess.CompletedProcess[str]:
@@ -20,12 +22,34 @@ def attempt(*command: str | Path, env: Mapping[str, str] | None = None) -> subpr
     )
 
 
-def run(*command: str | Path, env: Mapping[str, str] | None = None) -> str:
-    result = attempt(*command, env=env)
+def run(*command: str | Path) -> str:
+    return _output_of(attempt(*command))
+
+
+def _output_of(result: subprocess.CompletedProcess[str]) -> str:
     if result.returncode:
-        typed, said = shlex.join(map(str, command)), (result.stdout + result.stderr)[-_MOST_DETAIL:]
+        typed, said = shlex.join(map(str, result.args)), (result.stdout + result.stderr)[-_MOST_DETAIL:]
         raise Stop(f"这条命令失败了：{typed}", f"This command failed: {typed}", said)
     return result.stdout
+
+
+def apt_get(*arguments: str) -> None:
+    """Waits while a new server updates itself. `DPkg::Lock::Timeout` would cover only one of apt's locks."""
+    command = "apt-get", "--yes", *arguments
+    unattended = os.environ | {"DEBIAN_FRONTEND": "noninteractive", "LC_ALL": "C"}
+    deadline, has_said = time.monotonic() + _APT_PATIENCE_SECONDS, False
+    while "Could not get lock" in (result := attempt(*command, env=unattended)).stderr:
+        if time.monotonic() > deadline:
+            raise Stop(
+                "系统还在自动更新。请过一会儿再运行这条命令。",
+                "The system is still updating itself. Run this command again later.",
+                result.stderr,
+            )
+        if not has_said:
+            say("系统正在自动更新，等它完成……", "The system is updating itself. Waiting for that...")
+        has_said = True
+        time.sleep(2)
+    _output_of(result)
 
 
 def unit_property(unit: str, name: str) -> str:

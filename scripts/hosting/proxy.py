@@ -2,7 +2,6 @@
 
 import hashlib
 import json
-import os
 import shutil
 import socket
 import ssl
@@ -11,7 +10,7 @@ from contextlib import suppress
 from pathlib import Path
 from string import Template
 
-from .machine import SOURCE, Files, attempt, is_active, log_of, run
+from .machine import SOURCE, Files, apt_get, attempt, is_active, log_of, run
 from .site import Certificate, Site
 from .words import Stop, say
 
@@ -56,11 +55,8 @@ def require_nobody_elses() -> None:
 def install_package() -> None:
     if not shutil.which("caddy"):
         say("正在安装 Caddy……", "Installing Caddy...")
-        # A new server is often still busy with its own updates.
-        apt = "apt-get", "--yes", "--option", "DPkg::Lock::Timeout=300"
-        run(*apt, "update")
-        unattended = os.environ | {"DEBIAN_FRONTEND": "noninteractive"}
-        run(*apt, "install", "--no-install-recommends", "caddy", "ca-certificates", env=unattended)
+        apt_get("update")
+        apt_get("install", "--no-install-recommends", "caddy", "ca-certificates")
 
 
 def configure(site: Site, files: Files) -> None:

@@ -1,7 +1,9 @@
 """What scripts/deploy checks before it changes anything. scripts/rehearse runs the rest."""
 
+import fcntl
 import os
 import socket
+from unittest import mock
 
 import pytest
 
@@ -11,6 +13,8 @@ from hosting.words import Stop
 from tests.support import programs
 from tests.support.services import make_certificate
 from tests.support.site import free_port
+
+pytestmark = pytest.mark.slow
 
 
 def site_for(*arguments):
@@ -96,6 +100,31 @@ def test_a_new_address_keeps_the_owners_settings_and_can_be_taken_back(tmp_path,
     assert service.SETTINGS.stat().st_mode & 0o077 == 0
     files.put_back()
     assert (service.SETTINGS.read_text(), service.UNIT.exists()) == (before, False)
+
+
+def test_apt_is_waited_for_while_a_new_server_updates_itself(tmp_path, monkeypatch, capsys):
+    programs.find("apt-get")
+    for folder in ("etc/apt.conf.d", "etc/preferences.d", "etc/sources.list.d", "lists/partial", "cache"):
+        (tmp_path / folder).mkdir(parents=True)
+    places = {"Etc": "etc", "State::Lists": "lists", "Cache": "cache"}
+    (tmp_path / "apt.conf").write_text(
+        "".join(f'Dir::{name} "{tmp_path / to}";' for name, to in places.items())
+    )
+    monkeypatch.setenv("APT_CONFIG", str(tmp_path / "apt.conf"))
+    with (tmp_path / "lists/lock").open("w") as lock:
+        fcntl.lockf(lock, fcntl.LOCK_EX)
+        with (
+            mock.patch.object(machine, "_APT_PATIENCE_SECONDS", 0),
+            pytest.raises(Stop, match="still updating"),
+        ):
+            machine.apt_get("update")
+        monkeypatch.setattr(
+            machine, "time", mock.Mock(monotonic=lambda: 0, sleep=lambda _seconds: lock.close())
+        )
+        machine.apt_get("update")
+    assert "Waiting for that" in capsys.readouterr().out
+    with pytest.raises(Stop, match="This command failed: apt-get --yes nonsense"):
+        machine.apt_get("nonsense")
 
 
 def test_the_manual_says_how_each_file_in_deploy_is_checked(request):

@@ -1,9 +1,16 @@
+import platform
 import socket
+from unittest import mock
 
 import pytest
 
+from dtz_site import startup
+from dtz_site.cli import Trouble
+from dtz_site.commands import serve
 from tests.support.site import Site, run_dtz, site_environment, wait_until
 from tests.support.sockets import Client, fetch, play_to_the_end
+
+pytestmark = pytest.mark.slow
 
 
 def test_a_match_goes_on_after_kill_9_and_ctrl_c_stops_cleanly(tmp_path):
@@ -74,3 +81,26 @@ def test_the_deployment_check_is_clean_and_no_migration_is_missing(tmp_path):
     environment = site_environment(tmp_path, DTZ_PUBLIC_URL="https://dtz.example.com:8443")
     assert run_dtz(environment, "check", "--deploy", "--fail-level", "WARNING").returncode == 0
     assert run_dtz(environment, "makemigrations", "--check", "--dry-run").returncode == 0
+
+
+@pytest.mark.parametrize(
+    ("kernel", "mode", "is_reachable"),
+    [
+        ("5.15.167.4-microsoft-standard-WSL2", "nat", False),
+        ("5.10.16.3-microsoft-standard-WSL2", None, False),
+        ("5.15.167.4-microsoft-standard-WSL2", "mirrored", True),
+        ("4.4.0-19041-Microsoft", None, True),
+    ],
+)
+def test_lan_prints_no_address_that_windows_hides(tmp_path, monkeypatch, kernel, mode, is_reachable):
+    if mode:
+        (tmp_path / "wslinfo").write_text(f"#!/bin/sh\necho {mode}\n")
+        (tmp_path / "wslinfo").chmod(0o755)
+    monkeypatch.setenv("PATH", str(tmp_path))
+    monkeypatch.setattr(platform, "release", lambda: kernel)
+    monkeypatch.setattr(startup, "listen", mock.Mock(side_effect=Trouble("it went on to listen")))
+    with pytest.raises(Trouble, match="went on" if is_reachable else "behind NAT"):
+        serve.main(["--lan"])
+    monkeypatch.setenv("DTZ_LAN_URL", "http://family.test:8000")
+    with pytest.raises(Trouble, match="went on"):
+        serve.main(["--lan"])
