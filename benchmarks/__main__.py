@@ -22,7 +22,7 @@ PARTS = {
     "engine": (engine_speed.run, "the rules engine against collections.Counter (seconds)"),
     "saturated": (
         tables.saturated,
-        "dtz, its first release, the floor and boardgame.io, flat out (5 min)",
+        "dtz, the floor and boardgame.io, flat out (5 min)",
     ),
     "paced": (tables.paced, "the same, with a move every 2 s at 100 and 500 tables (6 min)"),
     "people": (tables.people, "dtz at that pace, with hints, previews and chat (3 min)"),

@@ -7,13 +7,12 @@ import sys
 import tempfile
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
-from functools import partial
 from itertools import cycle
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from tests.support.services import ScaledSite
-from tests.support.site import DTZ, Backstage, Process, Site, free_port, run_dtz, site_environment
+from tests.support.site import Backstage, Process, Site, free_port, run_dtz, site_environment
 from tests.support.sockets import fetch
 
 from .players import DtzTable, FloorTable, PeerTable, PeopleTable, Table
@@ -21,8 +20,6 @@ from .scripts import Script
 
 _HERE = Path(__file__).parent
 _STAGING = "benchmarks.staging"
-_LAY_FROM_INPUT = f"""import json, sys, {_STAGING} as staging
-print(json.dumps(staging.scripted_matches(json.load(sys.stdin))))"""
 
 
 class Server(NamedTuple):
@@ -55,13 +52,8 @@ def address(port: int, number: str, session: str) -> tuple[int, str, str]:
 def _lay_tables(
     backstage: Backstage, ports: list[int], scripts: list[Script], kind: type[DtzTable]
 ) -> list[DtzTable]:
-    return _seated(backstage.scripted_matches([script.deals for script in scripts]), ports, scripts, kind)
-
-
-def _seated(
-    rooms: list[Any], ports: list[int], scripts: list[Script], kind: type[DtzTable]
-) -> list[DtzTable]:
     """With several ports, each table's seats are spread over them."""
+    rooms = backstage.scripted_matches([script.deals for script in scripts])
     return [
         kind(script, [address(port, number, session) for port, session in zip(cycle(ports), sessions)])
         for script, (number, sessions) in zip(scripts, rooms, strict=True)
@@ -112,22 +104,6 @@ def _running(command: list[str], folder: str, ready: str = "ready", **environmen
         yield process
     finally:
         process.kill()
-
-
-@contextmanager
-def dtz_at(revision: str, scripts: list[Script]) -> Iterator[Server]:
-    """`dtz serve` as it was at a git revision, with tables that its own code has laid."""
-    port = free_port()
-    with tempfile.TemporaryDirectory() as source, tempfile.TemporaryDirectory() as folder:
-        archive = subprocess.check_output(["git", "archive", revision], cwd=_HERE.parent)
-        subprocess.run(["tar", "-x"], input=archive, cwd=source, check=True)
-        python = partial(subprocess.check_output, cwd=source, env=site_environment(folder, PYTHONPATH=source))
-        python([*DTZ, "migrate"])
-        deals = json.dumps([script.deals for script in scripts]).encode()
-        rooms = json.loads(python([*DTZ, "shell", "-v0", "-c", _LAY_FROM_INPUT], input=deals))
-        command = [*DTZ, "serve", "--port", str(port)]
-        with _running(command, folder, "Its data is in", PYTHONPATH=source, DTZ_BOT_DELAY="1") as process:
-            yield Server(_seated(rooms, [port], scripts, DtzTable), [process])
 
 
 @contextmanager

@@ -20,12 +20,10 @@ _ROUNDS = 3
 _PACED_SECONDS = 16
 _FLOOR = "The floor"
 _PEER = "boardgame.io, with storage"
-_RELEASE = "965ba7b"
 # The other servers have no hints or chat, so where they are compared only moves are made.
 _ONE_PROCESS: Start = partial(servers.dtz, kind=DtzTable)
 _SERVERS: dict[str, Start] = {
     "dtz": _ONE_PROCESS,
-    f"dtz at {_RELEASE}": partial(servers.dtz_at, _RELEASE),
     _FLOOR: servers.floor,
     _PEER: partial(servers.peer, stores=True),
 }

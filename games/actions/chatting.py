@@ -37,9 +37,9 @@ class Say(Command):
 
 @dataclass(frozen=True)
 class Report(Command):
-    message_id: int
+    message: int
 
     def apply(self, table: Table, user_id: int) -> None:
-        if not any(line.id == self.message_id for line in table.chat):
+        if not any(line.id == self.message for line in table.chat):
             raise Stale
-        Message.objects.filter(pk=self.message_id).update(reported=True)
+        Message.objects.filter(pk=self.message).update(reported=True)

@@ -26,7 +26,7 @@ class SetCoach(Command):
 class Undo(Command):
     """It names where it leads and not the present turn, so the bots' replies never make it stale."""
 
-    back_to: str
+    to: str
 
     def apply(self, table: Table, user_id: int) -> None:
-        coaching.undo(table, user_id, self.back_to)
+        coaching.undo(table, user_id, self.to)

@@ -88,23 +88,23 @@ class DrawPartners(Command):
 
 @dataclass(frozen=True)
 class SetBotLevel(Command):
-    occupant_id: int
-    new_level: str
+    occupant: int
+    level: str
 
     def apply(self, table: Table, user_id: int) -> None:
         _arranger_seat(table, user_id)
-        seat = _occupant(table, self.occupant_id)
-        if not seat.bot or self.new_level not in BOT_LEVELS:
+        seat = _occupant(table, self.occupant)
+        if not seat.bot or self.level not in BOT_LEVELS:
             raise Stale
-        seat.bot = self.new_level
+        seat.bot = self.level
 
 
 @dataclass(frozen=True)
 class Remove(Command):
-    occupant_id: int
+    occupant: int
 
     def apply(self, table: Table, user_id: int) -> None:
-        mine, seat = _arranger_seat(table, user_id), _occupant(table, self.occupant_id)
+        mine, seat = _arranger_seat(table, user_id), _occupant(table, self.occupant)
         if seat is mine or not table.policy.may_remove(user_id, seat):
             raise Stale
         seats.vacate(table, seat)
@@ -115,12 +115,12 @@ class Remove(Command):
 
 @dataclass(frozen=True)
 class RemoveSpectator(Command):
-    occupant_id: int
+    occupant: int
     """Of the spectator's place."""
 
     def apply(self, table: Table, user_id: int) -> None:
         _host_seat(table, user_id)
-        visitor = next((each for each in table.visitors if each.pk == self.occupant_id), None)
+        visitor = next((each for each in table.visitors if each.pk == self.occupant), None)
         if visitor is None or visitor.removed:
             raise Stale
         seats.add_visitor(table, visitor.user_id, visitor.name, removed=True)

@@ -1,4 +1,4 @@
-"""What a seat does during a match. `turn` is the table's when the player looked at it."""
+"""What a seat does during a match. `version` is the table's `turn` when the player looked at it."""
 
 from dataclasses import dataclass
 
@@ -13,7 +13,7 @@ from .door import Command
 
 @dataclass(frozen=True)
 class Play(Command):
-    turn: str
+    version: str
     cards: Cards
     careful: bool = False
     """Refuse it if it breaks up a bomb or better, so that the player can think again."""
@@ -26,7 +26,7 @@ class Play(Command):
         if not self.cards:
             raise Refused(Code.NO_CARDS)
         before = table.view_for(user_id) if self.careful and table.playing else None
-        _move(table, user_id, self.turn, self.cards, self.coached)
+        _move(table, user_id, self.version, self.cards, self.coached)
         if before:
             play = read_play(before.rules, self.cards, before.to_beat)
             if broken := bots.broken_shape(before.rules, before.hand, play):
@@ -35,13 +35,13 @@ class Play(Command):
 
 @dataclass(frozen=True)
 class Pass(Command):
-    turn: str
+    version: str
     coached: bool = False
 
     stays_in_its_room = True
 
     def apply(self, table: Table, user_id: int) -> None:
-        _move(table, user_id, self.turn, (), self.coached)
+        _move(table, user_id, self.version, (), self.coached)
 
 
 def _move(table: Table, user_id: int, turn: str, cards: Cards, coached: bool) -> None:
@@ -57,13 +57,13 @@ def _move(table: Table, user_id: int, turn: str, cards: Cards, coached: bool) ->
 class Continue(Command):
     """The player has read the score sheet."""
 
-    turn: str
+    version: str
 
     stays_in_its_room = True
 
     def apply(self, table: Table, user_id: int) -> None:
         seat = seats.seat_in_play(table, user_id)
-        if table.live.game.to_move is not None or self.turn != table.turn:
+        if table.live.game.to_move is not None or self.version != table.turn:
             raise Stale
         seat.ready = True
 

@@ -20,11 +20,11 @@ class Propose(Command):
 
 @dataclass(frozen=True)
 class Answer(Command):
-    vote_id: int
+    vote: int
     agree: bool
 
     def apply(self, table: Table, user_id: int) -> None:
-        votes.answer(table, user_id, self.vote_id, self.agree)
+        votes.answer(table, user_id, self.vote, self.agree)
 
 
 @dataclass(frozen=True)

@@ -17,7 +17,7 @@ from accounts.models import Token
 from games import limits
 from games.history.records import may_open, record_of
 from games.models import Match, Player
-from games.models.rule_defaults import rules_from
+from games.models.stored_rules import rules_from
 from games.table import Code
 from games.table.store.reading import last_occupants
 

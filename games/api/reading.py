@@ -16,7 +16,6 @@ from games.clubs.periods import Period
 from games.competitions import organising
 from games.competitions.standings import standings
 from games.models import Competition
-from games.models.rule_defaults import with_defaults
 from games.ratings import skill
 from games.table import Code
 
@@ -120,7 +119,7 @@ def competition(request: TokenRequest, key: Key) -> Any:
         raise Failure(Code.MEMBERS_ONLY)
     return {
         **_summary(request, found),
-        "rules": with_defaults(found.options),
+        "rules": found.options,
         "standings": [
             {
                 **dict(zip(("points", "margin", "total"), row.figures, strict=True)),

@@ -9,7 +9,6 @@ from django.http import HttpRequest
 from accounts.links import shareable
 from games import engine
 from games.models import Match, Room, Seat
-from games.models.rule_defaults import with_defaults
 from games.table import Table, deadlines
 
 from .schemas.base import occupant
@@ -20,7 +19,7 @@ def summary(request: HttpRequest, room: Room, seats: Iterable[Seat]) -> dict[str
         "number": room.number,
         "url": shareable(request, room.get_absolute_url()),
         "status": room.status,
-        "rules": with_defaults(room.rules),
+        "rules": room.rules,
         "turn_seconds": room.turn_seconds,
         "seats": [_seat(room, seat) for seat in sorted(seats, key=lambda seat: seat.index)],
     }

@@ -84,7 +84,7 @@ class Match:
             dealer=deal.dealer,
             to_move=self.to_move,
             hand_sizes=tuple(map(len, deal.hands)),
-            table=deal.table,
+            to_beat=deal.table,
             table_seat=deal.table_seat,
             trick=deal.trick,
             tricks=deal.tricks,

@@ -11,7 +11,7 @@ from .errors import BadInput, quoted
 from .match import Match
 from .notation import parse_cards
 from .replaying import Unplayable, play_through
-from .rules import Rules, without_later_defaults
+from .rules import Rules
 
 RECORD_FORMAT = "dtz-record/1"
 MAX_DEALS = 500
@@ -89,7 +89,7 @@ def write_record(
     """A record's JSON object. Each deal is its hands and its moves, as text."""
     return {
         "format": RECORD_FORMAT,
-        "rules": without_later_defaults(rules),
+        "rules": dict(rules),
         "names": list(names),
         "first_leader": first_leader,
         "deals": [

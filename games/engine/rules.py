@@ -21,8 +21,6 @@ TONGZI_FROM = {"K": KING, "J": JACK, "5": FIVE}
 
 _IN_TENS = ("end_reward", "place_unit")
 _ENDS_OF_A_MATCH = ("cap", "max_deals")
-_FIRST_RELEASED = 10
-"""How many options, from the top, every reader of records knows."""
 _REGIONAL: dict[str, dict[str, Any]] = {
     "four_decks": {
         "dizha": False,
@@ -95,7 +93,7 @@ class Rules:
 
     def written(self) -> dict[str, Any]:
         """The options as they are stored, and as a record names them."""
-        return without_later_defaults(asdict(self))
+        return asdict(self)
 
     @property
     def idle_options(self) -> tuple[str, ...]:
@@ -186,9 +184,3 @@ class Rules:
 
 DEFAULTS: Mapping[str, Any] = {option.name: option.default for option in fields(Rules)[2:]}
 SWITCHES = tuple(name for name, default in DEFAULTS.items() if isinstance(default, bool))
-_LATER_DEFAULTS = [(option.name, option.default) for option in fields(Rules)[_FIRST_RELEASED:]]
-
-
-def without_later_defaults(options: Mapping[str, Any]) -> dict[str, Any]:
-    """A reader refuses an option that it does not know, so a later one is named only where it was changed."""
-    return {name: value for name, value in options.items() if (name, value) not in _LATER_DEFAULTS}

@@ -27,8 +27,8 @@ class View(NamedTuple):
     to_move: int | None = None
     hand: Cards = ()
     hand_sizes: tuple[int, ...] = ()
-    table: Play | None = None
-    """The same as `to_beat`."""
+    to_beat: Play | None = None
+    """None when the seat to move leads."""
     table_seat: int | None = None
     trick: tuple[Move, ...] = ()
     tricks: tuple[Trick, ...] = ()
@@ -37,18 +37,13 @@ class View(NamedTuple):
     closing: bool = False
 
     @property
-    def to_beat(self) -> Play | None:
-        """None when the seat to move leads."""
-        return self.table
-
-    @property
     def trick_points(self) -> int:
         return card_points(cards_in(self.trick))
 
     @property
     def trick_bonus(self) -> int:
         """The bonus that the open trick pays if the play on the table stands."""
-        return trick_bonus(self.rules, self.trick, self.table) if self.table else 0
+        return trick_bonus(self.rules, self.trick, self.to_beat) if self.to_beat else 0
 
     @property
     def played(self) -> Cards:

@@ -1,4 +1,4 @@
-"""A view as plain data, fit for JSON, and back again. The names are those of `View`."""
+"""A view as plain data, fit for JSON, and back again. The names are `View`'s, but `to_beat` is `table`."""
 
 from collections.abc import Iterable, Mapping
 from dataclasses import fields
@@ -19,12 +19,12 @@ _LISTS = ("score", "bonus", "hand_sizes", "finish_order")
 def write_view(view: View) -> dict[str, Any]:
     score = view.deal_score
     return {
-        **view._asdict(),
+        **{name: value for name, value in view._asdict().items() if name != "to_beat"},
         **{name: list(getattr(view, name)) for name in _LISTS},
         "rules": {name: getattr(view.rules, name) for name in _OPTIONS},
         "deal_score": score and {name: list(values) for name, values in score._asdict().items()},
         "hand": list(map(str, view.hand)),
-        "table": view.table and _write_play(view.table),
+        "table": view.to_beat and _write_play(view.to_beat),
         "trick": _write_moves(view.trick),
         "tricks": [
             {**trick._asdict(), "moves": _write_moves(trick.moves), "play": _write_play(trick.play)}
@@ -41,7 +41,7 @@ def read_view(data: Mapping[str, Any]) -> View:
         rules=Rules(**_known(data["rules"], _OPTIONS)),
         deal_score=score and DealScore._make(tuple(score[name]) for name in DealScore._fields),
         hand=_read_cards(data["hand"]),
-        table=data["table"] and _read_play(data["table"]),
+        to_beat=data["table"] and _read_play(data["table"]),
         trick=_read_moves(data["trick"]),
         tricks=tuple(
             Trick(

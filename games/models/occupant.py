@@ -7,9 +7,9 @@ from django.utils.translation import gettext_lazy as _
 
 from accounts.models import BOT_FACE
 
-BOT_LEVELS = {"easy": _("Easy"), "beginner": _("Beginner"), "normal": _("Normal"), "hard": _("Hard")}
-OFFERED_LEVELS = {level: name for level, name in BOT_LEVELS.items() if level != "easy"}
-"""`easy` would teach a person the wrong game. Programs may still ask for it."""
+BOT_LEVELS = {"beginner": _("Beginner"), "normal": _("Normal"), "hard": _("Hard")}
+# Matches that `easy` played, in earlier releases, still say so.
+_STORED_LEVELS = {"easy": _("Easy"), **BOT_LEVELS}
 _BOT_NAMES = (_("Bot A"), _("Bot B"), _("Bot C"), _("Bot D"))
 
 
@@ -18,7 +18,7 @@ class Occupant(models.Model):
 
     index = models.PositiveSmallIntegerField(_("seat"))
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, verbose_name=_("user"))
-    bot = models.CharField(_("bot"), max_length=8, blank=True, choices=BOT_LEVELS)
+    bot = models.CharField(_("bot"), max_length=8, blank=True, choices=_STORED_LEVELS)
     name = models.CharField(_("name"), max_length=72, blank=True)
     avatar = models.CharField(max_length=8, blank=True)
 

@@ -6,7 +6,6 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from .occupant import Occupant
-from .rule_defaults import with_defaults
 
 
 class Room(models.Model):
@@ -104,7 +103,7 @@ class Room(models.Model):
     @property
     def options(self) -> dict[str, object]:
         """Everything that the host chooses in the form."""
-        return {**with_defaults(self.rules), **{name: getattr(self, name) for name in self.OPTIONS}}
+        return {**self.rules, **{name: getattr(self, name) for name in self.OPTIONS}}
 
 
 class Seat(Occupant):

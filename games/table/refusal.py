@@ -105,7 +105,7 @@ class Refused(Exception):
 
 
 class Stale(Refused):
-    """The table has moved on since the caller looked. There is nothing to tell them but the new state."""
+    """The table has moved on since the caller looked."""
 
     def __init__(self) -> None:
         super().__init__(Code.STALE)

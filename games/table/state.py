@@ -12,6 +12,7 @@ from django.utils import timezone
 from games import engine
 from games.models import Match, Player, Room, Seat, Visitor, Vote
 from games.models.match import turn_name
+from games.models.occupant import shown_name
 
 from .policy import Policy, policy_of
 
@@ -37,6 +38,22 @@ class Standing(NamedTuple):
     wins: int
     total: int
 
+    def __str__(self) -> str:
+        return shown_name(self.name, self.seat)
+
+
+class Proposal(NamedTuple):
+    """What someone has put to the vote."""
+
+    match_id: int
+    deal_number: int
+    proposer_id: int | None
+    kind: str
+
+    @classmethod
+    def of(cls, vote: Vote) -> "Proposal":
+        return cls(vote.match_id, vote.deal_number, vote.proposer_id, vote.kind)
+
 
 class Live(NamedTuple):
     """A match as it is stored, and as the engine plays it."""
@@ -59,6 +76,8 @@ class Table:
     players: tuple[Player, ...] = ()
     """The present occupant of each seat of `match`."""
     vote: Vote | None = None
+    proposals: frozenset[Proposal] = frozenset()
+    """Those of the present deal, and perhaps of earlier ones."""
     fault: str = ""
     """Why the room's match can't be replayed. The table then has no match."""
     now: datetime = field(default_factory=lambda: timezone.now())
@@ -176,6 +195,7 @@ class Table:
             self.game,
             self.players,
             self.vote and _own_copy(self.vote),
+            self.proposals,
             self.fault,
         )
 

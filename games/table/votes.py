@@ -7,7 +7,7 @@ from games.models import Player, Seat, Vote
 
 from . import matches, seats
 from .refusal import Code, Refused, Stale
-from .state import Table
+from .state import Proposal, Table
 
 OPEN_FOR = timedelta(minutes=3)
 CLAIMABLE_AFTER = timedelta(seconds=60)
@@ -71,21 +71,27 @@ def _open(table: Table, user_id: int, name: str, kind: str, target: int | None, 
         raise Stale
     if table.vote:
         raise Refused(Code.VOTE_UNDER_WAY)
-    match = table.live.match
-    proposal = {
-        "match_id": match.pk,
-        "deal_number": match.deal_number,
-        "proposer_id": user_id,
-        "kind": kind,
-        "target": target,
-    }
+    proposal = _proposal(table, user_id, kind)
+    if target is None and has_asked(table, user_id, kind):
+        raise Refused(Code.ASKED_THIS_DEAL)
     # A vote about an absent seat may be repeated after a while, or the table could be stuck for the deal.
-    earlier = Vote.objects.filter(**proposal)
-    if (earlier.filter(expires_at__gt=table.now) if target is not None else earlier).exists():
-        raise Refused(Code.ASKED_THIS_DEAL if target is None else Code.ASKED_JUST_NOW)
+    columns = {**proposal._asdict(), "target": target}
+    if target is not None and Vote.objects.filter(**columns, expires_at__gt=table.now).exists():
+        raise Refused(Code.ASKED_JUST_NOW)
+    table.proposals |= {proposal}
     table.vote = Vote.objects.create(
-        **proposal, proposer_name=name, agreed=agreed, expires_at=table.now + OPEN_FOR
+        **columns, proposer_name=name, agreed=agreed, expires_at=table.now + OPEN_FOR
     )
+
+
+def has_asked(table: Table, user_id: int | None, kind: str) -> bool:
+    """Each person may ask to pause, and to dissolve, once a deal."""
+    return _proposal(table, user_id, kind) in table.proposals
+
+
+def _proposal(table: Table, user_id: int | None, kind: str) -> Proposal:
+    match = table.live.match
+    return Proposal(match.pk, match.deal_number, user_id, kind)
 
 
 def answer(table: Table, user_id: int, vote_id: int, agrees: bool) -> None:

@@ -2,7 +2,6 @@
 
 import json
 import time
-from collections.abc import Container
 from dataclasses import MISSING, Field, fields
 from typing import Any, NamedTuple
 
@@ -47,14 +46,6 @@ REQUESTS: dict[str, type[Any]] = {
     "start": actions.Start,
 }
 _FIELDS = {action: fields(request) for action, request in REQUESTS.items()}
-_SENT_AS = {
-    "turn": "version",
-    "back_to": "to",
-    "occupant_id": "occupant",
-    "new_level": "value",
-    "vote_id": "vote",
-    "message_id": "message",
-}
 # A tap quotes the last frame that its page heard, and frames come every few seconds. A page gives up on a
 # silent connection only after this long, so no tap can land once its owner has been told "offline".
 _OLDEST_TAP_SECONDS = 8
@@ -101,15 +92,15 @@ def read(text: str | None) -> Message:
 
 def reply_to(message: Message, outcome: actions.Outcome) -> Reply:
     """After a `confirm`, the page may send the same move without `careful` and `coached`."""
-    detail: str | bool
+    reply: Reply
     if isinstance(outcome, actions.Done):
-        kind, detail = "done", True
-    elif outcome.code == Code.STALE:
-        kind, detail = "stale", True
+        label, reply = "done", {"done": True}
     else:
-        kind, detail = "confirm" if outcome.code in _WARNINGS else "error", words_for(outcome)
-    _COMMAND_SECONDS.labels(kind).observe(time.monotonic() - message.received_at)
-    return {"id": message.id, kind: detail}
+        kind = "confirm" if outcome.code in _WARNINGS else "error"
+        label = "stale" if outcome.code == Code.STALE else kind
+        reply = {"code": outcome.code, kind: words_for(outcome)}
+    _COMMAND_SECONDS.labels(label).observe(time.monotonic() - message.received_at)
+    return {"id": message.id, **reply}
 
 
 def answer(message: Message, table: Table, user_id: int) -> Reply:
@@ -150,10 +141,9 @@ def _object(text: str | None) -> dict[str, Any]:
 
 
 def _value(sent: dict[str, Any], field: Field[Any]) -> Any:
-    name = _SENT_AS.get(field.name, field.name)
-    if name not in sent and field.default is not MISSING:
+    if field.name not in sent and field.default is not MISSING:
         return field.default
-    return _READERS[field.type](sent.get(name, ""))
+    return _READERS[field.type](sent.get(field.name, ""))
 
 
 def _text(value: object) -> str:
@@ -183,8 +173,3 @@ def _cards(value: object) -> engine.Cards:
 
 
 _READERS: dict[Any, Any] = {str: _text, int: _number, int | None: _number, bool: _flag, engine.Cards: _cards}
-
-
-def is_too_old(user_agent: str, query: Container[str]) -> bool:
-    """A page from before builds were compared. Told that it is gone, it loads its address again."""
-    return user_agent.startswith("Mozilla") and "build" not in query

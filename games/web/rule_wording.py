@@ -11,7 +11,7 @@ from games.engine import Cards, Rules, Shape, big_shapes, bonus_for, playable, r
 from games.engine.cards import by_rank
 from games.engine.rules import DEFAULTS
 from games.engine.scoring import place_points
-from games.models.rule_defaults import rules_from, with_defaults
+from games.models.stored_rules import rules_from
 
 from .wording import MODE_NAMES, SHAPE_NAMES, rank_name
 
@@ -54,7 +54,6 @@ _SHOWN_WHEN_OFF = {
 
 def option_chips(options: Mapping[str, Any]) -> list[str]:
     """The main options, and those that differ from the standard game."""
-    options = with_defaults(options)
     chips = [
         str(MODE_NAMES[options["mode"]]),
         _("%d players") % options["players"],

@@ -10,8 +10,8 @@ from games import engine
 from games.engine.record import RecordedDeal
 from games.engine.replaying import play_through
 from games.models import Deal, Match, Message, Move, Player, Room, Seat, Visitor, Vote
-from games.models.rule_defaults import rules_from
-from games.table.state import Line, Table
+from games.models.stored_rules import rules_from
+from games.table.state import Line, Proposal, Table
 
 from .tally import read_tally
 
@@ -30,7 +30,8 @@ def read_tables(room_ids: Collection[int], known: Mapping[int, Table]) -> dict[i
     chats = _read_chats(room_ids)
     games, faults = _sound_games(matches.values(), known)
     players = _grouped(Player.objects.all(), "match_id", games)
-    votes = _grouped(Vote.objects.filter(passed=None).order_by("id"), "match_id", games)
+    recent = Vote.objects.filter(Q(passed=None) | Q(deal_number=F("match__deal_number")))
+    votes = _grouped(recent.order_by("id"), "match_id", games)
     tables = {}
     for room in rooms:
         table = tables[room.pk] = Table(room, seats[room.pk], visitors[room.pk], tuple(chats[room.pk]))
@@ -39,7 +40,8 @@ def read_tables(room_ids: Collection[int], known: Mapping[int, Table]) -> dict[i
             table.match, table.game = match, games[match.pk]
             table.players = last_occupants(players[match.pk])
             if table.playing:
-                table.vote = next(iter(votes[match.pk]), None)
+                table.vote = next((vote for vote in votes[match.pk] if vote.passed is None), None)
+                table.proposals = frozenset(map(Proposal.of, votes[match.pk]))
             else:
                 table.tally = read_tally(room.pk)
     return tables

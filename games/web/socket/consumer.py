@@ -14,7 +14,7 @@ from redis import RedisError
 
 from games import actions, limits
 from games.web import protocol
-from games.web.screen.frames import Feed, frame
+from games.web.screen.frames import Feed
 from games.web.screen.viewing import Viewer
 from games.web.wording import offered_language
 
@@ -64,8 +64,6 @@ class RoomConsumer(Connection):
         await audience.join(self)
         await self.accept()
         self.is_open = True
-        if protocol.is_too_old(dict(self.scope["headers"]).get(b"user-agent", b"").decode("latin-1"), asked):
-            await self.send(frame({"gone": True}))
         # Read after joining, so that no change can fall between the two.
         await self.push(await tables.current(self.room_id), build=settings.BUILD)
 

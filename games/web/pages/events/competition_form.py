@@ -9,7 +9,7 @@ from django.utils.translation import gettext_lazy as _
 from accounts.forms import NewcomerForm
 from accounts.models import User
 from games.models import Competition
-from games.models.occupant import BOT_LEVELS, OFFERED_LEVELS
+from games.models.occupant import BOT_LEVELS
 from games.web.pages.fields import LineField
 from games.web.pages.rooms.room_form import NumberField, RulesForm, switch
 
@@ -94,10 +94,6 @@ class CompetitionForm(NewcomerForm, ArrangementsForm, RulesForm):
         _("In duplicate. A multiple of the number of players gives everyone as many first leads."),
         label=_("Deals a round"),
     )
-
-    def __init__(self, *args: Any, **kwargs: Any) -> None:
-        super().__init__(*args, **kwargs)
-        self.fields["bot"].widget.choices = OFFERED_LEVELS
 
     def offer_clubs(self, clubs: Mapping[int, str]) -> None:
         club: Any = self.fields["club"]

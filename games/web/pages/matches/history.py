@@ -15,7 +15,7 @@ from accounts.views import logged_in_user
 from games import limits
 from games.history import listing
 from games.models import Pairing
-from games.models.rule_defaults import rules_from
+from games.models.stored_rules import rules_from
 from games.web.pages.fields import DayField
 from games.web.pages.rooms.room_access import notice
 from games.web.pages.spreadsheets import csv_response

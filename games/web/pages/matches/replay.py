@@ -11,7 +11,7 @@ from django.utils.translation import gettext as _
 from accounts.links import shareable
 from games import engine
 from games.models import Preferences
-from games.models.occupant import OFFERED_LEVELS
+from games.models.occupant import BOT_LEVELS
 from games.web.screen import felt, fragments
 from games.web.screen.frames import frame, slots
 from games.web.screen.reel import reel_of
@@ -53,7 +53,7 @@ def replay(request: HttpRequest, source: Source) -> HttpResponse:
         "reel": _reel(source, place, findings),
         "names": felt.names_of(source.sitters, page_language()),
         "link": shareable(request, request.path),
-        "levels": OFFERED_LEVELS,
+        "levels": BOT_LEVELS,
     }
     return render(request, "history/replay.html", context)
 

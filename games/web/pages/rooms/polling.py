@@ -20,8 +20,6 @@ from .room_access import room_view
 @require_GET
 @room_view
 def poll(request: HttpRequest, table: Table) -> HttpResponse:
-    if protocol.is_too_old(request.headers.get("User-Agent", ""), request.GET):
-        return _as_text(frame({"gone": True}))
     if request.user.pk and table.member(request.user.pk):
         table = presence.arrive(table.room.pk, request.user.pk)
     return _respond(request, table, notice=notice_for(table, page_language(), SiteSettings.current().notice))
@@ -49,8 +47,4 @@ def _respond(request: HttpRequest, table: Table, **header: object) -> HttpRespon
         text = frame({"revision": revision, **header})
     else:
         text = Feed(Viewer(user_id, page_language())).next_frame(table, **header)
-    return _as_text(text)
-
-
-def _as_text(text: str) -> HttpResponse:
     return HttpResponse(text, content_type="text/plain; charset=utf-8")

@@ -2,14 +2,11 @@
 
 import operator
 import unicodedata
-from collections.abc import Mapping
 from dataclasses import asdict, fields
 from typing import Any
 
 from django import forms
 from django.utils.functional import lazy
-from django.utils.html import format_html
-from django.utils.safestring import SafeString
 from django.utils.translation import gettext_lazy as _
 
 from accounts.forms import NewcomerForm
@@ -101,22 +98,6 @@ class CapField(NumberOrZeroField):
         return cap or None
 
 
-class Checkbox(forms.CheckboxInput):
-    """A switch that stays on for whoever has not heard of it.
-
-    A browser sends nothing for a switch that is off, so a hidden field says that it was offered.
-    """
-
-    def render(self, name: str, value: Any, attrs: Any = None, renderer: Any = None) -> SafeString:
-        marker = format_html('<input type="hidden" name="{}_offered" value="1">', name)
-        return super().render(name, value, attrs, renderer) + marker
-
-    def value_from_datadict(self, data: Mapping[str, Any], files: Any, name: str) -> bool:
-        if name not in data and f"{name}_offered" not in data:
-            return True
-        return bool(super().value_from_datadict(data, files, name))
-
-
 def typed_digits(text: str) -> str:
     return "".join(unicodedata.normalize("NFKC", text).split())
 
@@ -148,16 +129,10 @@ class RulesForm(forms.Form):
     hidden_cards = switch(_("A few cards are set aside, so that nobody can count them all."))
     jokers = switch(_("Adds the six jokers. A tongzi of them earns 400."))
     tongzi_bonus = switch(_("Tongzi of K, A and 2 also earn 100, 200 and 300."))
-    dizha = forms.BooleanField(
-        required=False,
-        widget=Checkbox,
-        help_text=_("Two of each suit of one rank make a dizha. With this off, they are an eight-card bomb."),
+    dizha = switch(
+        _("Two of each suit of one rank make a dizha. With this off, they are an eight-card bomb.")
     )
-    suit_order = forms.BooleanField(
-        required=False,
-        widget=Checkbox,
-        help_text=_("Between tongzi or xi of one rank, the higher suit wins."),
-    )
+    suit_order = switch(_("Between tongzi or xi of one rank, the higher suit wins."))
     high_runs = switch(_("Pair runs go on through the 2s and the jokers, and planes to the 2s."))
     xi_accumulates = switch(_("Whoever takes a trick earns the bonus of every xi in it, beaten ones too."))
     place_unit = NumberField(
