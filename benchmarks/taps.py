@@ -60,8 +60,9 @@ class Thumb:
 
     def _make(self, wanted: Counter[str]) -> None:
         while (up := Counter(raised_faces(self.page).split())) != wanted:
+            # A missing card first, since tapping it can send back those that the help added.
             face, pressed = (
-                (next(iter(up - wanted)), "true") if up - wanted else (next(iter(wanted - up)), "false")
+                (next(iter(wanted - up)), "false") if wanted - up else (next(iter(up - wanted)), "true")
             )
             self.taps += 1
             self.page.locator(f'#hand [data-card="{face}"][aria-pressed="{pressed}"]').first.tap()

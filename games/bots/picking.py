@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from typing import NamedTuple
 
 from games.engine import Card, Cards, IllegalMove, Play, Shape, View, read_play
 from games.engine.cards import by_rank, without
@@ -10,16 +11,36 @@ from games.engine.shapes import WIDTHS
 from .heuristic import Split
 
 
-def answers_by_card(view: View) -> dict[Card, Cards]:
+class TapHelp(NamedTuple):
+    """What a page needs to complete a first tap, and to know when its player wants no completing."""
+
+    answers: dict[Card, Cards]
+    least_of_a_rank: int
+    """Any answer of several cards holds this many of one rank, so fewer can't be all that is meant."""
+    one_rank: bool
+    """No answer mixes ranks, so a tap on another is a change of mind."""
+    kickers: bool
+
+
+def tap_help(view: View) -> TapHelp | None:
+    """None on a lead."""
+    if (to_beat := view.to_beat) is None:
+        return None
+    kickers, is_in_pairs = takes_kickers(view, to_beat), WIDTHS.get(to_beat.shape) == 2
+    one_rank = to_beat.length == 1 and not kickers
+    return TapHelp(_answers_by_card(view, to_beat), 2 if is_in_pairs else 3, one_rank, kickers)
+
+
+def _answers_by_card(view: View, to_beat: Play) -> dict[Card, Cards]:
     """For each card that can help to beat the table, an answer that holds it.
 
-    A card of a bomb or better brings that shape, and any other brings the table's own.
+    One that beats it alone brings no other. Otherwise a card of a bomb or better brings that shape, and any
+    other brings the table's own.
     """
-    to_beat = view.to_beat
-    if to_beat is None:
-        return {}
     split = Split.of(view.rules, view.hand)
     answers = {card: big.cards for big in split.bigs if big.beats(to_beat) for card in big.cards}
+    if to_beat.shape is Shape.SINGLE:
+        return answers | {card: (card,) for card in view.hand if card.rank > to_beat.rank}
     if not to_beat.strength:
         groups = _loose_first(view, split)
         for card in dict.fromkeys(view.hand):

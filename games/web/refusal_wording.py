@@ -11,7 +11,7 @@ from .mistake_wording import describe
 from .wording import SHAPE_NAMES, play_name, rank_name
 
 _WORDS: dict[Code, Promise] = {
-    Code.STALE: _("The table has moved on. Please try again."),
+    Code.STALE: _("That came too late, so nothing was done."),
     Code.MALFORMED: _("The server did not understand that. Reload the page."),
     Code.TOO_FAST: _("Too many taps. Wait a moment."),
     Code.NOT_SAVED: _("The server could not save that. Please try again."),

@@ -44,6 +44,5 @@ refused?.focus({ preventScroll: true });
 refused?.scrollIntoView({ block: "center" });
 
 // Otherwise Back, from the page that follows, offers to send the refused form again.
-if (document.querySelector('form[method="post"]:not([action]) :is(.errorlist, .error)')) {
-  history.replaceState(history.state, "");
-}
+const postedHere = [...document.querySelectorAll('form[method="post"]:not([action])')];
+if (postedHere.some((form) => form.querySelector(".errorlist, .error"))) history.replaceState(history.state, "");

@@ -47,7 +47,7 @@ function fill(form, options) {
 function keepThroughBack(form) {
   const key = `options ${location.pathname}`;
   const valueOf = ({ name, type, checked }) => [name, type === "checkbox" ? checked : form.elements[name].value];
-  const fields = [...form.querySelectorAll(":is(#main-options, #more-options) [name]")];
+  const fields = [...form.querySelectorAll("#main-options [name], #more-options [name]")];
   if (performance.getEntriesByType("navigation")[0]?.type !== "back_forward") sessionStorage.removeItem(key);
   const kept = JSON.parse(sessionStorage.getItem(key));
   // The browser has restored its part by then, and htmx, which fetches the summary, has started.

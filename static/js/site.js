@@ -1,6 +1,7 @@
-// What every page has: copying a link, the size of its text, asking before what can't be undone, and polls.
+// What every page has: copying a link, the size of its text, and polls.
 
 import "./forms.js";
+import "./question.js";
 import "./times.js";
 import "./upgrade.js";
 
@@ -9,20 +10,11 @@ function copy(button) {
   const field = document.getElementById(button.dataset.copy);
   field.focus();
   field.setSelectionRange(0, field.value.length);
-  if (document.execCommand("copy")) button.textContent = button.dataset.copied;
+  if (!document.execCommand("copy")) return;
+  button.dataset.label ??= button.textContent;
+  button.textContent = button.dataset.copied;
+  field.addEventListener("change", () => (button.textContent = button.dataset.label), { once: true });
 }
-
-document.addEventListener(
-  "click",
-  (event) => {
-    const question = event.target.closest("[data-confirm]")?.dataset.confirm;
-    if (question && !window.confirm(question)) {
-      event.preventDefault();
-      event.stopPropagation();
-    }
-  },
-  true,
-);
 
 document.addEventListener("click", (event) => {
   const button = event.target.closest("[data-copy]");
@@ -32,6 +24,9 @@ document.addEventListener("click", (event) => {
 document.addEventListener("change", ({ target }) => {
   if (target.name === "large_text") document.documentElement.classList.toggle("large-text", target.checked);
 });
+
+// From iOS 26, an icon on the home screen opens as an app with cookies of its own.
+if (navigator.standalone) document.getElementById("own-cookies")?.removeAttribute("hidden");
 
 function paintPicture() {
   const frame = document.querySelector("[data-picture]");

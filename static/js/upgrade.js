@@ -6,7 +6,7 @@ const BETWEEN_RELOADS_MS = 30000;
 const QUIET_MS = 1500;
 const TYPING_MS = 5000;
 
-export const build = document.documentElement.dataset.build;
+const build = document.documentElement.dataset.build;
 
 const objections = [];
 let isOutdated = false;

@@ -2,7 +2,7 @@
 
 import pytest
 
-from games.bots.picking import answers_by_card, kickers_for, run_in
+from games.bots.picking import kickers_for, run_in, tap_help
 from games.engine import format_cards, parse_cards, playable, read_play
 from tests.bots.positions import positions, view_after
 from tests.engine.tables import VARIED_RULES, rules_id
@@ -31,16 +31,18 @@ def text(cards):
         ("9S 9H 10S 10H JS JH", "7S 7H 8S 8H", "JS", "10H 10S JH JS"),
         ("9S 9H 9C 5D", "8S 8H 8C 6S", "9H", "9C 9H 9S"),
         ("7S 7H 7C 7D", "8S 8H 8C 8D", "7S", ""),
+        ("9S 9H 9C 9D", "8S", "9S", "9S"),
+        ("7S 7H 7C 7D", "8S", "7S", "7D 7C 7H 7S"),
     ],
 )
 def test_a_tap_raises_the_answer_that_holds_its_card(hand, table, tapped, raised):
-    assert text(answers_by_card(view_with(hand, table)).get(parse_cards(tapped)[0], ())) == raised
+    assert text(tap_help(view_with(hand, table)).answers.get(parse_cards(tapped)[0], ())) == raised
 
 
 @pytest.mark.parametrize("rules", VARIED_RULES, ids=rules_id)
 def test_every_pick_can_be_played_and_kickers_change_no_play(rules):
     for match, view in positions(rules):
-        answers = answers_by_card(view)
+        answers = tap_help(view).answers if view.to_beat else {}
         assert not view.to_beat or bool(answers) == any(playable(rules, view.hand, view.to_beat))
         for card, cards in answers.items():
             laden = cards + kickers_for(view, cards)

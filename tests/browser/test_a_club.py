@@ -3,6 +3,7 @@ from collections import Counter
 from datetime import UTC, datetime, timedelta
 from zoneinfo import ZoneInfo
 
+import pytest
 import segno
 from playwright.sync_api import expect
 
@@ -10,6 +11,8 @@ from games import engine
 from tests.support.browsing import DESKTOP, Crowd, cards, play_to_the_end
 from tests.support.site import Site, wait_until
 from tests.support.wall_clock import WallClock
+
+pytestmark = pytest.mark.slow
 
 ZONE = "Asia/Shanghai"
 # The darkness of the middle of each of the code's squares, in the picture's foot.

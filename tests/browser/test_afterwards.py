@@ -1,9 +1,12 @@
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.test_every_page import check
-from tests.support.browsing import DESKTOP, cards, choose, raised_faces
+from tests.support.browsing import DESKTOP, agree, cards, choose, raised_faces
+
+pytestmark = pytest.mark.slow
 
 
 def test_replaying_reviewing_and_playing_on(site, visit):
@@ -32,6 +35,22 @@ def test_replaying_reviewing_and_playing_on(site, visit):
     stranger.get_by_test_id("play-on").click()
     expect(stranger.locator("#info")).to_contain_text("第2局 · 三副牌")
     expect(cards(stranger)).to_have_count(held)
+
+
+def test_a_replay_s_address_its_copied_link_and_its_position_stay_in_step(site, visit):
+    key, _sessions = site.backstage.finished_match(["二姨", None], hands=["5S 6S 7S", "8D 9D"], max_deals=1)
+    page = visit(f"/matches/{key}/replay/")
+    page.locator("#to-options").click()
+    copy = page.locator("[data-copy]")
+    copy.click()
+    expect(copy).to_have_text("已复制")
+    page.get_by_test_id("step-on").click()
+    expect(page).to_have_url(re.compile("move=1&"))
+    expect(copy).to_have_text("复制")
+    for go, move in ((page.go_back, 0), (page.go_forward, 1)):
+        go()
+        expect(page).to_have_url(re.compile(f"move={move}&"))
+        expect(page.locator("#info")).to_contain_text(f"{move}/")
 
 
 def test_no_press_is_lost_while_the_next_deal_is_on_its_way(site, visit):
@@ -97,6 +116,6 @@ def test_a_competition_leads_a_pair_to_its_table(site, visit):
     organiser.get_by_test_id("start-round").click()
     expect(pair[0].locator("#badge-top")).to_contain_text("老周")
     expect(cards(pair[1]).first).to_be_visible()
-    organiser.get_by_test_id("end-table").click()
+    agree(organiser.get_by_test_id("end-table"))
     pair[0].get_by_role("link", name="回到比赛").click()
     expect(pair[0].get_by_role("heading", name="已结束")).to_be_visible()

@@ -3,7 +3,9 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.browsing import DESKTOP, cards, play_to_the_end, take_turn
+from tests.support.browsing import DESKTOP, agree, cards, from_menu, play_to_the_end, take_turn
+
+pytestmark = pytest.mark.slow
 
 
 def join(visit, link, name, button="sit", **options):
@@ -15,11 +17,6 @@ def join(visit, link, name, button="sit", **options):
 
 def faces(page):
     return cards(page).evaluate_all("cards => cards.map(card => card.dataset.card)")
-
-
-def from_menu(page, button):
-    page.get_by_test_id("menu").click()
-    page.get_by_test_id(button).click()
 
 
 @pytest.mark.timeout(480)
@@ -75,7 +72,7 @@ def test_an_evening_with_the_family(site, visit):
         >= 500
     )
 
-    host.get_by_test_id("leave").click()
+    agree(host.get_by_test_id("leave"))
     host.wait_for_url(f"{site.url}/")
     uncle.context.set_offline(True)
     site.backstage.make_absent(number, 3, 30)
@@ -156,5 +153,5 @@ def test_presets_hidden_options_a_rule_change_and_the_live_lobby(visit):
     host.get_by_test_id("save-options").click()
     expect(lobby.get_by_test_id("changes")).to_have_text("房主改了规则： 封顶分：1000")
     expect(host.get_by_text("已准备")).to_have_count(0)
-    host.get_by_test_id("remove").click()
+    agree(host.get_by_test_id("remove"))
     expect(lobby.get_by_text("房主已把您请出这个房间")).to_be_visible()

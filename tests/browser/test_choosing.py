@@ -5,6 +5,8 @@ from playwright.sync_api import expect
 
 from tests.support.browsing import DESKTOP, SIDEWAYS, act, cards, choose, raised, raised_faces
 
+pytestmark = pytest.mark.slow
+
 
 def centre(card):
     box = card.bounding_box()
@@ -77,7 +79,7 @@ def test_the_play_button_names_the_shape_or_a_note_says_what_would_work(site, se
 
 
 @pytest.mark.parametrize("helps", [True, False])
-def test_one_tap_raises_an_answer_which_is_undone_card_by_card(site, seated, helps):
+def test_one_tap_raises_an_answer_and_another_takes_it_back(site, seated, helps):
     page = seated(
         "6S JS JH QS QH QC", "10S 10H 5D", rules={"first_leader": 1}, preferences={"smart_taps": helps}
     )
@@ -87,7 +89,40 @@ def test_one_tap_raises_an_answer_which_is_undone_card_by_card(site, seated, hel
     for face in ("JS", "QS", "QS"):
         cards(page, face).tap()
         seen.append(raised_faces(page))
-    assert seen == (["JH JS", "QC QS", "QC"] if helps else ["JS", "JS QS", "JS"])
+    assert seen == (["JH JS", "QC QS", ""] if helps else ["JS", "JS QS", "JS"])
+
+
+@pytest.mark.parametrize(
+    ("hand", "table", "taps", "played"),
+    [
+        ("JD JC JH JS JS", "10S 10H", "JD JC", "JD JC"),
+        ("JD JC", "10S 10H", "JD JC", "JD JC"),
+        ("JD JC JH JS JS", "10S", "JH", "JH"),
+        ("JD JC JH JS", "10S 10H", "JD", "JD JC JH JS"),
+        ("JD JC JH 6S 7S", "10S 10H 10C", "JD 6S 7S", "6S 7S JD JC JH"),
+    ],
+)
+def test_what_is_played_after_some_taps(site, seated, hand, table, taps, played):
+    page = seated(
+        f"{hand} 2S", f"{table} 5D", rules={"first_leader": 1}, preferences={"confirm_breaks": False}
+    )
+    site.backstage.play(page.number, table)
+    expect(page.get_by_test_id("your-turn")).to_be_visible()
+    for face in taps.split():
+        cards(page, face).tap()
+    act(page, "play")
+    assert site.backstage.stored(page.number)["moves"][-1]["cards"] == played
+
+
+def test_a_tap_that_drifts_onto_the_next_card_is_still_a_tap(seated):
+    page = seated("5S 6H 7D 8C", "AS")
+    edge = cards(page, "7D").bounding_box()
+    start = {"x": edge["x"] - 2, "y": edge["y"] + 20}
+    page.mouse.move(**start)
+    page.mouse.down()
+    page.mouse.move(start["x"] + 4, start["y"])
+    page.mouse.up()
+    assert raised_faces(page) == "6H"
 
 
 def swipe(page, first, last):

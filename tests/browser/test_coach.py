@@ -1,12 +1,15 @@
+import pytest
 from playwright.sync_api import expect
 
-from tests.support.browsing import act, cards, choose, play, raised, raised_faces
+from tests.support.browsing import act, agree, cards, choose, play, raised, raised_faces
+
+pytestmark = pytest.mark.slow
 
 
 def with_coach(seated, *hands, **options):
     page = seated(*hands, names=["小林", *[None] * (len(hands) - 1)], **options)
     page.get_by_test_id("menu").click()
-    page.get_by_test_id("coach-on").click()
+    agree(page.get_by_test_id("coach-on"))
     expect(page.get_by_test_id("coached")).to_be_visible()
     return page
 

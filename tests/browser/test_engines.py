@@ -20,7 +20,7 @@ RAISED = f'{HAND}[aria-pressed="true"]'
 NOT_NOW = (ElementClickInterceptedException, ElementNotInteractableException, StaleElementReferenceException)
 
 # Selenium's WebKit driver warns of its own call.
-pytestmark = pytest.mark.filterwarnings("ignore:setting remote_server_addr")
+pytestmark = [pytest.mark.slow, pytest.mark.filterwarnings("ignore:setting remote_server_addr")]
 
 
 @pytest.fixture(scope="module", params=engines.ENGINES)

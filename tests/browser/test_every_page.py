@@ -4,7 +4,9 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
-from tests.support.browsing import SMALL_PHONE, choose
+from tests.support.browsing import SMALL_PHONE, agree, choose
+
+pytestmark = pytest.mark.slow
 
 PAGES = (
     "/",
@@ -79,7 +81,7 @@ def test_a_room_from_the_invitation_to_the_result(site, visit, seated):
     check(page)
     other = visit(page.url, page.sessions[1])
     other.get_by_test_id("menu").click()
-    other.get_by_test_id("propose-dissolve").click()
+    agree(other.get_by_test_id("propose-dissolve"))
     expect(page.get_by_test_id("vote")).to_be_visible()
     check(page)
     page.get_by_test_id("vote-yes").click()

@@ -7,6 +7,8 @@ from playwright.sync_api import expect
 
 from tests.support.browsing import cards, play
 
+pytestmark = pytest.mark.slow
+
 # Notes what appears for only a moment, every animation that a script starts, and every sound.
 RECORDER = """
 window.seen = []; window.animated = []; window.notes = 0;

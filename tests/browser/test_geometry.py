@@ -8,7 +8,9 @@ from playwright.sync_api import expect
 
 from games.engine import Rules, format_cards, parse_cards
 from games.engine.cards import without
-from tests.support.browsing import DESKTOP, PHONE, SIDEWAYS, SMALL_PHONE, choose
+from tests.support.browsing import DESKTOP, PHONE, SIDEWAYS, SMALL_PHONE, choose, from_menu
+
+pytestmark = pytest.mark.slow
 
 SIZES = (SMALL_PHONE, (360, 560), PHONE, SIDEWAYS, DESKTOP)
 CHECK = Path(__file__).parents[1].joinpath("support/geometry.js").read_text()
@@ -90,11 +92,6 @@ def look():
     assert not inspector.faults, "\n".join(inspector.faults)
 
 
-def from_menu(page, button):
-    page.get_by_test_id("menu").click()
-    page.get_by_test_id(button).click()
-
-
 def after_the_planes(site, seated, players, locale, **options):
     hands = hands_with_planes(players)
     page = seated(*hands, names=NAMES[:players], rules={**RULES, "first_leader": 1}, locale=locale, **options)
@@ -147,6 +144,53 @@ def test_no_panel_covers_my_turn_a_vote_a_pause_autoplay_or_a_lost_connection(
     expect(page.get_by_test_id("offline")).to_be_visible()
     look(page, "offline", [*FELT, "#offline p"])
     look.with_each_panel(page, "offline", ["#offline p"], ["chat", "menu"])
+
+
+def test_a_question_and_a_request_to_dissolve(site, visit, seated, locale, look):
+    page = after_the_planes(site, seated, 4, locale)
+    page.get_by_test_id("menu").click()
+    page.get_by_test_id("leave-match").click()
+    look(page, "question", [*TURN, "#question p", "#question [data-testid]"])
+    page.get_by_test_id("question-no").click()
+    from_menu(visit(page.url, page.sessions[1]), "propose-dissolve")
+    expect(page.get_by_test_id("vote")).to_be_visible()
+    look(page, "dissolve", [*HEAD, "#hand .card", *PLAYS, *VOTE, ".status"])
+    look(page, "dissolve", FELT, (PHONE, SIDEWAYS, DESKTOP))
+    look.with_each_panel(page, "dissolve", VOTE, ["chat", "menu"])
+
+
+def test_the_play_button_is_whole_after_turning_the_phone_or_enlarging_the_text(seated, locale, look):
+    page = seated("10S 10H JS JH QS QH 2S", "5S", locale=locale, size=SIDEWAYS)
+    choose(page, "10S 10H JS JH QS QH")
+    expect(page.get_by_test_id("play")).to_contain_text("·")
+    page.get_by_test_id("menu").click()
+    page.locator("[name=large_text]").check()
+    page.keyboard.press("Escape")
+    look(page, "turned", ["#controls .button"], (SIDEWAYS, PHONE, SMALL_PHONE))
+
+
+@pytest.mark.parametrize("players", [2, 3, 4])
+def test_no_picture_of_a_play_covers_the_pot(site, seated, players):
+    hands = ["5S 6S", "KS KH KC KD 6H", "7S", "8S"][:players]
+    # It would be gone before every size was seen.
+    keep = """const own = Element.prototype.remove;
+      Element.prototype.remove = function () { this.matches(".moment") || own.call(this); }"""
+    page = seated(*hands, rules={"first_leader": 1}, prepare=lambda page: page.add_init_script(keep))
+    expect(page.locator("#live.awake")).to_be_visible()
+    site.backstage.play(page.number, "KS KH KC KD")
+    expect(page.locator(".moment.bomb")).to_be_visible()
+    for width, height in (*SIZES, (640, 360), (844, 390)):
+        page.set_viewport_size({"width": width, "height": height})
+        page.evaluate(SETTLED)
+        picture, pot = (page.locator(each).bounding_box() for each in (".moment", "#pot"))
+        if folder := os.environ.get("DTZ_PICTURES"):
+            page.screenshot(path=f"{folder}/bomb{players}-{width}x{height}.png")
+        is_apart = [
+            one[at] + one[size] <= other[at]
+            for at, size in (("x", "width"), ("y", "height"))
+            for one, other in ((picture, pot), (pot, picture))
+        ]
+        assert any(is_apart), (width, height)
 
 
 def test_a_request_for_a_seat_comes_beside_my_turn(site, visit, seated, locale, look):

@@ -7,6 +7,8 @@ from playwright.sync_api import expect
 from games.engine import Rules, format_cards
 from tests.support.browsing import DESKTOP, PHONE, SIDEWAYS, SMALL_PHONE, cards, take_turn
 
+pytestmark = pytest.mark.slow
+
 PLANE = "5S 5H 5C 6S 6H 6C 7S 7H 7C 8S 8H 8C 9S 9H 9C 10S 10H JS JH QS QH KS KH AS AH"
 HIGHER_PLANE = "6D 6D 6H 7D 7D 7H 8D 8D 8H 9D 9D 9H 10D 10D 10H 5D 5D JD JD QD QD KD KD AD AD"
 

@@ -1,7 +1,10 @@
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.test_every_page import check
 from tests.support.browsing import cards, choose, raised_faces
+
+pytestmark = pytest.mark.slow
 
 
 def test_a_lesson_from_an_invitation_and_back(site, visit):

@@ -1,6 +1,9 @@
 """A host sets a room's rules on a phone."""
 
+import pytest
 from playwright.sync_api import expect
+
+pytestmark = pytest.mark.slow
 
 
 def test_a_regional_set_goes_with_the_players_and_the_length_already_chosen(visit):

@@ -1,31 +1,19 @@
-import sys
-
 import pytest
 from playwright.sync_api import expect
 
 from tests.support.browsing import choose, raised_faces
-from tests.support.site import SEEDED_DTZ, Site
-from tests.support.sockets import Client, fetch
+from tests.support.site import Site, dtz_with
+
+pytestmark = pytest.mark.slow
 
 HANDS = ["5S 6S 9D", "7D 8D 8C"]
-UPGRADED = """
-import runpy
-from dtz_site import settings
-settings.BUILD = "upgraded"
-runpy.run_module("tests.support.launcher", run_name="__main__")
-"""
+UPGRADED = dtz_with("from dtz_site import settings; settings.BUILD = 'upgraded'")
 
 
 @pytest.fixture
 def own_site(tmp_path):
     with Site(tmp_path) as site:
         yield site
-
-
-def upgrade(site):
-    site.stop()
-    site.command = [sys.executable, "-c", UPGRADED, *site.command[len(SEEDED_DTZ) :]]
-    site.start()
 
 
 def expect_reloaded(page):
@@ -41,7 +29,7 @@ def test_open_pages_reload_and_keep_the_selection_and_a_half_typed_message(own_s
     choose(table, "6S")
     table.locator("#chat-toggle").click()
     table.get_by_test_id("chat-input").fill("等我一")
-    upgrade(own_site)
+    own_site.restart_as(UPGRADED)
     for page in (table, polling, lobby):
         expect_reloaded(page)
     expect(table.get_by_test_id("chat-input")).to_have_value("等我一")
@@ -56,7 +44,7 @@ def test_no_reload_comes_under_a_finger_or_takes_what_was_typed_into_a_form(own_
     typing.locator("[name=nickname]").fill("表妹")
     pressed.mouse.move(180, 250)
     pressed.mouse.down()
-    upgrade(own_site)
+    own_site.restart_as(UPGRADED)
     expect_reloaded(control)
     expect(pressed.get_by_test_id("offline")).to_be_hidden()
     for _poll in range(3):
@@ -67,10 +55,3 @@ def test_no_reload_comes_under_a_finger_or_takes_what_was_typed_into_a_form(own_
     ] * 2
     pressed.mouse.up()
     expect_reloaded(pressed)
-
-
-def test_a_page_from_before_builds_were_compared_is_sent_to_load_itself_again(site):
-    number, (session,) = site.backstage.start_match(["二姨", None])
-    with Client(site.url, number, session, user_agent_header="Mozilla/5.0") as old_page:
-        assert '"gone":true' in old_page.frames[0]
-    assert '"gone":true' in fetch(f"{site.url}/r/{number}/poll/", session, {"User-Agent": "Mozilla/5.0"})[1]

@@ -1,10 +1,13 @@
 import json
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 from games import engine
 from tests.support.browsing import DESKTOP, cards, choose, play, play_to_the_end, raised_faces
+
+pytestmark = pytest.mark.slow
 
 
 def test_two_people_and_the_bots_finish_a_match(visit):

@@ -52,7 +52,7 @@ class Crowd:
             "console", lambda line: "Content Security Policy" in line.text and self.faults.append(line.text)
         )
         page.on("request", lambda request: request.url.startswith(url) or self.faults.append(request.url))
-        page.on("dialog", lambda dialog: dialog.accept())
+        page.on("dialog", lambda dialog: self.faults.append(f"a blocking {dialog.type}") or dialog.dismiss())
         if prepare:
             prepare(page)
         page.goto(path)
@@ -61,6 +61,19 @@ class Crowd:
     def go_home(self):
         for context in self.contexts:
             context.close()
+
+
+def agree(button):
+    """Taps a button that asks first, and says yes."""
+    button.click()
+    button.page.get_by_test_id("question-yes").click()
+
+
+def from_menu(page, button):
+    page.get_by_test_id("menu").click()
+    page.get_by_test_id(button).click()
+    if button in ("coach-on", "propose-dissolve"):
+        page.get_by_test_id("question-yes").click()
 
 
 def cards(page, face=None):

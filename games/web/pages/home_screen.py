@@ -29,6 +29,7 @@ def _manifest(name: str, start: str, identity: str) -> HttpResponse:
         "start_url": start,
         "scope": "/",
         # A standalone app on an iPhone has cookies of its own, and a guest is nothing but a cookie.
+        # From iOS 26 only its owner can choose, so the pages say how.
         "display": "minimal-ui",
         "theme_color": "#0d3d2d",
         "background_color": "#f7f2e6",

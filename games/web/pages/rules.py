@@ -6,9 +6,9 @@ from django.http import Http404, HttpResponse
 from django.shortcuts import render
 
 from accounts.http import HtmxRequest
-from games.engine import Rules
+from games.engine import Rules, big_shapes
 from games.models import Room
-from games.models.rule_defaults import rules_from
+from games.models.stored_rules import rules_from
 from games.table import Table
 from games.web.rule_card import card_of
 from games.web.rule_wording import house_chips, meaning_of, option_chips
@@ -17,16 +17,20 @@ from games.web.wording import MODE_NAMES
 from .rooms.room_access import table_by_number
 from .rooms.room_form import RulesForm
 
+_STANDARD = Rules("four_decks", 4)
+
 
 def rules(request: HtmxRequest) -> HttpResponse:
-    """With `?room=`, it starts with that room's own rules."""
+    """With `?room=`, they are that room's own, without the games and shapes that it lacks."""
     form = RulesForm()
     context: dict[str, object] = {
         "modes": [
             (name, [meaning_of(Rules(mode, players)) for players in (2, 3, 4)])
             for mode, name in MODE_NAMES.items()
         ],
-        "standard": meaning_of(Rules("four_decks", 4)),
+        "standard": meaning_of(_STANDARD),
+        "ranks": card_of(_STANDARD).ranks,
+        "big_shapes": big_shapes(_STANDARD),
         "house_rules": [*form.rule_switches, *form.scoring_fields],
         "regional_sets": [
             (name, house_chips(asdict(Rules.regional(mode, 4)))) for mode, name in MODE_NAMES.items()
@@ -37,6 +41,7 @@ def rules(request: HtmxRequest) -> HttpResponse:
         return room
     if room and (own := rules_from(room.rules)):
         context.update(room=room, chips=option_chips(room.options), meaning=meaning_of(own))
+        context.update(ranks=card_of(own).ranks, big_shapes=big_shapes(own))
     return render(request, "rules/lesson.html" if request.htmx else "rules/page.html", context)
 
 
@@ -45,7 +50,7 @@ def card(request: HtmxRequest) -> HttpResponse:
     room = _room_asked_for(request)
     if isinstance(room, HttpResponse):
         return room
-    own = rules_from(room.rules) if room else Rules("four_decks", 4)
+    own = rules_from(room.rules) if room else _STANDARD
     if own is None:
         raise Http404
     context = {"room": room, "mode": MODE_NAMES[own.mode], "meaning": meaning_of(own), "card": card_of(own)}

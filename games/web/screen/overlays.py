@@ -35,6 +35,9 @@ class Menu(NamedTuple):
     watchers: tuple[str, ...]
     may_get_a_bot: list[int]
     may_be_claimed: list[int]
+    voting: bool
+    asked: list[tuple[int, str]]
+    """Each seat that has used up its request of a kind, for this deal."""
 
     @classmethod
     def of(cls, table: Table) -> "Menu":
@@ -54,6 +57,13 @@ class Menu(NamedTuple):
             watchers_of(table),
             [seat.index for seat in absent if votes.can_vote_autoplay(table, seat)],
             [seat.index for seat in votes.claimable_seats(table)] if absent else [],
+            table.vote is not None,
+            [
+                (seat.index, kind)
+                for kind in ((Vote.Kind.PAUSE, Vote.Kind.DISSOLVE) if table.proposals else ())
+                for seat in table.seats
+                if votes.has_asked(table, seat.user_id, kind)
+            ],
         )
 
 
@@ -77,6 +87,8 @@ def menu_actions(menu: Menu, seat: int | None, autoplay: bool, names: tuple[str,
         has_abandoned=menu.rated and seat in menu.abandoned,
         absent=tuple([(other, names[other]) for other in absent]),
         watchers=menu.watchers,
+        voting=menu.voting,
+        asked=tuple([kind for asker, kind in menu.asked if asker == seat]),
     )
 
 
@@ -112,7 +124,7 @@ def sheet(table: Table, view: View, names: tuple[str, ...], language: str) -> st
         return ""
     match, game = table.live
     side = None if view.seat is None else view.rules.side_of(view.seat)
-    result = None if table.playing else (match, tuple(tally_of(table)), _verdicts(table))
+    result = None if table.playing else (match, tally_of(table), _verdicts(table))
     return _sheet(game, names, side, result, language)
 
 
@@ -128,7 +140,7 @@ def _sheet(
     game: engine.Match,
     names: tuple[str, ...],
     side: int | None,
-    result: tuple[Match, tuple[tuple[str, Standing], ...], tuple[verdicts.Verdict, ...]] | None,
+    result: tuple[Match, tuple[Standing, ...], tuple[verdicts.Verdict, ...]] | None,
     language: str,
 ) -> str:
     # A side has the number of its first seat.

@@ -9,7 +9,7 @@ from django.utils.translation import gettext, gettext_lazy
 
 from games.bots import picking
 from games.engine import Rules, View, format_cards, playable
-from games.models import Match, Seat
+from games.models import Match, Seat, Vote
 from games.models.chat import PHRASES
 from games.table import Table, deadlines, votes
 from games.table.state import Line
@@ -136,15 +136,22 @@ def _draw_table(screen: Screen, table: Table, viewer: Viewer, seat: Seat | None)
     state["mine"], state["stuck"], state["effects"] = mine, stuck, scene.felt.effects_for(view)
     state["picks"] = _picks(view) if mine and not stuck else None
     state["coach"] = coach_state(table, viewer, mine) if table.room.coach and seat and table.playing else None
-    state["asks"] = "" if not parts["banner"] else "instead" if scene.stopped else "beside"
+    state["asks"] = _place_of_banner(table, scene.stopped) if parts["banner"] else ""
+
+
+def _place_of_banner(table: Table, stopped: bool) -> str:
+    """Agreeing to dissolve can't be undone, so its buttons never lie where those of a turn did."""
+    if not stopped:
+        return "beside"
+    return "above" if table.vote and table.vote.kind == Vote.Kind.DISSOLVE else "instead"
 
 
 def _picks(view: View) -> dict[str, Any] | None:
     """Sent with the turn, so that a tap on a card needs no answer from the server."""
-    if view.to_beat is None:
+    if (picks := picking.tap_help(view)) is None:
         return None
-    answers = {str(card): format_cards(cards) for card, cards in picking.answers_by_card(view).items()}
-    return {"answers": answers, "kickers": picking.takes_kickers(view, view.to_beat)}
+    answers = {str(card): format_cards(cards) for card, cards in picks.answers.items()}
+    return {**picks._asdict(), "answers": answers}
 
 
 @lru_cache(maxsize=4096)

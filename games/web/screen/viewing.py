@@ -1,11 +1,11 @@
 """What the parts of a screen read from a table."""
 
 from datetime import datetime
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from games.models import Visitor
-from games.models.occupant import shown_name
 from games.table import Table
+from games.table.state import Standing
 
 from . import felt
 
@@ -40,11 +40,9 @@ def watchers_of(table: Table) -> tuple[str, ...]:
     return tuple([visitor.name for visitor in spectators_of(table)])
 
 
-def tally_of(table: Table) -> list[tuple[str, Any]]:
+def tally_of(table: Table) -> tuple[Standing, ...]:
     """Shown from the second match on."""
-    if not any(standing.matches > 1 for standing in table.tally):
-        return []
-    return [(shown_name(standing.name, standing.seat), standing) for standing in table.tally]
+    return table.tally if any(standing.matches > 1 for standing in table.tally) else ()
 
 
 def is_in_line(table: Table, viewer: Viewer) -> bool | None:

@@ -3,7 +3,7 @@ from django.utils import translation
 from games.actions.hosting import obstacle_to_starting
 from games.actions.seating import obstacle_to_sitting
 from games.models import Seat
-from games.models.occupant import OFFERED_LEVELS
+from games.models.occupant import BOT_LEVELS
 from games.table import Table
 from games.web.refusal_wording import words_for
 from games.web.rule_wording import OPTION_LABELS, option_chips, option_setting
@@ -34,7 +34,7 @@ def waiting_room(table: Table, viewer: Viewer, me: Seat | None) -> str:
             obstacle=words_for(obstacle_to_starting(table)),
             no_seat=words_for(obstacle_to_sitting(table, viewer.user_id)),
             swap_option=OPTION_LABELS["pick_seats"],
-            levels=OFFERED_LEVELS,
+            levels=BOT_LEVELS,
             watchers=watchers_of(table),
             spectators=spectators_of(table),
             tally=tally_of(table),

@@ -6,7 +6,7 @@ export function answerWith(answerer) {
   listener = answerer;
 }
 
-/** Resolves to the reply, or to `{lost: true}`. */
+/** Resolves to the reply, which may be `lost`. Its `error` is for the player to read. */
 export function send(fields) {
   return listener(fields);
 }

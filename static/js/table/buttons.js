@@ -1,12 +1,20 @@
 // Any button or menu with `data-action` sends its data attributes to the room.
 
 import { takeTheWayOut, send } from "./connection.js";
-import { state, toast } from "./screen.js";
+import { state, tellIfFailed, toast } from "./screen.js";
+
+const onTheirWay = new Set();
 
 async function act(element, extra) {
-  const { confirm, close, repeats, testid, ...fields } = element.dataset;
-  const reply = await send({ ...fields, ...extra, version: state.version ?? "" });
-  if (reply.error) toast(reply.error);
+  const { confirm, close, repeats, testid, waits, ...own } = element.dataset;
+  const fields = { ...own, ...extra };
+  const request = JSON.stringify(fields);
+  // An impatient second tap would be told that it came too late, though the first has worked.
+  if (onTheirWay.has(request) && repeats === undefined) return;
+  onTheirWay.add(request);
+  toast("");
+  tellIfFailed(await send({ ...fields, version: state.version ?? "" }));
+  onTheirWay.delete(request);
 }
 
 document.addEventListener("click", (event) => {
@@ -17,5 +25,5 @@ document.addEventListener("click", (event) => {
 });
 
 document.addEventListener("change", (event) => {
-  if (event.target.matches("select[data-action]")) act(event.target, { value: event.target.value });
+  if (event.target.matches("select[data-action]")) act(event.target, { [event.target.name]: event.target.value });
 });

@@ -2,7 +2,7 @@
 
 import { send } from "./connection.js";
 import { onPreferences, prefers } from "./preferences.js";
-import { onChange, page, toast } from "./screen.js";
+import { onChange, page, tellIfFailed, toast } from "./screen.js";
 import { say } from "./voice.js";
 
 const log = document.getElementById("chat-log");
@@ -25,18 +25,26 @@ try {
 
 input.form.addEventListener("submit", async (event) => {
   event.preventDefault();
+  // Or what is typed next would go to the button.
+  input.focus();
   const text = input.value;
   if (sending || !text.trim()) return;
   sending = true;
+  toast("");
   const reply = await send({ action: "say", text });
   sending = false;
-  toast(reply.error ?? "");
+  tellIfFailed(reply);
   if (reply.done && input.value.startsWith(text)) input.value = input.value.slice(text.length);
 });
 
 document.getElementById("chat").addEventListener("focus", () => {
   page.classList.remove("chat-unread");
   log.scrollTop = log.scrollHeight;
+});
+
+// After a click on a phrase or in the log, typing still goes into the message.
+document.getElementById("chat").addEventListener("keydown", ({ key, ctrlKey, metaKey }) => {
+  if (/^\S$|^Process$/.test(key) && !ctrlKey && !metaKey) input.focus();
 });
 
 onChange((before) => {

@@ -1,8 +1,9 @@
 // The link to the room: a WebSocket while it delivers, and polling whenever it does not.
-// Nothing is ever queued: a tap is sent now or not at all.
+// Nothing is ever queued: a tap is sent now or not at all, and the reply says which.
 
 import { csrfToken } from "../forms.js";
-import { build, holdReloadWhile, noteBuild } from "../upgrade.js";
+import { beforeChange } from "../holding.js";
+import { holdReloadWhile, noteBuild } from "../upgrade.js";
 import { showNotice } from "./notice.js";
 import { page, readFrame, setServerTime, show } from "./screen.js";
 
@@ -13,6 +14,7 @@ const BUSY_MS = 3000;
 const ANSWER_BEAT_MS = 5000;
 
 const address = page.dataset.address;
+const { unsent, unanswered } = document.getElementById("offline").dataset;
 const replies = new Map();
 let lastId = 0;
 let shown = { revision: -1, now: 0 };
@@ -49,9 +51,12 @@ export function start(header) {
   });
 }
 
-/** Resolves to the server's reply, or to `{lost: true}`. */
+// A page that is being sent away gets no reply either, and has lost nothing.
+const lost = (words) => ({ lost: true, error: leaving ? "" : words });
+
+/** Resolves to the server's reply, or to one that says that it is `lost`. */
 export function send(fields) {
-  if (offline || Date.now() - heard.at > SILENCE_MS) return Promise.resolve({ lost: true });
+  if (offline || Date.now() - heard.at > SILENCE_MS) return Promise.resolve(lost(unsent));
   const id = ++lastId;
   const body = JSON.stringify({ ...fields, id, heard: heard.serverTime });
   if (!delivering) {
@@ -59,7 +64,7 @@ export function send(fields) {
     posting++;
     return request("act", { method: "POST", headers, body }).then((header) => {
       posting--;
-      return header?.reply ?? { lost: true };
+      return header?.reply ?? lost(unanswered);
     });
   }
   transmit(body);
@@ -87,7 +92,9 @@ function receive({ header, html }) {
   const isWhole = header.state && header.after == null;
   if (isWhole ? isNewer || header.now >= shown.now : header.state && header.after === shown.revision) {
     shown = header;
+    const afterChange = beforeChange(header.reply?.done);
     show(header, html);
+    afterChange();
   } else if (isNewer) {
     transmit('{"action":"sync"}');
   }
@@ -124,7 +131,7 @@ function open() {
   giveUpAt = Date.now() + CONNECT_MS;
   try {
     // Not `lang`, which a browser changes when it translates the page.
-    const query = `language=${document.documentElement.dataset.language}&build=${build}`;
+    const query = `language=${document.documentElement.dataset.language}`;
     socket = new WebSocket(`${scheme}://${location.host}${address}socket/?${query}`);
   } catch {
     drop();
@@ -153,7 +160,7 @@ function drop() {
   delivering = false;
   // Spread out, so that a server that comes back is not met by every page at once.
   retryAt = Date.now() + Math.min(15000, 500 * 2 ** failures++) * (0.5 + Math.random());
-  for (const resolve of replies.values()) resolve({ lost: true });
+  for (const resolve of replies.values()) resolve(lost(unanswered));
   replies.clear();
 }
 
@@ -176,7 +183,7 @@ async function request(kind, options = {}) {
   const abort = new AbortController();
   const timer = setTimeout(() => abort.abort(), 6000);
   try {
-    const url = `${address}${kind}/?revision=${shown.revision}&build=${build}`;
+    const url = `${address}${kind}/?revision=${shown.revision}`;
     const response = await fetch(url, { ...options, signal: abort.signal, cache: "no-store" });
     noteBuild(response.headers.get("X-Build"));
     if (response.status === 204) {

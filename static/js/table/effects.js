@@ -50,6 +50,7 @@ onChange((before) => {
   if (moved) {
     const { by, call, moments = [], won } = state.effects;
     dealIn(by);
+    byId("moments").dataset.by = by;
     say(call);
     moments.forEach((moment, index) => setTimeout(showMoment, index * MOMENT_MS, moment));
     if (won?.[1]) flyPoints(won);

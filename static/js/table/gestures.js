@@ -4,13 +4,17 @@ import { cardRows, hand, rankOf } from "./hand-layout.js";
 import { isPanelOpen } from "./panels.js";
 import { afterSwipe, afterTap } from "./picking.js";
 import { onChange, state } from "./screen.js";
-import { clear, isRaised, selectedCards, setRaised } from "./selection.js";
+import { clear, isChosen, selectedCards, setRaised } from "./selection.js";
 
-const LONG_PRESS_MS = 450;
+const LONG_PRESS_MS = 600;
+// Half of what shows of the narrowest card. A finger that has moved less is still tapping.
+const DRIFT_PX = 12;
+const PROSE_MS = 2000;
 
 let stroke = null;
 let strokeEndedAt = -Infinity;
 let usesKeyboard = false;
+let proseAt = -Infinity;
 
 function raiseRank(card, up) {
   setRaised([...hand.children].filter((other) => rankOf(other) === rankOf(card)), up);
@@ -22,7 +26,7 @@ function endStroke(event) {
   clearTimeout(stroke.timer);
   stroke = null;
   strokeEndedAt = event.timeStamp;
-  if (up && kind === "tap") afterTap(last, before);
+  if (kind === "tap") afterTap(last);
   else if (up && kind === "swipe") afterSwipe(before);
 }
 
@@ -32,24 +36,25 @@ function holdDown() {
 }
 
 function toggle(card) {
-  const before = selectedCards();
-  setRaised([card], !isRaised(card));
-  if (isRaised(card)) afterTap(card, before);
+  setRaised([card], !isChosen(card));
+  afterTap(card);
 }
 
 hand.addEventListener("pointerdown", (event) => {
   const card = event.target.closest(".card");
   if (!card || !event.isPrimary) return;
-  const up = !isRaised(card);
+  const up = !isChosen(card);
   usesKeyboard = false;
   if (event.button === 2) return raiseRank(card, up);
-  stroke = { last: card, up, kind: "tap", before: selectedCards(), timer: setTimeout(holdDown, LONG_PRESS_MS) };
+  stroke = { start: event, last: card, up, kind: "tap", before: selectedCards(), timer: setTimeout(holdDown, LONG_PRESS_MS) };
   setRaised([card], up);
 });
 
 document.addEventListener("pointermove", (event) => {
   const card = stroke && event.isPrimary && document.elementFromPoint(event.clientX, event.clientY)?.closest("#hand .card");
   if (!card || card === stroke.last) return;
+  const drift = Math.hypot(event.clientX - stroke.start.clientX, event.clientY - stroke.start.clientY);
+  if (stroke.kind !== "swipe" && drift < DRIFT_PX) return;
   // A quick swipe reports only some of the cards that it crosses.
   const row = cardRows().find((cards) => cards.includes(card));
   const [from, to] = [row.indexOf(stroke.last), row.indexOf(card)].sort((one, other) => one - other);
@@ -111,14 +116,18 @@ const SHORTCUTS = { t: "hint", c: "play", b: "pass", d: "kickers", escape: "clea
 
 document.addEventListener("keydown", (event) => {
   usesKeyboard = true;
-  if (event.ctrlKey || event.metaKey || event.altKey || isPanelOpen() || event.target.closest("input, select")) return;
+  if (event.ctrlKey || event.metaKey || event.altKey || isPanelOpen() || event.target.closest("input, select, #chat")) return;
   const key = event.key.toLowerCase();
   const card = event.target.closest("#hand .card");
-  if (card && neighbour(card, event.key)) {
+  // Someone who takes the chat to have the focus is typing words, not playing.
+  const isProse = event.timeStamp - proseAt < PROSE_MS;
+  if (/^[a-z]$/.test(key) && (isProse || !(key in SHORTCUTS || key === "r"))) {
+    proseAt = event.timeStamp;
+  } else if (card && neighbour(card, event.key)) {
     event.preventDefault();
     neighbour(card, event.key).focus();
   } else if (card && key === "r") {
-    raiseRank(card, !isRaised(card));
+    raiseRank(card, !isChosen(card));
   } else if (key in SHORTCUTS && !event.repeat) {
     document.querySelector(`#${SHORTCUTS[key]}:not([hidden])`)?.click();
   }

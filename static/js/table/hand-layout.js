@@ -3,7 +3,8 @@
 import { onPreferences, prefers } from "./preferences.js";
 import { onChange, state } from "./screen.js";
 
-const LEAST_STEP = 24;
+// 24 pixels for a finger, and the one at the edge, which a tap gives to the next card.
+const LEAST_STEP = 25;
 const LIFT = 10;
 // A finger's 44 pixels, even under a card raised from the row below.
 const LEAST_PITCH = 45 + LIFT;
@@ -18,12 +19,8 @@ export function cardRows() {
   return rows.filter((row) => row.length);
 }
 
-export function rankOfFace(face) {
-  return face.replace(/[DCHS]$/, "");
-}
-
 export function rankOf(card) {
-  return rankOfFace(card.dataset.card);
+  return card.dataset.card.replace(/[DCHS]$/, "");
 }
 
 function cardsInOrder() {
@@ -38,6 +35,8 @@ function grouped(cards, keyOf) {
 }
 
 const rankKey = (card) => `${prefers("sort_by_shape") ? card.dataset.order : ""}/${rankOf(card)}`;
+
+const cardKey = (card) => card.id;
 
 /** The same for the cards of one 筒子, 喜 or 地炸. */
 function shapeKey(card) {
@@ -75,11 +74,13 @@ function pack(groups, rowCount) {
 
 const longest = (packed) => Math.max(...packed.map((row) => row.length));
 
-/** Breaks between ranks if the cards then stay wide enough, and otherwise anywhere outside a marked shape. */
+/** Breaks between ranks if the cards then stay wide enough, or else outside a marked shape, or at last anywhere. */
 function breakIntoRows(cards, width, height) {
   const rowCount = bestRowCount(cards.length, width, height);
-  const byRank = pack(grouped(cards, rankKey), rowCount);
-  return (longest(byRank) + 0.5) * LEAST_STEP <= width ? byRank : pack(grouped(cards, shapeKey), rowCount);
+  const [byRank, byShape, byCard] = [rankKey, shapeKey, cardKey].map((keyOf) => pack(grouped(cards, keyOf), rowCount));
+  if ((longest(byRank) + 0.5) * LEAST_STEP <= width) return { packed: byRank, together: shapeKey };
+  const fits = (packed) => longest(packed) * (LEAST_STEP - 1) <= width;
+  return !fits(byShape) && fits(byCard) ? { packed: byCard, together: cardKey } : { packed: byShape, together: shapeKey };
 }
 
 function assignRows(cards, width, height) {
@@ -87,12 +88,12 @@ function assignRows(cards, width, height) {
   const isTooTall = plan.count > Math.max(1, Math.floor((height - LIFT) / LEAST_PITCH));
   const hasMoreRoom = height >= plan.height + LEAST_PITCH;
   if (key !== plan.key || isTooTall || hasMoreRoom || cards.some((card) => !plan.rowOf.has(card.id))) {
-    const packed = breakIntoRows(cards, width, height);
+    const { packed, together } = breakIntoRows(cards, width, height);
     const rowOf = new Map(packed.flatMap((row, number) => row.map((card) => [card.id, number])));
-    plan = { key, height, count: packed.length, rowOf };
+    plan = { key, height, count: packed.length, rowOf, together };
   }
   rows = Array.from({ length: plan.count }, () => []);
-  for (const shape of grouped(cards, shapeKey)) rows[plan.rowOf.get(shape[shape.length - 1].id)].push(...shape);
+  for (const shape of grouped(cards, plan.together)) rows[plan.rowOf.get(shape[shape.length - 1].id)].push(...shape);
 }
 
 function layOut() {

@@ -1,12 +1,17 @@
 // The chat and the dialogs. None is modal: the desk stays above whichever is open, and can be tapped.
 
+import { question, stageQuestionsWith } from "../question.js";
 import { page } from "./screen.js";
+
+const STILL_TYPING_MS = 5000;
+const FOCUSABLE = 'a[href], button:enabled, input:enabled, select:enabled, summary, [tabindex="0"]';
 
 const desk = document.getElementById("desk");
 const chat = document.getElementById("chat");
 const chatToggle = document.getElementById("chat-toggle");
 const loaded = document.getElementById("panel-body");
 let current = null;
+let typedAt = -Infinity;
 
 // A lesson's table has no chat.
 const isChat = (panel) => panel?.id === "chat";
@@ -15,8 +20,10 @@ export function isPanelOpen() {
   return current !== null;
 }
 
-export function isTyping() {
-  return isChat(current) && document.activeElement.matches("input") && document.activeElement.value !== "";
+/** A question is waiting for its answer, or a message is being typed. */
+export function isPanelInUse() {
+  const field = isChat(current) && document.activeElement.closest("input");
+  return current === question || Boolean(field && (field.value || performance.now() - typedAt < STILL_TYPING_MS));
 }
 
 export function closePanel() {
@@ -38,8 +45,19 @@ function openPanel(panel) {
 
 function makeRoomForDesk() {
   // With its keyboard up, an iPhone shows only part of the page.
-  page.style.setProperty("--view-top", `${window.visualViewport?.offsetTop ?? 0}px`);
-  page.style.setProperty("--desk-height", `${desk.offsetHeight}px`);
+  document.body.style.setProperty("--view-top", `${window.visualViewport?.offsetTop ?? 0}px`);
+  document.body.style.setProperty("--desk-height", `${desk.offsetHeight}px`);
+}
+
+/** The Tab key goes round within the panel. */
+function keepFocusInside(event) {
+  const isShown = (stop) => stop.getClientRects().length && (stop.matches("summary") || !stop.closest("details:not([open])"));
+  const stops = [...current.querySelectorAll(FOCUSABLE)].filter(isShown);
+  if (event.shiftKey) stops.reverse();
+  const focused = document.activeElement;
+  if (focused !== stops[stops.length - 1] && focused !== current && current.contains(focused)) return;
+  event.preventDefault();
+  stops[0].focus();
 }
 
 document.addEventListener("click", (event) => {
@@ -53,6 +71,8 @@ document.addEventListener("keydown", (event) => {
   if (current && event.key === "Escape" && !event.isComposing) {
     event.stopImmediatePropagation();
     closePanel();
+  } else if (current && event.key === "Tab") {
+    keepFocusInside(event);
   }
 });
 
@@ -61,6 +81,8 @@ document.addEventListener("htmx:finally:request", ({ detail: { ctx } }) => {
   if (isWaiting && ctx.response?.status !== 200) loaded.textContent = loaded.dataset.lost;
 });
 
+chat?.addEventListener("input", () => (typedAt = performance.now()));
+stageQuestionsWith(() => openPanel(question), closePanel);
 document.addEventListener("panel-done", closePanel, true);
 new ResizeObserver(makeRoomForDesk).observe(desk);
 window.visualViewport?.addEventListener("scroll", makeRoomForDesk);

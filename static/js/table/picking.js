@@ -1,23 +1,27 @@
 // What a tap or a swipe most likely means. It only ever changes which cards are raised.
+// Whoever taps each card of a legal play gets just those: what the help added has gone by the last tap.
 
 import { send } from "./asking.js";
-import { rankOfFace } from "./hand-layout.js";
+import { rankOf } from "./hand-layout.js";
 import { prefers } from "./preferences.js";
 import { state } from "./screen.js";
-import { select, selectedCards } from "./selection.js";
+import { chosenCards, select, selectedCards, suggest, suggestedCards } from "./selection.js";
 
-let picked = null;
+/** After a tap has chosen `card`, or put it back. `games.bots.picking.TapHelp` says what the picks are. */
+export function afterTap(card) {
+  const picks = prefers("smart_taps") && state.picks;
+  const chosen = chosenCards();
+  const answer = picks && chosen.includes(card) && picks.answers[card.dataset.card];
+  const changesMind = picks?.one_rank && chosen.some((other) => rankOf(other) !== rankOf(card));
+  if (answer && (changesMind || selectedCards() === card.dataset.card)) suggest([card], answer);
+  else if (!(picks && stillHelps(picks, chosen))) suggest(chosen, "");
+}
 
-/** After a tap has raised `card`. `before` is what was up until then. */
-export function afterTap(card, before) {
-  const answer = state.picks?.answers[card.dataset.card];
-  // Beside a triple, another card is a kicker. Beside any other answer, it is a change of mind.
-  const isOtherRank = !before.split(" ").some((face) => rankOfFace(face) === rankOfFace(card.dataset.card));
-  const isAfresh = !before || (before === picked && isOtherRank && !state.picks?.kickers);
-  picked = null;
-  if (!answer || !isAfresh || !prefers("smart_taps")) return;
-  select(answer);
-  picked = selectedCards();
+function stillHelps({ least_of_a_rank: least, kickers }, chosen) {
+  const [ranks, suggested] = [chosen.map(rankOf), suggestedCards().map(rankOf)];
+  const fit = ranks.map((rank) => suggested.includes(rank));
+  const couldBeAPlay = ranks.some((rank) => ranks.filter((other) => other === rank).length >= least);
+  return fit.includes(true) && (kickers || !fit.includes(false)) && !couldBeAPlay;
 }
 
 export async function afterSwipe(before) {

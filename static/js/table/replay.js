@@ -60,9 +60,14 @@ function drawControls(query) {
   openButton.textContent = place.open ? openButton.dataset.hide : openButton.dataset.open;
   Object.assign(slider, { max: reel.frames.length - 1, value: place.move });
   link.value = link.defaultValue + query;
+  link.dispatchEvent(new Event("change"));
   playOn.action = playOn.action.split("?")[0] + query;
   clearTimeout(addressTimer);
-  addressTimer = setTimeout(() => history.replaceState(null, "", query), ADDRESS_MS);
+  addressTimer = setTimeout(writeAddress, ADDRESS_MS);
+}
+
+function writeAddress() {
+  history.replaceState(place, "", reel.frames[place.move].state.query);
 }
 
 function run(wanted) {
@@ -96,5 +101,13 @@ document.addEventListener("keydown", (event) => {
   page.querySelector(`[data-${KEYS[event.key]}="${event.shiftKey ? "trick" : "step"}"]`).click();
 });
 
+// "More" leads to another entry of the history, so Back can come to an earlier position.
+window.addEventListener("popstate", ({ state }) => {
+  if (!state) return writeAddress();
+  run(false);
+  press(() => state);
+});
+
 keep(place, reel);
 draw();
+writeAddress();

@@ -42,9 +42,14 @@ export function show(header, html = "") {
 
 let toastTimer;
 
-export function toast(text) {
-  const element = document.getElementById("toast");
-  element.textContent = text;
+export function toast(text, ms = 5000) {
+  document.getElementById("toast").textContent = text;
+  page.classList.toggle("has-toast", Boolean(text));
   clearTimeout(toastTimer);
-  if (text) toastTimer = setTimeout(toast, 5000, "");
+  if (text) toastTimer = setTimeout(toast, ms, "");
+}
+
+/** Says why a request came to nothing. One that was lost is told of late, so it stays for longer. */
+export function tellIfFailed({ error, lost }) {
+  if (error) toast(error, lost ? 15000 : undefined);
 }

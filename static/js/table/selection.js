@@ -6,14 +6,26 @@ import { onChange, page, state } from "./screen.js";
 const STORE = `selection:${page.dataset.address}`;
 const listeners = [];
 let raised = new Set();
+// Those of them that the help has added.
+let suggested = new Set();
 let held = [];
 
 export function onSelection(listener) {
   listeners.push(listener);
 }
 
-export function isRaised(card) {
-  return raised.has(card.id);
+const isRaised = (card) => raised.has(card.id);
+
+export function isChosen(card) {
+  return isRaised(card) && !suggested.has(card.id);
+}
+
+export function chosenCards() {
+  return [...hand.children].filter(isChosen);
+}
+
+export function suggestedCards() {
+  return [...hand.children].filter((card) => suggested.has(card.id));
 }
 
 export function selectedCards() {
@@ -24,13 +36,13 @@ export function setRaised(cards, up) {
   for (const card of cards) {
     if (up) raised.add(card.id);
     else raised.delete(card.id);
+    suggested.delete(card.id);
   }
   changed();
 }
 
 export function clear() {
-  raised.clear();
-  changed();
+  select("");
 }
 
 /** Of identical cards it takes those that are up already. */
@@ -47,14 +59,26 @@ export function cardsFor(text) {
 
 export function select(text) {
   raised = new Set(cardsFor(text).map((card) => card.id));
+  suggested.clear();
+  changed();
+}
+
+/** Raises the `chosen` cards and no others, but for those that complete them to `text`. */
+export function suggest(chosen, text) {
+  raised = new Set(chosen.map((card) => card.id));
+  suggested = new Set(cardsFor(text).filter((card) => !isRaised(card)).map((card) => card.id));
+  raised = new Set([...raised, ...suggested]);
   changed();
 }
 
 function changed() {
-  for (const card of hand.children) card.setAttribute("aria-pressed", isRaised(card));
+  for (const card of hand.children) {
+    card.setAttribute("aria-pressed", isRaised(card));
+    card.toggleAttribute("data-suggested", suggested.has(card.id));
+  }
   page.classList.toggle("has-selection", raised.size > 0);
   try {
-    sessionStorage.setItem(STORE, JSON.stringify({ deal: state.deal, held, raised: [...raised] }));
+    sessionStorage.setItem(STORE, JSON.stringify({ deal: state.deal, held, raised: [...raised], suggested: [...suggested] }));
   } catch {
     // Storage can be switched off; then only a reload loses the selection.
   }
@@ -64,9 +88,9 @@ function changed() {
 function restore() {
   try {
     const kept = JSON.parse(sessionStorage.getItem(STORE));
-    return kept.deal === state.deal ? [new Set(kept.raised), kept.held] : [new Set(), []];
+    return kept.deal === state.deal ? kept : {};
   } catch {
-    return [new Set(), []];
+    return {};
   }
 }
 
@@ -79,8 +103,12 @@ function lowerPlayedCards() {
 }
 
 onChange((before) => {
-  if (state.deal !== before.deal) [raised, held] = restore();
+  if (state.deal !== before.deal) {
+    const kept = restore();
+    [raised, suggested, held] = [new Set(kept.raised), new Set(kept.suggested), kept.held ?? []];
+  }
   lowerPlayedCards();
+  suggested = new Set([...suggested].filter((id) => raised.has(id)));
   held = [...hand.children].map((card) => card.id);
   changed();
 });

@@ -1,6 +1,7 @@
 // When the score sheet takes the felt's place.
 
-import { closePanel, isPanelOpen, isTyping } from "./panels.js";
+import { beforeChange } from "../holding.js";
+import { closePanel, isPanelInUse, isPanelOpen } from "./panels.js";
 import { onChange, page, state } from "./screen.js";
 
 // Time to read the last play.
@@ -8,7 +9,7 @@ const DELAY_MS = 1800;
 let timer = null;
 
 function reveal() {
-  if (!isTyping()) closePanel();
+  if (!isPanelInUse()) closePanel();
   page.classList.add("shows-sheet");
   const sheet = document.getElementById("sheet");
   sheet.scrollTop = 0;
@@ -16,6 +17,12 @@ function reveal() {
   if (!isPanelOpen() && !document.activeElement.closest("#chat")) {
     (document.querySelector("#sheet-footer .primary") ?? sheet).focus({ preventScroll: true });
   }
+}
+
+function revealUnasked() {
+  const afterChange = beforeChange();
+  reveal();
+  afterChange();
 }
 
 const hasSheet = ({ screen, turn }) => screen === "table" && !turn;
@@ -27,6 +34,6 @@ onChange((before) => {
   if (whichSheet(state) === whichSheet(before)) return;
   clearTimeout(timer);
   if (!hasSheet(state)) page.classList.remove("shows-sheet");
-  else if (state.deal === before.deal && state.version !== before.version) timer = setTimeout(reveal, DELAY_MS);
+  else if (state.deal === before.deal && state.version !== before.version) timer = setTimeout(revealUnasked, DELAY_MS);
   else reveal();
 });

@@ -2,7 +2,7 @@
 
 import { send } from "./asking.js";
 import { onPreferences, prefers } from "./preferences.js";
-import { onChange, page, state, toast } from "./screen.js";
+import { onChange, page, state, tellIfFailed, toast } from "./screen.js";
 import { clear, onSelection, select, selectedCards } from "./selection.js";
 
 const PREVIEW_DELAY_MS = 120;
@@ -62,7 +62,9 @@ async function askPreview() {
 
 async function hint() {
   if (advice.version !== state.version) {
-    const { version, hints, reasons, passes } = await send({ action: "hint" });
+    const reply = await send({ action: "hint" });
+    const { version, hints, reasons, passes } = reply;
+    tellIfFailed(reply);
     if (version !== state.version || advice.version === state.version) return;
     const moves = passes ? ["", ...hints] : "" in reasons ? [...hints, ""] : hints;
     advice = { version, moves, reasons, next: 0 };
@@ -75,7 +77,7 @@ async function hint() {
   draw();
 }
 
-async function move(cards) {
+async function move(cards, tell = tellIfFailed) {
   if (sending) return;
   const [asked, wasForced] = [question(), state.stuck];
   const insists = warning.question === asked && warning.cards === cards;
@@ -83,16 +85,14 @@ async function move(cards) {
   const coached = Boolean(state.coach) && !insists;
   sending = true;
   page.classList.add("sending");
+  if (!wasForced) toast("");
   const reply = await send({ action: cards ? "play" : "pass", cards, careful, coached, version: state.version });
   sending = false;
   page.classList.remove("sending");
-  if (reply.confirm) {
-    warning = { question: asked, cards, words: reply.confirm };
-    toast("");
-  }
+  if (reply.confirm) warning = { question: asked, cards, words: reply.confirm };
   // Cards raised for a later lead stay up through a forced pass.
   if (reply.done && !wasForced) clear();
-  if (reply.error) toast(reply.error);
+  tell(reply);
   draw();
 }
 
@@ -106,7 +106,8 @@ function armAutoPass() {
   autoPassTimer =
     autoPassTimer ??
     setTimeout(async () => {
-      await move("");
+      // Nobody tapped, so there is no failure to tell of: it is tried again.
+      await move("", () => {});
       autoPassTimer = null;
       armAutoPass();
     }, 900 + Math.random() * 1800);
@@ -131,3 +132,6 @@ onSelection(() => {
 onChange(armAutoPass);
 onPreferences(armAutoPass);
 onPreferences(draw);
+// The play's name may fit its button no longer.
+const sizes = new ResizeObserver(() => requestAnimationFrame(draw));
+for (const id of ["controls", "line"]) sizes.observe(document.getElementById(id));

@@ -41,6 +41,16 @@ export function say([name, words]) {
   else speak(words);
 }
 
-// Browsers list their voices only some time after they are first asked, and an iPhone speaks only if a tap began it.
+// An iPhone speaks only once a tap has made it speak, so each tap tries until one has worked.
+let hasSpoken = false;
+
+function unlock() {
+  if (!speech || hasSpoken || speech.speaking || !prefers("sound") || !prefers("speech")) return;
+  const silence = new SpeechSynthesisUtterance("");
+  silence.onstart = silence.onend = () => (hasSpoken = true);
+  speech.speak(silence);
+}
+
+for (const type of ["click", "touchend", "keydown"]) document.addEventListener(type, unlock);
+// Browsers list their voices only some time after they are first asked.
 chineseVoice();
-document.addEventListener("click", () => prefers("sound") && prefers("speech") && speak(""), { once: true });

@@ -1,4 +1,6 @@
+import re
 import time
+import unicodedata
 from functools import lru_cache
 
 from django.contrib import messages
@@ -23,16 +25,17 @@ from games.web.screen import fragments
 from games.web.wording import MODE_NAMES, offered_language, page_language
 
 from .room_access import play_bots
-from .room_form import STANDARD, typed_digits
+from .room_form import STANDARD
 
 _LIST_SECONDS = 2
 _PRACTICE_LEVEL = "beginner"
+_MOST_PASTED = 500
 
 
 @never_cache
 def lobby(request: HttpRequest) -> HttpResponse:
-    number, wanted = typed_digits(request.GET.get("number", "")), _wanted(request.GET)
-    if len(number) == 6 and number.isascii() and number.isdigit():
+    number, wanted = _room_number_in(request.GET.get("number", "")), _wanted(request.GET)
+    if number:
         return redirect("room", number)
     context = {
         "bad_number": "number" in request.GET,
@@ -44,6 +47,17 @@ def lobby(request: HttpRequest) -> HttpResponse:
         "room_list": _room_list(wanted, page_language()),
     }
     return render(request, "lobby/lobby.html", context)
+
+
+def _room_number_in(text: str) -> str:
+    """Typed, or pasted with a link or with the words around it. Empty unless it is plain which is meant."""
+    text = unicodedata.normalize("NFKC", text[:_MOST_PASTED])
+    linked = re.findall(r"/r/([0-9]{6})(?![0-9])", text)
+    # Outside any link, whose keys are full of digits. A number may be spaced out, as it is read aloud.
+    words = re.sub(r"https?://\S+", " ", text)
+    spelt = re.findall(r"(?<![0-9])(?<![0-9] )(?:[0-9][ -]?){5}[0-9](?![0-9])", words)
+    numbers = linked or [re.sub("[ -]", "", number) for number in spelt]
+    return numbers[0] if len(set(numbers)) == 1 else ""
 
 
 def room_list(request: HttpRequest) -> HttpResponse:
