@@ -15,10 +15,11 @@ from accounts.models import User
 from games import engine, tasks
 from games.models import Board, Competition, Entrant, Heat, Match, Player, Result
 from games.models.match import unguessable_key
+from games.web.pages.rooms.room_form import STANDARD
 from tests.support import scenes
 from tests.support.staging import session_of
 
-_OPTIONS = {"mode": "four_decks", "players": 4}
+_OPTIONS = {**STANDARD, "mode": "four_decks", "players": 4}
 
 
 def _copies(rows: Any, **changes: Any) -> list[Any]:

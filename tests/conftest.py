@@ -1,3 +1,4 @@
+import gc
 import signal
 
 import pytest
@@ -10,57 +11,26 @@ from tests.support import scenes
 from tests.support.seeding import seeding
 from tests.support.site import Site
 
-_SLOW_FOLDERS = {"site", "faults", "browser", "drill", "benchmarks", "simulation", "programs"}
-_LONG_FILES = {
-    "test_a_full_hall.py",
-    "test_advice.py",
-    "test_against_brute_force.py",
-    "test_arena_outside.py",
-    "test_competitions.py",
-    "test_contest.py",
-    "test_damage.py",
-    "test_draw.py",
-    "test_endings.py",
-    "test_fuzzing.py",
-    "test_guards.py",
-    "test_judgement.py",
-    "test_levels.py",
-    "test_organising.py",
-    "test_review.py",
-    "test_self_play.py",
-    "test_simulator.py",
-    "test_training.py",
-}
 _FILLED_BY_MIGRATING = {"auth_permission", "django_content_type"}
 
 
 def pytest_addoption(parser):
     parser.addoption("--seed", default="1", help="what every shuffle and draw follows from (default: 1)")
-    parser.addoption("--quick", action="store_true", help="leave out servers, browsers and the longest files")
 
 
 def pytest_configure():
-    """A script's background job ignores Ctrl-C, and so would the commands that tests send it to."""
+    # A script's background job ignores Ctrl-C, and so would the commands that tests send it to.
     signal.signal(signal.SIGINT, signal.default_int_handler)
-
-
-def pytest_ignore_collect(collection_path, config):
-    slow = _SLOW_FOLDERS if collection_path.parent.name == "tests" else _LONG_FILES
-    return True if collection_path.name in slow and config.getoption("quick") else None
-
-
-def pytest_collection_modifyitems(items):
-    """The longest start first, so that no core is idle at the end."""
-    items.sort(key=lambda item: item.path.name not in ("test_on_postgresql.py", "test_short_drill.py"))
+    # As a web process does. By default, much of a migration's time goes to collecting.
+    gc.set_threshold(50_000)
 
 
 @pytest.hookimpl(wrapper=True)
 def pytest_runtest_makereport(item):
     report = yield
     if report.failed:
-        report.sections.append(
-            ("seed", f"scripts/test --seed {item.config.getoption('seed')} '{item.nodeid}'")
-        )
+        options = " ".join(f"--{name} {item.config.getoption(name)}" for name in ("seed", "database"))
+        report.sections.append(("seed", f"scripts/test {options} '{item.nodeid}'"))
     return report
 
 

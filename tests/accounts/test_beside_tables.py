@@ -117,8 +117,7 @@ def test_a_name_that_is_taken_during_the_hashing_is_refused_like_any_other(datab
 
 
 def test_the_clean_up_has_a_queue_of_its_own_and_rests_between_guests(database):
-    (job,) = jobs.due_jobs(timezone.now())
-    assert (job.task, job.queue) == ("clean_up", jobs.CHORES)
+    assert [job.queue for job in jobs.due_jobs(timezone.now()) if job.task == "clean_up"] == [jobs.CHORES]
     unseen = [guests.create_guest("客") for _guest in range(3)]
     User.objects.update(last_seen=timezone.now() - timedelta(days=8))
     rests = []

@@ -57,7 +57,7 @@ def test_only_a_hosts_invitation_seats_a_bot(people, robo):
     ask(room, people[1], "ready", on=True)
     assert [each["number"] for each in robo.read("invitations")["rooms"]] == [room.number]
     assert robo.read(path)["seats"][2]["invited"]
-    assert "Waiting for 🤖robo" in ask(room, people[0], "start")["error"]
+    assert ask(room, people[0], "start")["code"] == Code.NOT_READY
 
     mine = robo.do(f"{path}/join")["seats"][2]
     assert (mine["kind"], mine["invited"], mine["ready"], mine["away"]) == ("bot_account", False, True, False)
@@ -89,7 +89,7 @@ def test_an_invitation_that_was_never_accepted_holds_up_a_rematch_too(people, ro
     play_out(room)
     ask(room, people[0], "remove", occupant=table_of(room).seat_at(1).pk)
     invite(room, people[0])
-    assert "Waiting for 🤖robo" in ask(room, people[0], "start")["error"]
+    assert ask(room, people[0], "start")["code"] == Code.NOT_READY
     robo.do(f"rooms/{room.number}/leave")
     assert table_of(room).free_indexes == [1]
 
@@ -237,7 +237,7 @@ def test_a_bot_hosts_the_room_that_it_opens(people, robo):
     assert (opened.status_code, room.public, room.rated) == (201, False, False)
     assert error_of(robo.post(f"{path}/start")) == (409, "seats_free")
     robo.do(f"{path}/remove", id=robo.do(f"{path}/add-bot", level="hard")["seats"][1]["id"])
-    robo.do(f"{path}/add-bot", level="easy")
+    robo.do(f"{path}/add-bot", level="beginner")
     client_of(people[0]).post(room.get_absolute_url())
     assert robo.post(f"{path}/start").json()["facts"] == {"names": ["二姨"]}
     ask(room, people[0], "ready", on=True)

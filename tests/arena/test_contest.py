@@ -7,6 +7,8 @@ import pytest
 from games.arena import Contest, Outcome, Summary
 from games.engine import Rules
 
+pytestmark = pytest.mark.slow
+
 
 def summary(challenger, opponent, players, rotations, seed=0):
     contest = Contest(Rules("four_decks", players), challenger, opponent, seed)

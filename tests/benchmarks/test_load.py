@@ -3,7 +3,11 @@
 import asyncio
 from concurrent.futures import ThreadPoolExecutor
 
+import pytest
+
 from benchmarks import load, scripts, servers
+
+pytestmark = [pytest.mark.slow, pytest.mark.tooling]
 
 
 async def play_out(tables):

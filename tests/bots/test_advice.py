@@ -13,6 +13,8 @@ from games.web.advice_wording import words_of_advice
 from tests.bots.positions import positions, view_after
 from tests.engine.tables import VARIED_RULES, rules_id
 
+pytestmark = pytest.mark.slow
+
 MANY = "5D 5C 7D 7C 9D 9C JD JC"
 
 

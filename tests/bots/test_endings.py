@@ -19,6 +19,8 @@ from tests.bots.positions import move_of, view_after
 from tests.engine.tables import random_rules
 from tests.engine.test_against_brute_force import dense_cards
 
+pytestmark = pytest.mark.slow
+
 SUITE = [*map(json.loads, (Path(__file__).parents[1] / "data/endings.jsonl").read_text().splitlines())]
 PLAYERS = {
     **{level: lambda view, level=level: choose(level, view, Random(1)) for level in ("normal", "hard")},

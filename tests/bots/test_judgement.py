@@ -5,6 +5,8 @@ import pytest
 from games.engine import MODES, card_points, parse_cards
 from tests.bots.positions import move_of, view_after
 
+pytestmark = pytest.mark.slow
+
 JUNK = ["6D 7C 8H 9S JD QC AH", "6C 7H 8S 9D JC QH AS", "6H 7S 8D 9C JH QS AD"]
 
 each_level = pytest.mark.parametrize("level", ["normal", "hard"])

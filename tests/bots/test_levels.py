@@ -13,6 +13,8 @@ from games.engine import Match
 from tests.bots.positions import move_of, view_after
 from tests.engine.tables import VARIED_RULES, rules_id, shuffled_hands
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.mark.parametrize("rules", VARIED_RULES, ids=rules_id)
 @pytest.mark.parametrize("level", LEVELS + SPARRING)

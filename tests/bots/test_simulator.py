@@ -16,6 +16,8 @@ from games.engine import Match, parse_cards, playable, read_play
 from tests.bots.positions import positions, view_after
 from tests.engine.tables import STANDARD_RULES, VARIED_RULES, rules_id, shuffled_hands
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.mark.parametrize("rules", VARIED_RULES, ids=rules_id)
 def test_the_simulator_follows_the_engine_move_for_move(rules):

@@ -17,6 +17,8 @@ from training.optimiser import Optimiser
 from training.shortlist import shortlist_of
 from training.updates import policy_gradients
 
+pytestmark = pytest.mark.slow
+
 
 def test_the_policy_s_gradients_match_finite_differences():
     rng, curiosity = np.random.default_rng(0), 0.1

@@ -10,6 +10,7 @@ from accounts.models import User
 from games import limits
 from games.clubs import membership
 from games.models import Club, Member
+from games.table import Code
 from tests.support.scenes import (
     client_of,
     club_match,
@@ -172,7 +173,7 @@ def test_the_notice_and_every_name_stay_text(people):
 @pytest.mark.parametrize("how", ["deletes the account", "leaves", "is banned"])
 def test_a_club_outlives_its_founder(people, how):
     club, founder = found_club(*people[:3]), people[0]
-    with refused("needs a steward"):
+    with refused(Code.LAST_STEWARD):
         membership.set_steward(club.members.first(), on=False)
     if how == "leaves":
         client_of(founder).post(address(club, "club_leave"))

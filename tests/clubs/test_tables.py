@@ -9,7 +9,7 @@ from django.db import connection
 from games import limits
 from games.clubs import membership, rule_sets, tables
 from games.models import Member, Room
-from games.table import gathering
+from games.table import Code, gathering
 from tests.support.sabotage import poison
 from tests.support.scenes import (
     ask,
@@ -164,7 +164,7 @@ def test_nobody_at_a_clubs_table_locks_it_or_removes_someone_who_is_there(people
 def test_a_latecomer_watches_and_takes_the_bots_seat_next(people):
     club = found_club(*people)
     room = tap(club, people[0])
-    ask(room, people[0], "fill-with-bots", level="easy")
+    ask(room, people[0], "fill-with-bots", level="beginner")
     for latecomer in people[1:3]:
         client_of(latecomer).post(room.get_absolute_url(), {"intent": "next"})
     assert table_of(room).view_for(people[1].pk).hand == ()
@@ -180,7 +180,7 @@ def test_a_latecomer_watches_and_takes_the_bots_seat_next(people):
 def test_someone_in_line_who_has_put_the_phone_down_is_not_dealt_in(people):
     club = found_club(*people)
     room = tap(club, people[0])
-    ask(room, people[0], "fill-with-bots", level="easy")
+    ask(room, people[0], "fill-with-bots", level="beginner")
     ask(room, people[1], "ask-for-next", on=True)
     with later(60):
         play_out(room)
@@ -203,15 +203,15 @@ def test_changed_rules_reach_a_waiting_table_but_not_a_match(people):
 def test_a_deleted_rule_set_opens_no_table_and_the_last_one_stays(people):
     club = found_club(*people)
     first = club.rule_sets.get()
-    with refused("needs a rule set"):
+    with refused(Code.LAST_RULE_SET):
         rule_sets.retire(first)
     for number in range(5):
         rule_sets.add(club.pk, str(number), first.options)
         rule_sets.add(club.pk, str(number), first.options)
-    with refused("up to 6 rule sets"):
+    with refused(Code.TOO_MANY_RULE_SETS):
         rule_sets.add(club.pk, "七", first.options)
     rule_sets.retire(first)
-    with refused("has deleted that rule set"):
+    with refused(Code.RULE_SET_GONE):
         tables.play(people[0], first)
 
 
@@ -220,7 +220,7 @@ def test_the_limit_on_tables(people, monkeypatch):
     club = found_club(*people)
     for person in people[:4]:
         tap(club, person)
-    with refused("already has 2 tables"):
+    with refused(Code.TOO_MANY_TABLES):
         tap(club, people[4])
 
 
@@ -241,7 +241,7 @@ def test_a_removed_member_loses_the_seat_and_every_way_back_to_it(people):
     assert "has removed you" in client_of(people[1]).get(room.get_absolute_url()).text
     make_absent(room, 0, 100)
     for action in ("sit", "claim", "ask-for-next"):
-        assert "club's members" in ask(room, people[1], action, seat=0, on=True)["error"]
+        assert ask(room, people[1], action, seat=0, on=True)["code"] == Code.MEMBERS_ONLY
 
 
 @pytest.mark.parametrize(("seconds_away", "moves"), [(30, False), (2 * KEPT, True)])

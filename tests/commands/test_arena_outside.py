@@ -14,6 +14,8 @@ from games.arena import failed_turn
 from games.bots.outside import CannotLoad, load
 from games.engine import referee
 
+pytestmark = pytest.mark.slow
+
 SHORT = ["--mode", "four_decks", "--players", "2", "--matches", "12", "--max-deals", "2"]
 
 

@@ -11,15 +11,20 @@ from accounts.guests import create_guest, recovery_path
 from games.competitions import entries, rounds
 from games.models import Board, Competition, Room
 from games.web.pages.events import competition_lists
+from games.web.pages.rooms.room_form import STANDARD
 from tests.support.scenes import client_of, pass_time, play_out, run_due
+
+pytestmark = pytest.mark.slow
 
 POLL = {"HX-Request": "true"}
 
 
 @pytest.fixture
 def competition(people):
-    options = {"mode": "three_decks", "players": 2, "max_deals": 1}
-    made = Competition.objects.create(name="杯", organiser=people[4], options=options, rounds=2, bot="easy")
+    options = {**STANDARD, "mode": "three_decks", "players": 2, "max_deals": 1}
+    made = Competition.objects.create(
+        name="杯", organiser=people[4], options=options, rounds=2, bot="beginner"
+    )
     for person in people[:4]:
         entries.enter(made.pk, person)
     return made
@@ -106,6 +111,6 @@ def test_an_earlier_rounds_tables_are_a_tap_away_and_stay_through_a_poll(competi
 
 
 def test_a_name_that_cleaning_makes_too_long_is_refused(database):
-    form = {"nickname": "o", "mode": "four_decks", "players": 4, "seating": "draw", "bot": "easy"}
+    form = {"nickname": "o", "mode": "four_decks", "players": 4, "seating": "draw", "bot": "beginner"}
     answer = Client().post("/competitions/new/", {**form, "name": "x" * 39 + "\u095b"})
     assert ("at most 40 characters" in answer.text, Competition.objects.exists()) == (True, False)

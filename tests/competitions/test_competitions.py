@@ -1,9 +1,11 @@
 import csv
 import io
 
+import pytest
+
 from games.competitions.standings import standings
 from games.models import Competition, Deal, Entrant, Heat, Match
-from games.table import changing, votes
+from games.table import Code, changing, votes
 from tests.support.cups import live_rooms, organise, press, seated
 from tests.support.scenes import (
     client_of,
@@ -15,6 +17,8 @@ from tests.support.scenes import (
     run_due,
     table_of,
 )
+
+pytestmark = pytest.mark.slow
 
 
 def test_rounds_open_tables_lead_players_there_and_add_up(organiser, people):
@@ -62,7 +66,7 @@ def test_bots_stand_in_after_a_minute_and_no_seat_changes_hands(organiser, peopl
     assert pass_time(61) == ["play_bot"]
     make_absent(room, 0, 600)
     make_absent(room, 1, 600)
-    with refused("can't be asked for"), changing(room.pk) as table:
+    with refused(Code.NOT_CLAIMABLE), changing(room.pk) as table:
         votes.claim(table, people[3], 0)
 
 

@@ -6,6 +6,8 @@ import pytest
 
 from games.competitions.draw import Field, draw
 
+pytestmark = pytest.mark.slow
+
 
 def field_of(size, singles, pairs=0, picks=None, dice=None):
     order = list(range(1, singles + 2 * pairs + 1))

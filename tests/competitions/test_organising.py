@@ -13,9 +13,12 @@ from games.clubs import membership
 from games.competitions import entries
 from games.competitions.standings import standings
 from games.models import Competition, Entrant, Heat, Match, Member, Review
+from games.table import Code
 from tests.support.cups import FORM, live_rooms, organise, press, seated
 from tests.support.scenes import ask, client_of, found_club, later, pass_time, play_out, run_due, table_of
 from tests.support.sockets import cards_in
+
+pytestmark = pytest.mark.slow
 
 MINUTE = 60
 
@@ -283,7 +286,7 @@ def test_no_player_can_end_a_competitions_match_and_a_leaver_finds_the_way_back(
     press(organiser, competition, start=1)
     (room,), client = live_rooms(), client_of(people[0])
     assert "propose-dissolve" not in client.get(room.get_absolute_url()).text
-    assert "only the organiser" in ask(room, people[0], "propose", kind="dissolve")["error"]
+    assert ask(room, people[0], "propose", kind="dissolve")["code"] == Code.ORGANISER_ENDS
     ask(room, people[0], "propose", kind="pause")
     for person in reversed(people[:2]):
         ask(room, person, "leave")

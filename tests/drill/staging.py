@@ -8,6 +8,7 @@ from games.competitions import entries
 from games.competitions.standings import standings
 from games.models import Competition, Message, Room
 from games.table import changing, upkeep
+from games.web.pages.rooms.room_form import STANDARD
 from tests.support.staging import session_of
 
 
@@ -18,7 +19,7 @@ def register(username, password):
 @transaction.atomic
 def competition(entrants, rounds):
     people = [create_guest(f"选手{number}") for number in range(entrants)]
-    options = {"mode": "three_decks", "players": 2, "max_deals": 1}
+    options = {**STANDARD, "mode": "three_decks", "players": 2, "max_deals": 1}
     made = Competition.objects.create(name="杯", organiser=people[0], options=options, rounds=rounds)
     for person in people:
         entries.enter(made.pk, person)

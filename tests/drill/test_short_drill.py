@@ -3,6 +3,8 @@ import pytest
 from tests.drill.drill import Drill
 from tests.drill.faults import FAULTS
 
+pytestmark = pytest.mark.slow
+
 # Other tests run beside these, so only the full drill holds recoveries and stalls to its few seconds.
 SHORT = {"tables": 4, "think_seconds": 0.2, "fault_seconds": 1, "stuck_seconds": 30, "stall_seconds": 30}
 
@@ -19,6 +21,7 @@ def test_nothing_is_lost_to_any_kind_of_fault(mode):
     assert all(figures.get(name) for name in ("votes", "accounts deleted", "competitions"))
 
 
+@pytest.mark.tooling
 @pytest.mark.parametrize(
     ("plant", "fault", "caught"),
     [

@@ -9,6 +9,8 @@ from games.engine import IllegalMove, Rules, playable, read_play
 from tests.engine import brute_force
 from tests.engine.tables import random_rules, rules_id
 
+pytestmark = pytest.mark.slow
+
 RULES = [
     Rules("three_decks", 2),
     Rules("three_decks", 2, jokers=True, kickers=False),

@@ -87,7 +87,7 @@ def test_values_are_immutable_hashable_and_can_be_sent_to_another_process():
     before = small_match()
     match = before.play(0, parse_cards("5S"))
     assert before == small_match()
-    for value in match, match.rules, match.view(0), match.view(0).table:
+    for value in match, match.rules, match.view(0), match.view(0).to_beat:
         assert {value} == {pickle.loads(pickle.dumps(value))}
         with pytest.raises(AttributeError):
             setattr(value, value.__match_args__[0], None)

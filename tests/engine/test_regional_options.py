@@ -12,10 +12,6 @@ from tests.engine import brute_force
 from tests.engine.tables import STANDARD_RULES, random_rules, rules_id, shuffled_hands
 from tests.engine.test_self_play import random_move
 
-RELEASED = {
-    *("mode", "players", "cap", "max_deals", "end_reward"),
-    *("kickers", "must_beat", "hidden_cards", "jokers", "tongzi_bonus"),
-}
 FOUR_DECKS = {
     "dizha": False,
     "suit_order": False,
@@ -63,15 +59,10 @@ def test_a_bad_value_is_refused(options, cause):
 
 
 @pytest.mark.parametrize("mode", MODES)
-def test_a_later_option_is_written_only_where_it_was_changed(mode):
-    for rules, later in (
-        (Rules(mode, 4), set()),
-        (Rules(mode, 4, dizha=False, place_unit=0), {"dizha", "place_unit"}),
-    ):
-        written = write_record(asdict(rules), [], 0, [], False)["rules"]
-        assert written == rules.written()
-        assert written.keys() == RELEASED | later
-        assert Rules(**written) == rules
+def test_every_option_is_written(mode):
+    rules = Rules(mode, 4, dizha=False)
+    written = write_record(rules.written(), [], 0, [], False)["rules"]
+    assert (written, Rules(**written)) == (asdict(rules), rules)
 
 
 def test_with_no_cap_only_the_deals_end_the_match():

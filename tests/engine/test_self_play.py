@@ -9,6 +9,8 @@ import pytest
 from games.engine import RECORD_FORMAT, Match, card_points, format_cards, playable, referee
 from tests.engine.tables import VARIED_RULES, rules_id, shuffled_hands
 
+pytestmark = pytest.mark.slow
+
 
 def random_move(view, rng):
     plays = list(playable(view.rules, view.hand, view.to_beat))

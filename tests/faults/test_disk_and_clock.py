@@ -5,11 +5,16 @@ import sys
 import time
 from contextlib import closing
 
+import pytest
+
 from games import limits
+from games.table import Code
 from tests.support.site import Site, run_dtz, site_environment, wait_until
 from tests.support.sockets import Client, fetch
 from tests.support.visitor import Visitor
 from tests.support.wall_clock import WallClock
+
+pytestmark = pytest.mark.slow
 
 HANDS = ["5S 6S 9D", "7D 8D 8C"]
 
@@ -25,7 +30,7 @@ def test_on_a_full_disk_everyone_can_still_look_and_nothing_claims_to_be_saved(t
         site.backstage.last_seen("久违的", days_ago=2)
         with Client(site.url, number, here) as client:
             with site.on_a_full_disk():
-                assert "could not save" in client.ask("play", cards="5S")["error"]
+                assert client.ask("play", cards="5S")["code"] == Code.NOT_SAVED
                 assert (client.hand, site.backstage.stored(number)["moves"]) == (["5S", "6S", "9D"], [])
                 for path in (
                     "/",
@@ -54,7 +59,7 @@ def test_a_tap_that_cannot_get_sqlites_lock_is_answered_and_never_lands(tmp_path
         with Client(site.url, number, sessions[0]) as client:
             with closing(sqlite3.connect(tmp_path / "dtz.sqlite3")) as outsider:
                 outsider.execute("BEGIN IMMEDIATE")
-                assert "could not save" in client.ask("play", cards="5S")["error"]
+                assert client.ask("play", cards="5S")["code"] == Code.NOT_SAVED
             wait_until(lambda: client.ask("play", cards="6S").get("done"))
         assert [move["cards"] for move in site.backstage.stored(number)["moves"]] == ["6S"]
 

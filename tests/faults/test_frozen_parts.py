@@ -11,10 +11,13 @@ import pytest
 from websockets.exceptions import InvalidStatus
 
 from dtz_site.server.postgres import ServingConnection
+from games.table import Code
 from tests.support import services
 from tests.support.site import frozen, wait_until
 from tests.support.sockets import Client, fetch
 from tests.support.visitor import Visitor
+
+pytestmark = pytest.mark.slow
 
 HANDS = ["5S 6S 9D", "7D 8D 8C"]
 HOLDER = """
@@ -58,13 +61,10 @@ def test_a_room_that_stays_locked_holds_up_no_other_and_its_own_tap_is_answered(
         assert other.ask("play", cards="5S")["done"]
         assert other.ask("say", text="在")["done"]
         other.until(lambda: other.state["mine"])
-        assert [reply(client)["error"] for client in (stuck, second_tab)] == [
-            "The server could not save that. Please try again."
-        ] * 2
+        assert [reply(client)["code"] for client in (stuck, second_tab)] == [Code.NOT_SAVED] * 2
         assert "lock timeout" not in scaled.postgres.output()
         assert (
-            "could not save"
-            in Visitor(scaled.urls[0], session).act(f"/r/{stuck_number}/", "leave")[0]["error"]
+            Visitor(scaled.urls[0], session).act(f"/r/{stuck_number}/", "leave")[0]["code"] == Code.NOT_SAVED
         )
     assert scaled.backstage.stored(stuck_number)["moves"] == []
 
@@ -112,7 +112,7 @@ def test_once_it_wakes_it_takes_that_for_an_outage_and_not_for_a_bug(scaled, mon
 def test_with_postgresql_frozen_everything_is_answered_and_the_tap_never_lands(scaled):
     number, session, client = table(scaled, "甲", None)
     with client, scaled.postgres.frozen():
-        assert "If the table does not show it" in client.ask("play", cards="5S")["error"]
+        assert client.ask("play", cards="5S")["code"] == Code.NOT_CONFIRMED
         client.until(lambda: '"trouble":true' in client.frames[-1])
         assert down(scaled.urls[0]) == ["database"]
         page = Visitor(scaled.urls[0], session, "zh-hans").go("/history/")

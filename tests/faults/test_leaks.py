@@ -2,12 +2,15 @@ import os
 from contextlib import suppress
 
 import psycopg
+import pytest
 import redis
 from websockets.exceptions import InvalidStatus
 
 from tests.support.site import Site, wait_until
 from tests.support.sockets import Client
 from tests.support.visitor import Visitor
+
+pytestmark = pytest.mark.slow
 
 
 def count(process, what):

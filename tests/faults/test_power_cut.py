@@ -12,6 +12,8 @@ from tests.support import programs
 from tests.support.site import Site, wait_until
 from tests.support.sockets import Client
 
+pytestmark = pytest.mark.slow
+
 # By itself, Linux writes nothing out until it is 30 s old.
 _SOONER_THAN_THE_SYSTEM_SECONDS = 15
 

@@ -8,6 +8,8 @@ from tests.support import services
 from tests.support.site import Site, site_environment, wait_until
 from tests.support.sockets import Client
 
+pytestmark = pytest.mark.slow
+
 CONNECT = """
 import django; django.setup()
 from dtz_site.celery import app

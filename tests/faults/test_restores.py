@@ -9,6 +9,8 @@ import pytest
 from tests.support import services
 from tests.support.site import Site, run_dtz, site_environment, wait_until
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(scope="module")
 def postgres():

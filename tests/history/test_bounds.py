@@ -45,7 +45,7 @@ def test_a_long_replay_keeps_little_more_than_its_record_and_still_knows_every_d
 def test_playing_on_copies_a_long_log_in_one_statement(people):
     record, last = long_record(6)
     with CaptureQueriesContext(connection) as queries:
-        room = open_continuation(people[0], record, 0, "easy", origin="a" * 24)
+        room = open_continuation(people[0], record, 0, "beginner", origin="a" * 24)
     assert sum("INSERT INTO games_move" in query["sql"] for query in queries) == 1
     assert (table_of(room).game, loading.read(room.pk).game, unsound_matches()) == (last, last, [])
 

@@ -82,13 +82,13 @@ def test_every_worked_example_that_is_legal_can_be_opened(database, client, requ
 def test_playing_on_copies_the_record_into_a_new_unrated_match(people):
     play_out(start_match(people[:2], max_deals=2, cap=5000, rated=True))
     original, me = Match.objects.get(), client_of(people[1])
-    me.post(f"{original.get_absolute_url()}play-on/?deal=2&move=7&seat=1", {"level": "easy"})
+    me.post(f"{original.get_absolute_url()}play-on/?deal=2&move=7&seat=1", {"level": "beginner"})
     room = Room.objects.latest("id")
     copy, deals = table_of(room).match, record_of(original)["deals"]
     assert (copy.rated, table_of(room).seat_of(people[1].pk).index, table_of(room).seat_at(0).bot) == (
         False,
         1,
-        "easy",
+        "beginner",
     )
     assert [move.cards or "pass" for move in Move.objects.filter(match=copy)] == deals[0]["moves"] + deals[1][
         "moves"

@@ -10,6 +10,8 @@ from games.web.mistake_wording import describe
 from tests.support.scenes import client_of, play, quick_match, run_due, start_match
 from tests.support.sockets import Screen, cards_in
 
+pytestmark = pytest.mark.slow
+
 HANDS = ["2S 2S 2S 2S 5D 6D 8C JD", "KH KH KD KD 9C QC"]
 MOVES = ["9C", "2S", "pass", "5D", "QC", "pass", "KH KH KD KD", "pass"]
 

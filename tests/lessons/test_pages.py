@@ -7,6 +7,8 @@ from games.lessons.steps import Exercise
 from games.models import Room
 from tests.support.scenes import client_of, found_club, quick_match, waiting_room
 
+pytestmark = pytest.mark.any_database
+
 OFFER, WAY_BACK = 'data-testid="learn"', 'data-testid="to-invitation"'
 
 

@@ -13,6 +13,8 @@ from tests.support.browsing import Crowd, cards, chromium, play_to_the_end, take
 from tests.support.remote import running_bot
 from tests.support.site import DTZ, Site, wait_until
 
+pytestmark = pytest.mark.slow
+
 MANUAL = (Path(__file__).parents[2] / "docs/api.md").read_text("utf-8")
 BOT = re.search(r"```python\n(.*?)```", MANUAL, re.S)[1]
 

@@ -5,7 +5,11 @@ import sys
 import zlib
 from pathlib import Path
 
+import pytest
+
 from tests.support.site import Site
+
+pytestmark = pytest.mark.slow
 
 CHECKS = [
     "not_a_server_error",

@@ -11,6 +11,8 @@ from games import limits
 from tests.support.remote import connect
 from tests.support.site import Site, wait_until
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(scope="module")
 def site(tmp_path_factory):

@@ -31,7 +31,7 @@ def start_match(server, url):
         return Client(url, number, session, ssl=server.tls)
 
     with join() as client:
-        client.ask("add-bot", level="easy")
+        client.ask("add-bot", level="beginner")
         client.ask("start")
         client.until(lambda: client.state.get("mine"))
         assert "done" in client.take_turn()

@@ -2,7 +2,7 @@ import pytest
 
 from accounts.guests import create_guest
 from games.models import Match
-from games.table import changing
+from games.table import Code, changing
 from tests.support.scenes import ask, client_of, make_absent, play_out, start_match, table_of, waiting_room
 
 
@@ -39,13 +39,13 @@ def test_a_locked_room_seats_no_spectator_and_its_host_can_remove_one(people):
     room, watcher = waiting_room(people[:1]), client_of(people[1])
     watcher.post(room.get_absolute_url(), {"intent": "watch"})
     ask(room, people[0], "lock", on=True)
-    assert "locked" in ask(room, people[1], "sit")["error"]
+    assert ask(room, people[1], "sit")["code"] == Code.ROOM_LOCKED
     assert 'data-testid="sit"' not in page_of(room, people[1])
     place = table_of(room).visitors[0].pk
     assert f'data-action="remove-spectator" data-occupant="{place}"' in page_of(room, people[0])
-    assert "Only the host" in ask(room, people[1], "remove-spectator", occupant=place)["error"]
+    assert ask(room, people[1], "remove-spectator", occupant=place)["code"] == Code.NOT_HOST
     assert ask(room, people[0], "remove-spectator", occupant=place)["done"]
-    assert ask(room, people[0], "remove-spectator", occupant=place)["stale"]
+    assert ask(room, people[0], "remove-spectator", occupant=place)["code"] == Code.STALE
     assert table_of(room).member(people[1].pk) is None
 
 

@@ -9,7 +9,7 @@ from games import tasks
 from games.actions import Watch, seating
 from games.history import uploads
 from games.models import Message, Upload, Visitor
-from games.table import changing, seats, upkeep
+from games.table import Code, changing, seats, upkeep
 from games.table.store import reading
 from tests.support.scenes import (
     ask,
@@ -51,7 +51,7 @@ def test_in_a_full_room_a_silent_spectator_gives_way_at_once(people, monkeypatch
     with changing(room.pk) as table:
         seats.add_visitor(table, people[4].pk, "被请走的", removed=True)
     watch(room, people[2])
-    with refused("all the spectators"):
+    with refused(Code.SPECTATORS_FULL):
         watch(room, people[3])
     Visitor.objects.update(seen_at=timezone.now() - timedelta(seconds=21))
     watch(room, people[3])

@@ -120,3 +120,22 @@ def test_the_form_never_lists_a_room_unasked_and_shows_what_else_it_kept(people)
         True,
     )
     assert "<details open>" in page.text
+
+
+@pytest.mark.parametrize(
+    ("pasted", "number"),
+    [
+        ("房间号 575185", "575185"),
+        ("Room number 575185 · Leaving, pauses and ratings", "575185"),
+        ("房间号：５７５１８５", "575185"),
+        ("三缺1，房间575 185，8点开始", "575185"),
+        ("575-185", "575185"),
+        ("https://192.168.1.5:8000/r/575185/", "575185"),
+        ("来打牌 http://dtz123456.example.com/r/575185/ 快点", "575185"),
+        ("575185 或 575186", None),
+        ("13812345678", None),
+        ("https://dtz.example.com/c/ab575185cd/", None),
+    ],
+)
+def test_a_room_number_is_found_in_what_people_paste(database, client, pasted, number):
+    assert client.get("/", {"number": pasted}).get("Location") == (number and f"/r/{number}/")

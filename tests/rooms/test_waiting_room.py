@@ -3,6 +3,7 @@ import pytest
 from accounts.guests import create_guest
 from accounts.models import User
 from games.models import Match, Room
+from games.table import Code
 from games.web.pages.rooms.room_form import STANDARD
 from tests.support.scenes import ask, client_of, play_out, start_match, table_of, waiting_room
 
@@ -36,8 +37,8 @@ def test_people_sit_in_joining_order_and_the_host_deals(people):
 
 def test_a_match_starts_only_when_full_and_ready(people):
     room = waiting_room(people[:2], players=3)
-    assert "Fill every seat" in ask(room, people[0], "start")["error"]
-    ask(room, people[0], "add-bot", level="easy")
+    assert ask(room, people[0], "start")["code"] == Code.SEATS_FREE
+    ask(room, people[0], "add-bot", level="beginner")
     assert ask(room, people[0], "start")["error"] == "Waiting for 老周 to get ready."
 
 
@@ -52,9 +53,9 @@ def test_a_random_first_dealer_can_be_anyone(people):
 
 def test_each_bot_has_its_own_level(people):
     room = waiting_room([people[0], None, None])
-    ask(room, people[0], "bot-level", occupant=table_of(room).seat_at(2).pk, value="hard")
+    ask(room, people[0], "bot-level", occupant=table_of(room).seat_at(2).pk, level="hard")
     ask(room, people[0], "start")
-    assert [player.bot for player in Match.objects.get().players.all()] == ["", "easy", "hard"]
+    assert [player.bot for player in Match.objects.get().players.all()] == ["", "normal", "hard"]
 
 
 def test_two_people_swap_only_when_both_ask(people):
@@ -154,8 +155,8 @@ def test_chat_is_text_survives_a_reload_and_can_be_off(people):
     )
     assert "<bdi>&lt;img src=x&gt; {{ 1 }} --&gt;</bdi>" in page
     assert "<bdi>打得好！</bdi>" in page
-    assert "up to 200" in ask(room, people[0], "say", text="啊" * 201)["error"]
-    assert "switched off" in ask(silent, people[0], "say", text="hello")["error"]
+    assert ask(room, people[0], "say", text="啊" * 201)["code"] == Code.MESSAGE_TOO_LONG
+    assert ask(silent, people[0], "say", text="hello")["code"] == Code.CHAT_OFF
 
 
 def test_a_rule_change_reaches_someone_who_is_still_on_the_result(people):
@@ -171,5 +172,5 @@ def test_adding_a_bot_does_not_start_a_rematch(people):
     play_out(room)
     ask(room, people[0], "ready", on=True)
     ask(room, people[1], "leave")
-    ask(room, people[0], "add-bot", level="easy")
+    ask(room, people[0], "add-bot", level="beginner")
     assert not table_of(room).playing

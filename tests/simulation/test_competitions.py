@@ -18,6 +18,8 @@ from games.table import Refused, changing, moves, seats
 from games.web.pages.rooms.room_form import STANDARD
 from tests.support.scenes import later
 
+pytestmark = [pytest.mark.slow, pytest.mark.any_database]
+
 BATCHES, COMPETITIONS_A_BATCH = 4, 50
 
 
@@ -35,7 +37,7 @@ class Simulation:
             rounds=dice.randint(1, 3),
             swiss=dice.random() < 0.5,
             duplicate_deals=self.deals,
-            bot="easy",
+            bot="beginner",
         )
         self.people, self.entry_of, self.gone = {}, {}, set()
         self.came, self.struck = set(), set()

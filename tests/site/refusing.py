@@ -30,7 +30,7 @@ if __name__ == "__main__":
     from games.table import Code, Refused
 
     def refuse(report, table, user_id):
-        raise Refused(list(Code)[report.message_id], **FACTS)
+        raise Refused(list(Code)[report.message], **FACTS)
 
     Report.apply = refuse
     sys.exit(main())

@@ -13,6 +13,8 @@ from tests.support import services
 from tests.support.site import Site, run_dtz, site_environment, wait_until
 from tests.support.wall_clock import WallClock
 
+pytestmark = pytest.mark.slow
+
 DAY = 24 * 3600
 
 

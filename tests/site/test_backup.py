@@ -7,6 +7,8 @@ from tests.support import services
 from tests.support.site import Site, run_dtz, site_environment
 from tests.support.sockets import Client, fetch
 
+pytestmark = pytest.mark.slow
+
 
 def succeeds(environment, *arguments):
     result = run_dtz(environment, *arguments)

@@ -11,6 +11,8 @@ from tests.support import programs
 from tests.support.site import Site
 from tests.support.sockets import Client, fetch, play_to_the_end
 
+pytestmark = [pytest.mark.slow, pytest.mark.tooling]
+
 PACKAGES = ("dtz_site", "accounts", "games")
 
 

@@ -1,4 +1,4 @@
-"""What each release stored still opens. Never remake the files in tests/kept/: a release gets a new folder."""
+"""What each release stored still opens. Never remake the files in tests/kept/: each gets a new folder."""
 
 import csv
 import gzip
@@ -17,6 +17,8 @@ from tests.support.site import Site, run_dtz, site_environment, wait_until
 from tests.support.sockets import Client, fetch, play_to_the_end
 from tests.support.visitor import Visitor
 from tests.support.wall_clock import WallClock
+
+pytestmark = pytest.mark.slow
 
 KEPT = Path(__file__).parents[1] / "kept"
 SOURCES = ["database", "backup", "backup on PostgreSQL"]

@@ -8,6 +8,8 @@ from tests.support.mail_server import ACCOUNT, PASSWORD, mail_server
 from tests.support.site import Site, run_dtz, site_environment, wait_until
 from tests.support.visitor import Visitor
 
+pytestmark = pytest.mark.slow
+
 FORGOT, AUNT = "/accounts/password/forgot/", "aunt@example.com"
 both_schemes = pytest.mark.parametrize("scheme", ["smtps", "smtp+tls"])
 

@@ -17,6 +17,8 @@ import pytest
 import install_uv
 from tests.support.site import free_port
 
+pytestmark = [pytest.mark.slow, pytest.mark.tooling]
+
 ROOT = Path(__file__).parents[2]
 # A project as small as can be, with the real lock's versions of uv and the build backend.
 PROJECT = """

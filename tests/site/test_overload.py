@@ -28,6 +28,8 @@ from tests.support.scenes import start_match
 from tests.support.sockets import fetch
 from tests.support.staging import session_of
 
+pytestmark = pytest.mark.slow
+
 
 def run(work):
     """On a thread, since the browser tests leave a loop running on this one."""

@@ -12,6 +12,8 @@ from tests.support import services
 from tests.support.site import Site, free_port
 from tests.support.sockets import Client, fetch, play_to_the_end
 
+pytestmark = pytest.mark.slow
+
 MOST_BODY_BYTES = 3 * 1024 * 1024
 
 

@@ -12,6 +12,8 @@ from tests.support.site import Site, wait_until
 from tests.support.sockets import Client
 from tests.support.visitor import Visitor
 
+pytestmark = pytest.mark.slow
+
 LANGUAGES = ("en", "zh-hans")
 HANDS = ["5S 7S 7H 8S 8H 9S 9H 9C 9D QS", "6S 6H 6C KS"]
 
@@ -27,10 +29,10 @@ def test_every_code_has_words_of_its_own_in_both_languages(tmp_path):
         for session, language in zip(sessions, LANGUAGES, strict=True):
             with Client(site.url, number, session, language) as client:
                 replies = {code: client.ask("report", message=at) for at, code in enumerate(Code)}
-            assert replies.pop(Code.STALE) == {"id": 0, "stale": True}
+            assert [reply["code"] for reply in replies.values()] == list(Code)
             heard.append([words_of(reply) for reply in replies.values()])
     english, chinese = heard
-    assert len({*english, *chinese}) == 2 * (len(Code) - 1)
+    assert len({*english, *chinese}) == 2 * len(Code)
     assert [words for words in english if not words.isascii() or "%" in words] == []
     assert [words for words in chinese if re.search("[a-z%]", words)] == []
 
@@ -59,7 +61,7 @@ CASES = {
     "during a vote": ({}, [pause(1), play(0, "5S")], "stopped", "停"),
     "a second vote": ({}, [pause(1), pause(0)], "Another vote", "表决"),
     "not the host": ({}, [(1, "lock", {"on": True})], "Only the host", "房主"),
-    "too late to host": ({}, [(0, "add-bot", {"level": "easy"})], "already started", "开始"),
+    "too late to host": ({}, [(0, "add-bot", {"level": "beginner"})], "already started", "开始"),
     "no chat": ({"chat": False}, [(0, "say", {"text": "好"})], "switched off", "聊天"),
     "a long message": ({}, [(0, "say", {"text": "好" * 500})], "can have up to", "最多"),
 }
@@ -95,7 +97,7 @@ def test_a_full_server_declines_new_matches_and_lets_a_room_that_has_played_go_o
             with Client(site.url, number, session) as regular:
                 newcomer = wait_until(declined_newcomer)
                 assert "all the matches that it can carry" in newcomer.go("/").text
-                assert "牌桌已满" in latecomer.ask("start")["error"]
+                assert latecomer.ask("start")["code"] == Code.SERVER_FULL
                 assert "done" in regular.ask("play", cards="2S")
                 regular.until(lambda: regular.offers("match-result"))
                 assert "done" in regular.ask("ready", on=True)

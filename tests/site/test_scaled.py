@@ -11,6 +11,9 @@ from tests.support import services
 from tests.support.faulty_proxy import FaultyProxy
 from tests.support.site import free_port, run_dtz, site_environment, wait_until
 from tests.support.sockets import Client, fetch, play_to_the_end
+from tests.support.visitor import Visitor
+
+pytestmark = pytest.mark.slow
 
 
 @pytest.fixture(scope="module")
@@ -61,6 +64,19 @@ def test_players_on_two_web_processes_finish_a_match(scaled):
     assert [(line["message"], line["status"]) for line in lines] == [("Match settled", "finished")]
 
 
+def test_a_newcomer_practises_to_the_result(scaled):
+    """Through the pages alone, so that it uses the cache, the layer and the broker as a real site does."""
+    wait_until(lambda: health(scaled.urls[0]) == (200, []))
+    visitor = Visitor(scaled.urls[0])
+    through_the_proxy = {"X-Forwarded-Proto": "https", "Origin": scaled.environment["DTZ_PUBLIC_URL"]}
+    number = visitor.go("/rooms/practice/", {}, through_the_proxy).leads_to.split("/")[2]
+    with Client(scaled.urls[1], number, visitor.cookies["sessionid"]) as client:
+        play_to_the_end(client)
+    assert len(wait_until(lambda: scaled.backstage.stored(number)["results"])) == 4
+    assert health(scaled.urls[0]) == (200, [])
+    assert [each.output() for each in scaled.webs + scaled.workers if "Traceback" in each.output()] == []
+
+
 def test_limits_are_shared_between_processes(scaled):
     number, (session,) = scaled.backstage.start_match(["甲", None])
     clients = [Client(scaled.urls[0], number, session) for _ in range(limits.SOCKETS_A_USER)]
@@ -88,7 +104,7 @@ def test_a_match_through_nginx_with_tls_on_an_unusual_port(scaled, tls, port):
     )[1]
     number = page.split(f'value="{url}/r/')[1][:6]
     with Client(url, number, host, ssl=tls) as client:
-        client.ask("add-bot", level="easy")
+        client.ask("add-bot", level="beginner")
         idle_until = time.monotonic() + float(
             os.environ.get("DTZ_IDLE_SECONDS", services.NGINX_SILENCE_SECONDS + 2)
         )
@@ -108,7 +124,7 @@ def test_the_doctor_passes_a_sound_site_and_spots_a_proxy_that_drops_the_upgrade
     environment = {**scaled.environment, "SSL_CERT_FILE": str(scaled.folder / "fullchain.pem")}
     sound = run_dtz(environment, "doctor")
     assert (sound.returncode, sound.stdout.count("FAIL")) == (0, 0), sound.stdout
-    for part in ("redis", "database", "migrations", "worker", "site", "websocket"):
+    for part in ("redis", "database", "migrations", "web", "worker", "site", "websocket"):
         assert f"ok    {part}\n" in sound.stdout
     # The tests' certificate lasts two days.
     assert "warn  certificate: it ends on" in sound.stdout

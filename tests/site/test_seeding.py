@@ -1,4 +1,8 @@
+import pytest
+
 from tests.support.sockets import Client, play_to_the_end
+
+pytestmark = pytest.mark.slow
 
 
 def test_a_seed_settles_the_deals_of_a_running_site_and_the_moves_of_its_bots(site, set_seed, seed):

@@ -12,6 +12,8 @@ from games.web.socket import slots
 from tests.support.site import wait_until
 from tests.support.sockets import Client, Screen, cards_in, fetch, play_to_the_end
 
+pytestmark = pytest.mark.slow
+
 HANDS = ["5S 6S 9D", "7D 8D 8C"]
 
 

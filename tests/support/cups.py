@@ -10,8 +10,10 @@ FORM = {
     "players": 2,
     "rounds": 1,
     "seating": "draw",
-    "bot": "easy",
+    "bot": "beginner",
     "kickers": "on",
+    "dizha": "on",
+    "suit_order": "on",
     "max_deals": 1,
 }
 

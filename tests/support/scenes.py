@@ -22,7 +22,6 @@ from games.table.store import loading
 from games.web import protocol
 from games.web.pages.clubs.forms import TableOptionsForm
 from games.web.pages.rooms.room_form import STANDARD
-from games.web.refusal_wording import words_for
 
 
 def register(nickname, password=None):
@@ -34,11 +33,11 @@ def seat_everyone(table, people):
         if isinstance(person, User):
             seats.occupy(table, index, person)
         else:
-            seats.occupy(table, index, bot=person or "easy")
+            seats.occupy(table, index, bot=person or "normal")
 
 
 def waiting_room(people, **options):
-    """A person of None is an easy bot, and a level is a bot of that level."""
+    """A person of None is a normal bot, and a level is a bot of that level."""
     with new_room({"mode": "four_decks", "players": max(2, len(people)), **options}) as table:
         seat_everyone(table, people)
     return table.room
@@ -66,7 +65,7 @@ def play(room, *cards):
 def run_due():
     """One sweep with the site up, its tasks run in place. Returns their names."""
     outages.stamp("web", gap=timedelta(days=9999))
-    jobs = [job for job in due_jobs(timezone.now()) if job.task != "clean_up"]
+    jobs = [job for job in due_jobs(timezone.now()) if job.task not in ("probe", "clean_up")]
     for job in jobs:
         getattr(tasks, job.task)(*job.arguments)
     return [job.task for job in jobs]
@@ -112,12 +111,10 @@ def ask(room, user, action, **fields):
 
 
 @contextmanager
-def refused(words):
-    """The block must be refused, with these words among the English ones."""
+def refused(code):
     with pytest.raises(Refused) as caught:
         yield
-    with translation.override("en"):
-        assert words in words_for(caught.value.refusal)
+    assert caught.value.refusal.code == code
 
 
 def make_absent(room, index, seconds):

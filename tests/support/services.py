@@ -17,7 +17,7 @@ NGINX_SILENCE_SECONDS = 10
 
 
 class Postgres(Process):
-    def __init__(self, folder, locale="C"):
+    def __init__(self, folder, locale="C", fsync=True):
         server, self.port = Path(programs.find("postgres")), free_port()
         self.url = f"postgres://dtz@127.0.0.1:{self.port}/postgres"
         # PostgreSQL refuses to run as root.
@@ -39,7 +39,7 @@ class Postgres(Process):
             "--no-sync",
         ]
         subprocess.run(initdb, check=True, capture_output=True, cwd=folder, **owner)
-        command = [server, "-D", data, "-p", str(self.port), "-h", "127.0.0.1", "-k", ""]
+        command = [server, "-D", data, "-p", str(self.port), "-h", "127.0.0.1", "-k", "", f"--fsync={fsync}"]
         super().__init__(
             command, {"LC_ALL": "C"}, folder / "postgres.log", "ready to accept connections", **owner
         )
@@ -87,10 +87,11 @@ def started(kind, **options):
 
 
 class ScaledSite:
-    """Two web processes and some workers."""
+    """Some web processes and workers."""
 
-    def __init__(self, folder, workers=1, dtz=SEEDED_DTZ, **settings):
+    def __init__(self, folder, webs=2, workers=1, dtz=SEEDED_DTZ, **settings):
         self.folder, self.worker_count, self.dtz, self.settings = Path(folder), workers, dtz, settings
+        self.ports = [free_port() for _web in range(webs)]
 
     def __enter__(self):
         with ExitStack() as stack:
@@ -101,7 +102,6 @@ class ScaledSite:
             self.environment = site_environment(
                 self.folder, DATABASE_URL=self.postgres.url, REDIS_URL=self.redis.url, **self.settings
             )
-            self.ports = [free_port(), free_port()]
             self.urls = [f"http://127.0.0.1:{port}" for port in self.ports]
             self.webs = [
                 self._process(f"web-{port}", "Serving at", "web", "--port", str(port)) for port in self.ports

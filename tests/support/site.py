@@ -20,6 +20,13 @@ DTZ = [sys.executable, "-m", "dtz_site"]
 SEEDED_DTZ = [sys.executable, "-m", "tests.support.launcher"]
 
 
+def dtz_with(code):
+    """`SEEDED_DTZ`, after this Python has changed something in it."""
+    settings = "import os; os.environ['DJANGO_SETTINGS_MODULE'] = 'dtz_site.settings'"
+    launch = "import runpy; runpy.run_module('tests.support.launcher', run_name='__main__')"
+    return [sys.executable, "-c", f"{settings}\n{code}\n{launch}"]
+
+
 def wait_until(condition, seconds=30, what=""):
     deadline = time.monotonic() + seconds
     while not (result := condition()):
@@ -100,6 +107,19 @@ class Process:
 
     def kill(self):
         self.stop(signal.SIGKILL)
+
+    def restart_as(self, dtz):
+        self.stop()
+        self.command = [*dtz, *self.command[len(SEEDED_DTZ) :]]
+        self.start()
+
+    @contextmanager
+    def replaced_by(self, dtz):
+        self.restart_as(dtz)
+        try:
+            yield
+        finally:
+            self.restart_as(SEEDED_DTZ)
 
     def children(self, named=""):
         command = ["pgrep", "-P", str(self.running.pid), *(["-f", named] if named else [])]

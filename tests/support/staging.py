@@ -7,11 +7,13 @@ from django.utils import timezone
 
 from accounts.guests import create_guest, delete_user, recovery_path
 from accounts.models import SiteSettings, User
+from dtz_site import health
 from games import bots, chance
 from games.history.records import record_of
-from games.models import Career, Competition, Match, Move, Preferences, Result, Room
+from games.models import Career, Competition, Match, Move, Preferences, Pulse, Result, Room
 from games.rooms.opening import open_room as open_room_for
 from games.table import changing
+from games.table.clock import jobs
 from games.table.store import reading
 from games.web.pages.rooms.room_form import STANDARD
 
@@ -139,6 +141,14 @@ def whole_log(numbers):
         "seats_settled": Result.objects.filter(user__isnull=False, match__status="finished").count(),
         "seats_counted": sum(Career.objects.values_list("matches", flat=True)),
     }
+
+
+def age_probes(seconds):
+    Pulse.objects.filter(role__in=jobs.QUEUES).update(at=timezone.now() - timedelta(seconds=seconds))
+
+
+def processes_are_alive():
+    return health.is_alive(Pulse.WEB) and health.is_alive(Pulse.SWEEPER)
 
 
 def post_notice(text):

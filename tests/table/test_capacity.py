@@ -5,7 +5,7 @@ import pytest
 
 from games.competitions import entries, rounds
 from games.models import Competition
-from games.table import capacity
+from games.table import Code, capacity
 from games.web.pages.rooms.room_form import STANDARD
 from tests.support.scenes import refused
 
@@ -42,6 +42,6 @@ def test_a_full_process_starts_no_competition(run_for, people, settings):
     competition = Competition.objects.create(name="杯", options=STANDARD, rounds=1)
     entries.enter(competition.pk, people[0])
     assert run_for(1, share=0, matches=settings.MOST_MATCHES)
-    with refused("all the matches that it can carry"):
+    with refused(Code.SERVER_FULL):
         rounds.start_round(competition.pk, 1)
     assert Competition.objects.get().round == 0

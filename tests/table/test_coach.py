@@ -7,7 +7,7 @@ from games import actions, bots, chance, engine, tasks
 from games.history.records import record_of
 from games.history.replays import replay_of
 from games.models import Career, Match, Room
-from games.table import changing, matches, moves, seats
+from games.table import Code, changing, matches, moves, seats
 from games.table.clock import bot_moves
 from games.table.store import loading, notify
 from games.web.screen.screens import screen_for
@@ -110,8 +110,8 @@ def test_there_is_no_coach_where_it_matters_to_anyone_else(people, me, scene):
     room = scene(people)
     turn = table_of(room).turn
     assert "coach" not in screen(room, me).parts["menu-actions"]
-    assert "alone against bots" in ask(room, me, "coach", on=True)["error"]
-    assert "alone against bots" in ask(room, me, "undo", to=turn)["error"]
+    assert ask(room, me, "coach", on=True)["code"] == Code.NO_COACH
+    assert ask(room, me, "undo", to=turn)["code"] == Code.NO_COACH
     assert (table_of(room).match.coached, screen(room, me).state["coach"]) == (False, None)
 
 
@@ -120,8 +120,8 @@ def test_a_spectator_neither_works_the_coach_nor_sees_its_advice(people, me):
     actions.perform(room.pk, watcher.pk, actions.Watch())
     assert screen(room, watcher).state["coach"] is None
     play(room, "5S")
-    assert "no seat" in ask(room, watcher, "undo", to=undo_target(room, me))["error"]
-    assert "no seat" in ask(room, watcher, "coach", on=False)["error"]
+    assert ask(room, watcher, "undo", to=undo_target(room, me))["code"] == Code.NO_SEAT
+    assert ask(room, watcher, "coach", on=False)["code"] == Code.NO_SEAT
 
 
 def test_the_coach_stays_for_a_rematch_until_a_friend_sits_down(people, me):
@@ -165,7 +165,7 @@ def test_the_advice_comes_with_my_turn_unless_it_is_hidden(me):
 def test_a_blunder_is_held_back_until_i_insist(me):
     room = coached(me, ["9S 9H", "7D 8D 8C"])
     assert "You can go out" in ask(room, me, "play", cards="9S", coached=True)["confirm"]
-    assert "not in the hand" in ask(room, me, "play", cards="AS", coached=True)["error"]
+    assert ask(room, me, "play", cards="AS", coached=True)["code"] == Code.NOT_IN_HAND
     assert table_of(room).match.version == 0
     assert ask(room, me, "play", cards="9S")["done"]
 
@@ -188,7 +188,7 @@ def test_undoing_goes_back_choice_by_choice_past_forced_passes(me):
     assert table_of(room).game == second
     assert undo(room, me)["done"]
     assert table_of(room).game == start
-    assert undo(room, me)["stale"]
+    assert undo(room, me)["code"] == Code.STALE
 
 
 def test_a_tap_outlasts_the_bots_replies_and_a_second_one_does_nothing(me):
@@ -197,9 +197,9 @@ def test_a_tap_outlasts_the_bots_replies_and_a_second_one_does_nothing(me):
     target = undo_target(room, me)
     move(room, "JC")
     assert ask(room, me, "undo", to=target)["done"]
-    assert ask(room, me, "undo", to=target)["stale"]
+    assert ask(room, me, "undo", to=target)["code"] == Code.STALE
     move(room, "KD")
-    assert ask(room, me, "undo", to=target)["stale"]
+    assert ask(room, me, "undo", to=target)["code"] == Code.STALE
     assert table_of(room).match.version == 3
 
 
@@ -209,7 +209,7 @@ def test_a_late_move_for_a_position_that_was_undone_does_not_land(me):
     old = table_of(room).turn
     undo(room, me)
     move(room, "6S", "8D")
-    assert ask(room, me, "play", cards="9D", version=old)["stale"]
+    assert ask(room, me, "play", cards="9D", version=old)["code"] == Code.STALE
 
 
 def test_a_bot_that_was_thinking_about_the_undone_move_does_not_land(me):
@@ -257,7 +257,7 @@ def test_the_last_move_of_a_deal_is_undone_from_its_sheet_but_not_from_the_next_
     target = undo_target(room, me)
     ask(room, me, "continue")
     assert run_due() == ["deal_next"]
-    assert (undo_target(room, me), ask(room, me, "undo", to=target).get("stale")) == ("", True)
+    assert (undo_target(room, me), ask(room, me, "undo", to=target)["code"]) == ("", Code.STALE)
 
 
 def test_undoing_waits_for_the_end_of_a_pause_and_ends_autoplay(me):
@@ -265,7 +265,7 @@ def test_undoing_waits_for_the_end_of_a_pause_and_ends_autoplay(me):
     move(room, "5S")
     ask(room, me, "autoplay", on=True)
     ask(room, me, "propose", kind="pause")
-    assert "stopped" in undo(room, me)["error"]
+    assert undo(room, me)["code"] == Code.STOPPED
     ask(room, me, "resume")
     assert undo(room, me)["done"]
     assert screen(room, me).state["mine"]

@@ -12,6 +12,7 @@ from games.rooms.lobby import Wanted, public_rooms
 from games.table import moves
 from games.table.refusal import Busy
 from games.table.store import loading, writing
+from games.web.pages.rooms.room_form import STANDARD
 from games.web.socket.admission import Caller, admit_sockets
 from tests.support import sabotage
 from tests.support.scenes import (
@@ -26,6 +27,8 @@ from tests.support.scenes import (
     waiting_room,
 )
 from tests.support.staging import session_of
+
+pytestmark = pytest.mark.slow
 
 HANDS = ["5S 6S 9D", "7D 8D 8C"]
 DAMAGE = {
@@ -154,7 +157,7 @@ def test_work_that_fails_twice_for_any_reason_sets_its_room_aside(people, failur
 
 
 def test_a_competition_goes_on_when_its_organiser_ends_the_table(people):
-    options = {"mode": "four_decks", "players": 2}
+    options = {**STANDARD, "mode": "four_decks", "players": 2}
     competition = Competition.objects.create(name="杯", options=options, rounds=1)
     for person in people[:2]:
         entries.enter(competition.pk, person)

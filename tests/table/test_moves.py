@@ -9,7 +9,7 @@ from django.db import OperationalError, connection
 from games import bots, chance, engine, tasks
 from games.history.records import record_of
 from games.models import Match, Move, Result
-from games.table import matches
+from games.table import Code, matches
 from games.table.clock import bot_moves
 from games.table.store import reading, writing
 from tests.support import seeding
@@ -33,20 +33,20 @@ def test_a_move_is_stored_with_who_made_it(people):
 @pytest.mark.parametrize(
     ("before", "seat", "action", "cards", "reason"),
     [
-        ([], 1, "play", "7D", "It is not your turn"),
-        ([], 0, "play", "AS", "Those cards are not in the hand"),
-        ([], 0, "play", "5S 9D", "Not a shape. Try one card, a pair, pairs in a row, or a triple"),
-        ([], 0, "play", "", "Choose some cards first"),
-        ([], 0, "pass", "", "The leader has to play"),
-        (["9D"], 1, "play", "7D", "Needs one card above 9, or a Bomb"),
-        (["5S"], 1, "play", "8D 8C", "Needs one card above 5, or a Bomb"),
+        ([], 1, "play", "7D", Code.NOT_YOUR_TURN),
+        ([], 0, "play", "AS", Code.NOT_IN_HAND),
+        ([], 0, "play", "5S 9D", Code.NOT_A_SHAPE),
+        ([], 0, "play", "", Code.NO_CARDS),
+        ([], 0, "pass", "", Code.MUST_LEAD),
+        (["9D"], 1, "play", "7D", Code.DOES_NOT_BEAT),
+        (["5S"], 1, "play", "8D 8C", Code.DOES_NOT_BEAT),
     ],
 )
 def test_an_illegal_move_says_why_and_changes_nothing(people, before, seat, action, cards, reason):
     room = start_match(people[:2], HANDS)
     play(room, *before)
     revision = table_of(room).room.revision
-    assert ask(room, people[seat], action, cards=cards)["error"] == reason
+    assert ask(room, people[seat], action, cards=cards)["code"] == reason
     assert table_of(room).room.revision == revision
     assert len(log(room)) == len(before)
 
@@ -55,7 +55,7 @@ def test_a_move_for_an_earlier_version_is_dropped(people):
     room = start_match(people[:2], HANDS)
     old = table_of(room).turn
     play(room, "9D", "pass")
-    assert ask(room, people[0], "play", cards="5S", version=old)["stale"]
+    assert ask(room, people[0], "play", cards="5S", version=old)["code"] == Code.STALE
 
 
 def test_chat_does_not_make_a_move_stale(people):
@@ -68,12 +68,12 @@ def test_chat_does_not_make_a_move_stale(people):
 def test_a_tap_that_sat_in_a_dead_connection_is_dropped(people):
     room = start_match(people[:2], HANDS)
     long_ago = int(table_of(room).now.timestamp() * 1000) - 15_000
-    assert ask(room, people[0], "play", cards="5S", heard=long_ago)["stale"]
+    assert ask(room, people[0], "play", cards="5S", heard=long_ago)["code"] == Code.STALE
 
 
 def test_breaking_up_a_tongzi_asks_first(people):
     room = start_match(people[:2], ["KH KH KH 5S", "7D"])
-    assert "Tongzi" in ask(room, people[0], "play", cards="KH", careful=True)["confirm"]
+    assert ask(room, people[0], "play", cards="KH", careful=True)["code"] == Code.BREAKS_SHAPE
     assert log(room) == []
     assert ask(room, people[0], "play", cards="KH")["done"]
 
@@ -240,7 +240,7 @@ def test_a_move_that_cannot_be_stored_is_refused_and_forgotten(people, monkeypat
     room = start_match(people[:2], HANDS)
     with monkeypatch.context() as patch:
         patch.setattr(writing, "save_changes", mock.Mock(side_effect=OperationalError("disk is full")))
-        assert "could not save" in ask(room, people[0], "play", cards="5S")["error"]
+        assert ask(room, people[0], "play", cards="5S")["code"] == Code.NOT_SAVED
     assert log(room) == []
     assert ask(room, people[0], "play", cards="5S")["done"]
 

@@ -1,11 +1,12 @@
-import pytest
+from importlib import import_module
 
-from games.actions import ChangeOptions
+import pytest
+from django.apps import apps
+
 from games.models import Match, Room
 from games.table import Code, Refused, changing
 from games.table.store import loading
-from games.web.pages.rooms.room_form import STANDARD
-from tests.support.scenes import ask, client_of, start_match, table_of, waiting_room
+from tests.support.scenes import ask, quick_match, start_match, table_of, waiting_room
 
 
 def change_in_place(table):
@@ -37,13 +38,21 @@ def test_a_change_made_inside_a_json_field_is_stored_or_undone_like_any_other(pe
     assert json_of(loading.read(room.pk)) == ([[1, 2]], 700, 700, [0, 1])
 
 
-def test_a_room_and_a_match_from_before_an_option_existed(people):
-    waiting, playing = waiting_room(people[:2]), start_match(people[:2])
-    for model in (Room, Match):
-        model.objects.update(rules={"mode": "four_decks", "players": 2})
-    loading._tables.clear()
-    for path in (waiting.get_absolute_url(), playing.get_absolute_url(), "/history/"):
-        assert client_of(people[0]).get(path).status_code == 200
-    with changing(waiting.pk) as table:
-        ChangeOptions({**STANDARD, **table.room.options, "must_beat": True}).apply(table, people[0].pk)
-    assert table_of(waiting).room.changed_options == ["must_beat"]
+def test_what_an_earlier_release_stored_gets_every_option_and_no_easy_seat(people):
+    migration = import_module("games.migrations.0010_every_option_and_no_easy_seats")
+    finished = quick_match([people[0], "easy"])
+    waiting, playing = waiting_room([people[0], "easy"]), start_match([people[0], "easy"], place_unit=60)
+    damaged = waiting_room(people[:2])
+    for row in (*Room.objects.all(), *Match.objects.all()):
+        later = migration.DEFAULTS.items()
+        as_stored = {name: value for name, value in row.rules.items() if (name, value) not in later}
+        type(row).objects.filter(pk=row.pk).update(rules=as_stored)
+    Room.objects.filter(pk=damaged.pk).update(rules=["damaged"])
+    migration.write_every_option(apps, None)
+    migration.replace_easy(apps, None)
+    now = [loading.read(room.pk) for room in (waiting, playing)]
+    assert [table.room.rules for table in now] == [waiting.rules, playing.rules]
+    assert now[1].match.rules == playing.rules
+    assert [now[0].seats[1].bot, now[1].seats[1].bot, now[1].players[1].bot] == ["beginner"] * 3
+    assert finished.results.get(index=1).get_bot_display() == "Easy"
+    assert Room.objects.get(pk=damaged.pk).rules == ["damaged"]

@@ -5,6 +5,7 @@ import pytest
 from django.utils import timezone
 
 from games.models import Match, Move, Pulse, Room
+from games.table import Code
 from games.table.clock import outages, presence, sweeper
 from games.table.clock.jobs import TABLES, Job, due_jobs
 from tests.support.scenes import (
@@ -88,7 +89,7 @@ def test_a_sleeping_host_holds_up_the_rematch_for_three_minutes_at_most(people):
     room = start_match(people[:2], max_deals=1)
     play_out(room)
     make_absent(room, 0, 170)
-    assert "Only the host" in ask(room, people[1], "start")["error"]
+    assert ask(room, people[1], "start")["code"] == Code.NOT_HOST
     make_absent(room, 0, 181)
     assert ask(room, people[1], "start")["done"]
     assert table_of(room).seat_of(people[0].pk).autoplay
@@ -112,7 +113,7 @@ def test_an_outage_gives_a_fresh_clock_and_counts_toward_nothing(people, role):
 def test_nothing_falls_due_while_no_web_process_is_alive(people):
     start_match(people[:2])
     outages.stamp(Pulse.WEB)
-    assert [job.task for job in due_jobs(timezone.now() + timedelta(hours=1))] == ["clean_up"]
+    assert {job.task for job in due_jobs(timezone.now() + timedelta(hours=1))} == {"probe", "clean_up"}
 
 
 @pytest.mark.parametrize(("queue_is_empty", "copies"), [(False, 1), (True, 4)])

@@ -2,7 +2,7 @@ import pytest
 
 from accounts.guests import create_guest
 from games.models import Match, Player, Result
-from games.table import Refused, changing, seats, votes
+from games.table import Code, Refused, changing, seats, votes
 from games.web.screen.screens import screen_for
 from games.web.screen.viewing import Viewer
 from tests.support.scenes import (
@@ -37,7 +37,7 @@ def claim(room, user, index):
 def test_a_vote_stops_the_clock_and_play(room, people):
     ask(room, people[1], "propose", kind="pause")
     assert pass_time(120) == []
-    assert ask(room, people[0], "play", cards="5S")["error"] == "Play is stopped for now."
+    assert ask(room, people[0], "play", cards="5S")["code"] == Code.STOPPED
 
 
 def test_all_must_agree_and_anyone_ends_a_pause(room, people):
@@ -57,7 +57,7 @@ def test_one_no_ends_a_vote_and_each_may_propose_once_a_deal(room, people):
     ask(room, people[0], "propose", kind="dissolve")
     vote(room, people[1], agree=False)
     assert table_of(room).playing
-    assert "already asked" in ask(room, people[0], "propose", kind="dissolve")["error"]
+    assert ask(room, people[0], "propose", kind="dissolve")["code"] == Code.ASKED_THIS_DEAL
     assert ask(room, people[1], "propose", kind="dissolve")["done"]
 
 
@@ -96,10 +96,10 @@ def test_without_a_clock_the_others_can_start_autoplay_for_someone_away(people):
 
 def test_a_seat_can_be_asked_for_only_after_a_minute_away(room):
     newcomer = create_guest("二姨")
-    with refused("can't be asked for"):
+    with refused(Code.NOT_CLAIMABLE):
         claim(room, newcomer, 0)
     make_absent(room, 0, 50)
-    with refused("away for a minute"):
+    with refused(Code.CLAIM_TOO_SOON):
         claim(room, newcomer, 0)
 
 

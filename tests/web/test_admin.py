@@ -3,6 +3,7 @@ from django.contrib import admin as django_admin
 
 from accounts.models import User
 from games.models import Competition, Match, Message
+from games.table import Code
 from games.web.pages.rooms.room_form import STANDARD
 from tests.support.scenes import ask, client_of, quick_match, start_match, table_of
 
@@ -59,7 +60,7 @@ def test_reading_reported_chat_and_muting(admin, people):
     page = admin.get("/admin/games/message/").content.decode()
     assert ("骂人的话" in page, "私房话" in page) == (True, False)
     act(admin, "games/message", "mute", message)
-    assert "muted" in ask(room, people[0], "say", text="还有")["error"]
+    assert ask(room, people[0], "say", text="还有")["code"] == Code.MUTED
 
 
 def test_banning_and_deleting_a_user(admin, people):

@@ -15,6 +15,8 @@ from games.web.screen.frames import Feed
 from games.web.screen.viewing import Viewer
 from tests.support.scenes import start_match, table_of, waiting_room
 
+pytestmark = pytest.mark.slow
+
 seeded = settings(
     max_examples=int(os.environ.get("DTZ_FUZZ_EXAMPLES", 300)),
     derandomize=True,
@@ -92,7 +94,6 @@ FIELDS = (
     "kind",
     "vote",
     "level",
-    "value",
     "occupant",
     "message",
     "on",

@@ -35,6 +35,8 @@ from tests.support.scenes import (
 )
 from tests.support.sockets import Screen, cards_in
 
+pytestmark = pytest.mark.slow
+
 ROLES = ("stranger", "guest", "spectator", "seat", "removed", "banned", "host")
 ANYONE, NOBODY = set(ROLES), set()
 LOGGED_IN = ANYONE - {"stranger", "banned"}
@@ -105,7 +107,7 @@ API = {
     **dict.fromkeys(("room", "join", "leave"), ("waiting", None, AT_THE_TABLE)),
     "ready": ("waiting", {"on": True}, AT_THE_TABLE),
     "invite": ("waiting", {"name": "otherbot"}, {"host"}),
-    "add_bot": ("waiting", {"level": "easy"}, {"host"}),
+    "add_bot": ("waiting", {"level": "beginner"}, {"host"}),
     "remove": ("waiting", {"id": 0}, {"host"}),
     "start": ("ready", None, {"host"}),
     "move": ("playing", {"turn": "", "cards": ["5S"]}, {"host"}),
@@ -133,12 +135,12 @@ ACTIONS = {
     "sit": ("free seat", {}, MEMBERS),
     "ready": ("waiting", {"on": True}, SEATED),
     "move": ("waiting", {"seat": 3}, SEATED),
-    "add-bot": ("free seat", {"level": "easy"}, {"host"}),
-    "fill-with-bots": ("free seat", {"level": "easy"}, {"host"}),
+    "add-bot": ("free seat", {"level": "beginner"}, {"host"}),
+    "fill-with-bots": ("free seat", {"level": "beginner"}, {"host"}),
     "draw-partners": ("waiting", {}, {"host"}),
     "ask-for-next": ("club", {"on": True}, {"spectator"}),
     "give-way": ("club", {}, SEATED),
-    "bot-level": ("free seat", {"value": "hard"}, {"host"}),
+    "bot-level": ("free seat", {"level": "hard"}, {"host"}),
     "remove": ("free seat", {}, {"host"}),
     "remove-spectator": ("waiting", {}, {"host"}),
     "lock": ("waiting", {"on": True}, {"host"}),

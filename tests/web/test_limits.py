@@ -9,6 +9,7 @@ from accounts.models import User
 from dtz_site.server.proxies import as_seen_from_outside
 from games import limits
 from games.models import Room
+from games.table import Code
 from tests.support.cups import FORM as COMPETITION
 from tests.support.scenes import ask, client_of, quick_match, start_match, waiting_room
 
@@ -68,7 +69,7 @@ def test_chat_reviews_and_uploads(people):
     for limit in (limits.CHAT, limits.REVIEWS):
         spend(limit, people[0].pk)
     spend(limits.UPLOADS, "127.0.0.1")
-    assert "too quickly" in ask(match.room, people[0], "say", text="喂")["error"]
+    assert ask(match.room, people[0], "say", text="喂")["code"] == Code.CHAT_TOO_FAST
     assert ask(match.room, people[1], "say", text="喂")["done"]
     assert b"many reviews" in me.post(f"{match.get_absolute_url()}review/", follow=True).content
     assert (

@@ -1,5 +1,8 @@
 """The regional options, from the form to the score sheet."""
 
+import re
+from dataclasses import asdict
+
 import pytest
 from django.utils import translation
 
@@ -15,28 +18,27 @@ from games.web.refusal_wording import words_for
 from games.web.rule_wording import option_setting
 from games.web.screen.felt import Felt, Sitter
 from tests.bots.positions import view_after
-from tests.engine.test_regional_options import RELEASED
 from tests.support.scenes import client_of, play, play_out, register, start_match
 
 ENGLISH = {"HTTP_ACCEPT_LANGUAGE": "en"}
-OLD_POST = {"nickname": "二姨", "mode": "four_decks", "players": 4, "cap": "", "kickers": "on"}
+FORM = {"nickname": "二姨", "mode": "four_decks", "players": 4, "cap": ""} | dict.fromkeys(
+    ("kickers", "dizha", "suit_order"), "on"
+)
 XI_HANDS = ["8S 8S 8S 8S BJ BJ BJ BJ", "9D 9D 9D 9D 7D"]
 XI_MOVES = ["8S 8S 8S 8S", "9D 9D 9D 9D", "BJ BJ BJ BJ", ""]
 
 
 def rules_made_by(client, **fields):
-    assert client.post("/rooms/new/", OLD_POST | fields).status_code == 302
+    assert client.post("/rooms/new/", FORM | fields).status_code == 302
     return Room.objects.get().rules
 
 
-def test_a_form_that_knows_only_the_first_options_makes_the_standard_room(database, client):
-    stored = rules_made_by(client)
-    assert (Rules(**stored), stored.keys()) == (Rules("four_decks", 4), RELEASED)
+def test_a_room_stores_every_option(database, client):
+    assert rules_made_by(client) == asdict(Rules("four_decks", 4))
 
 
-def test_a_switch_that_was_offered_and_not_sent_is_off(database, client):
-    assert 'name="dizha_offered"' in client.get("/rooms/new/").text
-    stored = rules_made_by(client, dizha_offered=1, suit_order_offered=1, suit_order="on", place_unit="６０")
+def test_a_switch_that_is_not_sent_is_off(database, client):
+    stored = rules_made_by(client, dizha=[], place_unit="６０")
     assert Rules(**stored) == Rules("four_decks", 4, dizha=False, place_unit=60)
 
 
@@ -64,7 +66,7 @@ def test_no_cap_is_kept_for_the_next_room(database, client):
     ],
 )
 def test_a_wrong_choice_is_explained_in_the_open(database, client, fields, words):
-    page = client.post("/rooms/new/", OLD_POST | fields, **ENGLISH).text
+    page = client.post("/rooms/new/", FORM | fields, **ENGLISH).text
     assert words in page
     assert "<details open>" in page
     assert not Room.objects.exists()
@@ -99,11 +101,26 @@ def test_the_rules_page_tells_a_room_s_differences(database, client):
     plain, own = (client.get(f"/rules/{query}", **ENGLISH).text for query in ("", f"?room={number}"))
     for sentence in (
         "Pair runs go as high as Big joker, and planes as high as 2.",
-        "There is no dizha",
         "Suits do not rank:",
     ):
         assert f"In this room: {sentence}" in own
         assert sentence not in plain
+
+
+@pytest.mark.parametrize(
+    ("options", "listed", "has_jokers"),
+    [
+        ({}, ["Bomb", "Dizha", "Tongzi", "Xi"], True),
+        ({"dizha": False}, ["Bomb", "Tongzi", "Xi"], True),
+        ({"mode": "three_decks"}, ["Bomb", "Dizha", "Tongzi"], False),
+    ],
+)
+def test_a_room_s_rules_list_only_what_it_has(database, client, options, listed, has_jokers):
+    number = start_match([register("a"), None], **options).number
+    panel = client.get(f"/rules/?room={number}", headers={"HX-Request": "true"}, **ENGLISH).text
+    assert re.findall("<dt>(.*?)</dt>", panel.partition('id="big-shapes"')[2]) == listed
+    assert ("Dizha" in panel, 'data-card="BJ"' in panel) == ("Dizha" in listed, has_jokers)
+    assert set(re.findall(r'href="#([a-z-]{2,})"', panel)) <= set(re.findall(' id="(.*?)"', panel))
 
 
 @pytest.mark.parametrize(("mode", "marked"), [("four_decks", 0), ("three_decks", 8)])
@@ -132,4 +149,4 @@ def test_the_sheet_shows_each_xi_that_adds_up(database, adds_up, lines, beaten, 
     sheet = client_of(people[0]).get(match.get_absolute_url(), **ENGLISH).text.partition('id="deal-1"')[2]
     assert (sheet.count("added-bonus"), sheet.count("would have earned")) == (lines, beaten)
     assert Result.objects.get(index=0).bonus_shapes == {"xi": earned}
-    assert record_of(match)["rules"].keys() - RELEASED == ({"xi_accumulates"} if adds_up else set())
+    assert record_of(match)["rules"]["xi_accumulates"] is adds_up

@@ -6,6 +6,7 @@ from pathlib import Path
 import polib
 import pytest
 from django.test import Client
+from django.utils import translation
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -15,7 +16,7 @@ from games.web import voice
 from games.web.screen.screens import screen_for
 from games.web.screen.short_names import shortened
 from games.web.screen.viewing import Viewer
-from tests.support.scenes import ask, client_of, play, register, start_match, table_of
+from tests.support.scenes import ask, client_of, play, play_out, quick_match, register, start_match, table_of
 
 
 @pytest.mark.parametrize(
@@ -111,3 +112,13 @@ def test_the_owner_s_clips_are_served_and_the_unusable_ones_explained(people, se
     answer = Client().get(re.search(r'"pair-k": "([^"]+)"', page)[1])
     assert (answer.content, answer["Content-Type"]) == (b"k", "audio/mpeg")
     assert Client().get("/voice/bomb/").status_code == 404
+
+
+def test_the_tally_names_the_bots_in_each_reader_s_language(people):
+    room = quick_match([people[0], None]).room
+    ask(room, people[0], "ready", on=True)
+    play_out(room)
+    for language, other, name in (("en", "zh-hans", "Bot B"), ("zh-hans", "en", "电脑乙")):
+        with translation.override(other):
+            sheet = screen_for(table_of(room), Viewer(people[0].pk, language)).parts["sheet"]
+        assert name in sheet.partition('data-testid="tally"')[2].partition("</table>")[0]
