@@ -17,11 +17,11 @@ class Pulse(models.Model):
     def __str__(self) -> str:
         return self.role
 
-    @classmethod
-    def note(cls, role: str) -> None:
+    @staticmethod
+    def note(role: str) -> None:
         """Not for a process's, whose gaps `games.table.clock.outages` makes good."""
-        cls.objects.bulk_create(
-            [cls(role=role, at=timezone.now())],
+        Pulse.objects.bulk_create(
+            [Pulse(role=role, at=timezone.now())],
             update_conflicts=True,
             unique_fields=["role"],
             update_fields=["at"],
