@@ -1,8 +1,8 @@
 from typing import Any
 
-from django.contrib import admin
+from django.contrib import admin, messages
 from django.contrib.auth.admin import UserAdmin as BaseUserAdmin
-from django.contrib.auth.forms import AdminUserCreationForm
+from django.contrib.auth.forms import AdminPasswordChangeForm, AdminUserCreationForm, UserChangeForm
 from django.contrib.auth.hashers import make_password
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
@@ -10,11 +10,14 @@ from django.shortcuts import redirect
 from django.utils.translation import gettext_lazy as _
 
 from .admin_lists import LongListAdmin
+from .forms import NicknameField
 from .guests import delete_user, recovery_path
+from .http import logged_in_user
 from .links import password_reset_path, shareable
 from .models import SiteSettings, User
+from .passwords import Overtaken, StoresPassword
 from .transactions import unhurried
-from .views import logged_in_user
+from .views import OVERTAKEN
 
 
 class HashedEarlyForm(AdminUserCreationForm):
@@ -25,6 +28,15 @@ class HashedEarlyForm(AdminUserCreationForm):
         if commit:
             user.save()
         return user
+
+
+class PasswordForm(StoresPassword, AdminPasswordChangeForm):
+    pass
+
+
+class UserForm(UserChangeForm):
+    def clean_nickname(self) -> str:
+        return str(NicknameField(required=False).clean(self.cleaned_data["nickname"]))
 
 
 @admin.register(User)
@@ -42,7 +54,14 @@ class UserAdmin(LongListAdmin, BaseUserAdmin):
         ),
     )
     actions = ("make_reset_link", "ban", "unban")
-    add_form = HashedEarlyForm
+    add_form, form, change_password_form = HashedEarlyForm, UserForm, PasswordForm
+
+    def user_change_password(self, request: HttpRequest, id: str, form_url: str = "") -> HttpResponse:
+        try:
+            return super().user_change_password(request, id, form_url)
+        except Overtaken:
+            self.message_user(request, OVERTAKEN, messages.ERROR)
+            return redirect("admin:accounts_user_changelist")
 
     def add_view(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
         """Django would hash inside its transaction, which on SQLite stops every table."""
@@ -64,7 +83,7 @@ class UserAdmin(LongListAdmin, BaseUserAdmin):
 
     @admin.action(description=_("Ban, and close their connections"), permissions=["change"])
     def ban(self, request: HttpRequest, users: QuerySet[User]) -> None:
-        # Saved one by one: it is the save that closes a user's sockets.
+        # Saved one by one: it is the save that ends a user's access.
         banned = list(_within_reach(request, users).exclude(pk=logged_in_user(request).pk))
         for user in banned:
             user.is_active = False
@@ -73,7 +92,9 @@ class UserAdmin(LongListAdmin, BaseUserAdmin):
 
     @admin.action(description=_("Lift the ban and the mute"), permissions=["change"])
     def unban(self, request: HttpRequest, users: QuerySet[User]) -> None:
-        _within_reach(request, users).update(is_active=True, is_muted=False)
+        for user in _within_reach(request, users):
+            user.is_active, user.is_muted = True, False
+            user.save(update_fields=["is_active", "is_muted"])
         self.message_user(request, _("Saved."))
 
 

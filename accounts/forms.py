@@ -1,16 +1,18 @@
 from typing import Any
 
 from django import forms
-from django.contrib.auth.forms import AuthenticationForm, UserCreationForm
-from django.db import IntegrityError
+from django.contrib.auth import forms as auth_forms
 from django.http import HttpRequest
 from django.utils.translation import gettext_lazy as _
 
-from . import names
-from .guests import create_guest, sign_in
+from . import hooks, names
+from .guests import create_guest
 from .limits import NEW_ACCOUNTS, address_of
-from .models import AVATARS, SiteSettings, User
+from .models import AVATARS, BOT_FACE, Login, SiteSettings, User
+from .passwords import StoresPassword, count_a_try
+from .phones import phone_of
 
+BARRED = _("An admin has banned someone who used this phone, so nobody new can begin on it.")
 TOO_MANY_ACCOUNTS = _("Too many new players have come from your network. Try again in a few minutes.")
 
 
@@ -31,43 +33,50 @@ class NicknameField(forms.CharField):
             raise forms.ValidationError(
                 _("A nickname can have up to %(most)d characters."), params={"most": names.MAX_LETTERS}
             )
+        if names.skeleton(name).startswith(BOT_FACE):
+            raise forms.ValidationError(_("Only a bot's name begins with %s.") % BOT_FACE)
         return name if names.skeleton(name) else ""
 
 
 class NewcomerForm(forms.Form):
-    """Asks for a nickname if nobody is logged in, and makes the guest only when all else is in order."""
+    """Asks for a nickname if the visitor has chosen none. It makes a guest only if all else is in order."""
 
     nickname = NicknameField()
 
     def __init__(self, request: HttpRequest, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        self.request = request
-        if request.user.is_authenticated:
+        self.request, self.user = request, request.user if isinstance(request.user, User) else None
+        if self.user and names.is_stand_in(self.user.nickname):
+            self.fields["nickname"].required = False
+            self.fields["nickname"].help_text = _("Left empty, it stays %s.") % self.user.nickname
+        elif self.user:
             del self.fields["nickname"]
 
     def clean(self) -> dict[str, Any] | None:
-        is_registered = isinstance(self.request.user, User) and not self.request.user.is_guest
-        if not is_registered and not SiteSettings.current().guests_open:
+        if self.user is None and phone_of(self.request).is_barred:
+            raise forms.ValidationError(BARRED)
+        if (self.user is None or self.user.is_guest) and not SiteSettings.current().guests_open:
             raise forms.ValidationError(_("Guests can't play on this site just now. Please log in."))
-        if (
-            "nickname" in self.cleaned_data
-            and not self.errors
-            and not NEW_ACCOUNTS.allows(address_of(self.request))
-        ):
+        if self.user is None and not self.errors and not NEW_ACCOUNTS.allows(address_of(self.request)):
             raise forms.ValidationError(TOO_MANY_ACCOUNTS)
         return super().clean()
 
     def player(self) -> User:
-        if isinstance(self.request.user, User):
-            return self.request.user
-        guest = create_guest(self.cleaned_data["nickname"])
-        sign_in(self.request, guest)
-        return guest
+        nickname = self.cleaned_data.pop("nickname", "")
+        if self.user is None:
+            phone = phone_of(self.request)
+            self.user = create_guest(nickname, is_muted=phone.is_muted)
+            phone.enter(self.user, Login.Way.NICKNAME)
+        elif nickname:
+            self.user.nickname = nickname
+            User.objects.filter(pk=self.user.pk).update(nickname=nickname)
+            hooks.profile_changed.send(User, user=self.user)
+        return self.user
 
 
-class LoginForm(AuthenticationForm):
+class LoginForm(auth_forms.AuthenticationForm):
     error_messages = {
-        **AuthenticationForm.error_messages,
+        **auth_forms.AuthenticationForm.error_messages,
         "invalid_login": _("The username or the password is wrong."),
     }
 
@@ -78,7 +87,8 @@ class LoginForm(AuthenticationForm):
         return super().get_invalid_login_error()
 
 
-class SignupForm(UserCreationForm):
+class SignupForm(StoresPassword, auth_forms.UserCreationForm):
+    ALSO_STORED = ("username", "nickname", "email", "is_guest")
     nickname = NicknameField(required=False)
     # A password manager may take whichever field comes last before the password for the name that logs in.
     field_order = ("nickname", "email", "username")
@@ -94,7 +104,7 @@ class SignupForm(UserCreationForm):
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        self.initial["username"] = ""
+        self._guest_username, self.initial["username"] = self.instance.username, ""
         self.fields["username"].widget.attrs.update(autofocus=False, autocomplete="username")
         self.fields["password1"].help_text = _("At least 8 characters.")
         self.fields["password2"].help_text = ""
@@ -107,14 +117,9 @@ class SignupForm(UserCreationForm):
         self.instance.nickname = self.instance.nickname or names.visible(self.instance.name)
         return super().save(commit)
 
-    def save_unless_taken(self) -> User | None:
-        """In no transaction, since hashing is slow. So someone else can take the name meanwhile."""
-        try:
-            user: User = self.save()
-        except IntegrityError:
-            self.add_error("username", self.instance.unique_error_message(User, ["username"]))
-            return None
-        return user
+    def as_read(self, user: User) -> dict[str, Any]:
+        """Ending a guest's phone gives her a new username, and that phone must not finish signing up."""
+        return {**super().as_read(user), "username": self._guest_username}
 
 
 class ProfileForm(forms.ModelForm):
@@ -134,6 +139,22 @@ class ProfileForm(forms.ModelForm):
         if self.instance.is_guest:
             del self.fields["email"]
 
+    def store(self) -> None:
+        """Only its own columns: a ban or a deletion may have come since the row was read."""
+        user = self.instance
+        User.objects.filter(pk=user.pk).update(**{name: getattr(user, name) for name in self.fields})
+        hooks.profile_changed.send(User, user=user)
+
+
+class NewPasswordForm(StoresPassword, auth_forms.SetPasswordForm):
+    pass
+
+
+class PasswordChangeForm(StoresPassword, auth_forms.PasswordChangeForm):
+    def clean_old_password(self) -> str:
+        count_a_try(self.user)
+        return super().clean_old_password()
+
 
 class DeleteAccountForm(forms.Form):
     password = forms.CharField(label=_("Password"), strip=False, widget=forms.PasswordInput)
@@ -145,5 +166,6 @@ class DeleteAccountForm(forms.Form):
             del self.fields["password"]
 
     def clean_password(self) -> None:
+        count_a_try(self.user)
         if not self.user.check_password(self.cleaned_data["password"]):
             raise forms.ValidationError(_("That is not your password."))

@@ -1,90 +1,112 @@
-"""Guests: making them, recovering them, merging them into accounts and clearing them away."""
+"""Guests: making them, recovering them, merging them into someone else and clearing them away."""
 
 import secrets
 from datetime import timedelta
 from functools import partial
+from typing import NamedTuple
 
-from django.contrib.auth import login, update_session_auth_hash
 from django.core import signing
-from django.db.models import QuerySet
-from django.http import HttpRequest
+from django.db.models import Q, QuerySet
 from django.urls import reverse
 from django.utils import timezone
+from django.utils.translation import gettext as _
 
-from . import hooks
-from .models import User
+from . import belongings
+from .belongings import Merge
+from .models import Login, User
 from .transactions import atomically, unhurried
 
 KEPT_UNUSED = timedelta(days=7)
 KEPT_WITH_HISTORY = timedelta(days=400)
-
-_signer = signing.Signer(salt="accounts.recovery")
-
-
-def create_guest(nickname: str) -> User:
-    return User.objects.create_user(_guest_username(), nickname=nickname, is_guest=True)
+KEPT_FOR_GOOD = timedelta(days=100 * 365)
 
 
-def shut_out_other_browsers(request: HttpRequest, guest: User) -> None:
-    """Sessions are tied to the unusable password, and the recovery link to the username."""
-    guest.username = _guest_username()
-    guest.set_unusable_password()
-    guest.save(update_fields=["username", "password"])
-    update_session_auth_hash(request, guest)
+class Prospect(NamedTuple):
+    """What a merge would move, or did. With an obstacle, nothing moves."""
+
+    obstacle: str
+    moves: list[str]
 
 
-def _guest_username() -> str:
-    return f"guest-{secrets.token_hex(10)}"
+def create_guest(nickname: str, is_muted: bool = False) -> User:
+    return User.objects.create_user(_guest_username(), nickname=nickname, is_guest=True, is_muted=is_muted)
 
 
-def sign_in(request: HttpRequest, user: User) -> None:
-    login(request, user, backend="django.contrib.auth.backends.ModelBackend")
-
-
-def merge(guest: User, user: User) -> bool:
-    """`user` takes over what the guest did. Returns whether nothing is left of the guest."""
-    return atomically(partial(_merge, guest.pk, user))
-
-
-def _merge(guest_id: int, user: User) -> bool:
-    guest = _locked(User.objects.filter(pk=guest_id, is_guest=True))
-    if guest is None:
-        return True
-    if any(hooks.answers(hooks.guest_merging, guest=guest, user=user)):
-        return False
-    guest.delete()
-    return True
-
-
-def delete_user(users: QuerySet[User]) -> None:
-    """The one user that this selects, if it still selects one."""
-    atomically(lambda: (user := _locked(users)) and user.delete())
-
-
-def _locked(users: QuerySet[User]) -> User | None:
-    """A second tap waits here, and then finds nobody. Rows that point at the user can still be made."""
-    return users.select_for_update(no_key=True).first()
-
-
-def recovery_path(guest: User) -> str:
-    """Whoever opens this becomes the guest. It stops working when the guest signs up."""
-    return reverse("recover", args=[_signer.sign(guest.username)])
+def recovery_path(guest: User, during: Login | None = None) -> str:
+    """Whoever opens this becomes the guest. One that is made `during` a loan ends with the loan."""
+    return reverse("recover", args=[_signer(during).sign(guest.username)])
 
 
 def guest_for(token: str) -> User | None:
-    try:
-        return User.objects.filter(username=_signer.unsign(token), is_guest=True, is_active=True).first()
-    except signing.BadSignature:
-        return None
+    username = token.partition(":")[0].replace("\0", "")
+    guest = User.objects.filter(username=username, is_guest=True, is_active=True).first()
+    for loan in [None, *guest.logins.filter(role=Login.Role.BORROWER)] if guest else ():
+        try:
+            _signer(loan).unsign(token)
+        except signing.BadSignature:
+            continue
+        return guest
+    return None
+
+
+def replace_recovery_link(user_id: int) -> None:
+    User.objects.filter(pk=user_id, is_guest=True).update(username=_guest_username())
+    Login.objects.filter(user=user_id, came_by=Login.Way.LINK).update(came_by="")
+
+
+def prospect_of(wanted: Merge) -> Prospect:
+    kinds = belongings.everything()
+    obstacle = next(filter(None, (kind.obstacle(wanted) for kind in kinds if kind.obstacle)), "")
+    summaries = (kind.summary(wanted.guest) for kind in kinds if kind.summary and not obstacle)
+    return Prospect(obstacle, list(filter(None, summaries)))
+
+
+def merge(guest: User, into: User, session_key: str = "") -> Prospect:
+    """All or nothing. Afterwards the guest is gone, and with her every way into her."""
+    return atomically(partial(_merge, guest.pk, into.pk, session_key))
+
+
+def delete_user(users: QuerySet[User]) -> None:
+    """The one user that this selects, if it still selects one. A second tap waits, and then finds nobody."""
+    atomically(lambda: (user := users.select_for_update(no_key=True).first()) and user.delete())
 
 
 def delete_unused_guests() -> None:
     now = timezone.now()
-    idle = long_unseen = User.objects.filter(is_guest=True, last_seen__lt=now - KEPT_UNUSED)
-    recent = idle.filter(last_seen__gte=now - KEPT_WITH_HISTORY)
-    for in_use in hooks.answers(hooks.guests_in_use, guests=recent):
-        idle = idle.exclude(pk__in=in_use)
-    for kept in hooks.answers(hooks.guests_kept_for_good, guests=long_unseen):
-        idle = idle.exclude(pk__in=kept)
+    idle = User.objects.filter(is_guest=True, last_seen__lt=now - KEPT_UNUSED)
+    for kind in belongings.everything():
+        if kind.keeps_guest_for:
+            idle = idle.exclude(Q(last_seen__gte=now - kind.keeps_guest_for) & Q(kind.held()))
     for guest_id in unhurried(list(idle.values_list("pk", flat=True))):
-        delete_user(long_unseen.filter(pk=guest_id))
+        delete_user(idle.filter(pk=guest_id))
+
+
+def _merge(guest_id: int, into_id: int, session_key: str) -> Prospect:
+    kinds, ids = belongings.everything(), sorted({guest_id, into_id})
+    for kind in kinds:
+        if kind.lock:
+            kind.lock(ids)
+    locked = {user_id: User.objects.locked(user_id, is_active=True, owner=None) for user_id in ids}
+    guest, into = locked[guest_id], locked[into_id]
+    if not (guest and into and guest.is_guest and guest != into):
+        return Prospect(_("One of the two has signed up, or has been banned or deleted."), [])
+    wanted = Merge(guest, into, session_key)
+    prospect = prospect_of(wanted)
+    if not prospect.obstacle:
+        for kind in kinds:
+            if kind.move:
+                kind.move(wanted)
+        if guest.is_muted:
+            User.objects.filter(pk=into.pk).update(is_muted=True)
+        guest.delete()
+    return prospect
+
+
+def _signer(loan: Login | None) -> signing.Signer:
+    return signing.Signer(
+        salt="accounts.recovery" + (f"/{loan.phone}/{loan.since.timestamp()}" if loan else "")
+    )
+
+
+def _guest_username() -> str:
+    return f"guest-{secrets.token_hex(10)}"

@@ -9,13 +9,18 @@ from django.http import HttpRequest
 from redis import RedisError
 
 
+class Uncounted(Exception):
+    """A limit that guards a secret can't count. The request is answered with 503."""
+
+
 @dataclass(frozen=True)
 class Limit:
-    """While Redis is down everything is allowed, because play must go on."""
+    """While Redis is down everything is allowed, because play must go on. Only guessing is not."""
 
     name: str
     most: int
     seconds: int
+    guards_a_secret: bool = False
 
     def allows(self, who: object) -> bool:
         """Counts one use, and says whether it is within the limit."""
@@ -23,18 +28,27 @@ class Limit:
         try:
             return cache.add(key, 1, self.seconds) or cache.incr(key) <= self.most
         except (RedisError, ValueError):
+            self._fail()
             return True
 
     def is_spent(self, who: object) -> bool:
+        key = self._key(who)
         try:
-            return bool(cache.get(self._key(who), 0) >= self.most)
+            # A write, since a Redis that is full or read-only still answers a read.
+            cache.add(key, 0, self.seconds)
+            return bool(cache.get(key, 0) >= self.most)
         except RedisError:
+            self._fail()
             return False
 
     @property
     def seconds_left(self) -> int:
         """Until every count starts afresh."""
         return self.seconds - int(time.time()) % self.seconds
+
+    def _fail(self) -> None:
+        if self.guards_a_secret:
+            raise Uncounted(self.name)
 
     def _key(self, who: object) -> str:
         return f"limit:{self.name}:{who}:{int(time.time() // self.seconds)}"
@@ -43,6 +57,10 @@ class Limit:
 # A full competition can come from one hall's network, and each entrant may start over in another browser.
 NEW_ACCOUNTS = Limit("accounts", most=600, seconds=600)
 RESET_MAILS = Limit("mails", most=10, seconds=600)
+EXPORTS = Limit("exports", most=20, seconds=600)
+# By someone who is logged in. django-axes counts the others.
+OWN_PASSWORD_TRIES = Limit("passwords", most=10, seconds=300, guards_a_secret=True)
+OWNERS_A_PHONE = 8
 BOTS_A_PERSON = 5
 TOKENS_A_PERSON = 20
 

@@ -1,10 +1,13 @@
 """Addresses that are passed to other people, or to another browser."""
 
+import segno
 from django.conf import settings
 from django.contrib.auth.tokens import default_token_generator
 from django.http import HttpRequest
 from django.urls import reverse
 from django.utils.http import url_has_allowed_host_and_scheme, urlsafe_base64_encode
+from django.utils.safestring import SafeString
+from django.utils.translation import gettext as _
 
 from .models import User
 
@@ -14,6 +17,12 @@ def shareable(request: HttpRequest, path: str) -> str:
     on_loopback = request.get_host().startswith(("localhost", "127.0.0.1", "[::1]"))
     site = settings.PUBLIC_URL or (settings.LAN_URL if on_loopback else "")
     return site + path if site else request.build_absolute_uri(path)
+
+
+def qr_code(link: str) -> SafeString:
+    return SafeString(
+        segno.make_qr(link).svg_inline(omitsize=True, border=2, light="#fff", title=_("QR code"))
+    )
 
 
 def password_reset_path(user: User) -> str:

@@ -4,6 +4,7 @@ from django.contrib.auth.models import AbstractUser, UserManager
 from django.db import models
 from django.db.models.functions import Lower
 from django.utils import timezone
+from django.utils.crypto import constant_time_compare
 from django.utils.translation import gettext_lazy as _
 
 from .names import MAX_CODE_POINTS
@@ -29,13 +30,20 @@ BOT_FACE = "🤖"
 
 
 class AnyCaseUserManager(UserManager["User"]):
+    def locked(self, user_id: int | None, **as_read: Any) -> "User | None":
+        """If they are still there, and as they were read.
+
+        Whatever gives someone a way in, or ends one, holds this lock. So neither can slip past the other.
+        """
+        return self.filter(pk=user_id or 0, **as_read).select_for_update(no_key=True).first()
+
     def get_by_natural_key(self, username: str | None) -> "User":
         # Phones capitalise the first letter by themselves.
         return self.get(username__iexact=username)
 
 
 class User(AbstractUser):
-    """A guest has no password, and is known only by a cookie or a recovery link. A bot, only by a token."""
+    """A guest has no password: only phones, and a recovery link. A bot has only tokens."""
 
     nickname = models.CharField(_("nickname"), max_length=MAX_CODE_POINTS, blank=True)
     avatar = models.CharField(_("avatar"), max_length=8, blank=True, choices=AVATARS)
@@ -72,6 +80,67 @@ class User(AbstractUser):
     def check_password(self, raw_password: str | None) -> bool:
         """A bot never logs in, even with a password that an admin has set."""
         return super().check_password(raw_password) and not self.is_bot
+
+
+class Login(models.Model):
+    """A phone's way into a person. Only `accounts.phones` changes one."""
+
+    class Role(models.TextChoices):
+        OWNER = "owner"
+        BORROWER = "borrower"
+        # These two open nothing. They are kept so that going sheds no ban, mute or removal.
+        FORMER_OWNER = "former_owner"
+        FORMER_BORROWER = "former_borrower"
+
+    class Way(models.TextChoices):
+        NICKNAME = "nickname"
+        PASSWORD = "password"
+        LINK = "link"
+        CLAIM = "claim"
+
+    # The random key in the phone's cookie. Everyone who plays on that phone has a row with it.
+    phone = models.CharField(max_length=32)
+    user = models.ForeignKey(User, models.CASCADE, related_name="logins")
+    role = models.CharField(max_length=15, choices=Role)
+    came_by = models.CharField(max_length=8, choices=Way, blank=True)
+    # Set for the one who is using the phone now.
+    session_key = models.CharField(max_length=40, null=True, blank=True, unique=True)
+    # False until the phone has come back with that session. The answer that holds it may have been lost.
+    has_arrived = models.BooleanField(default=True)
+    # A phone that came on a steward's word alone does nothing final, while her others can still object.
+    on_trial_until = models.DateTimeField(null=True)
+    # Follows from the password, so that a new one ends this, however it was set.
+    proof = models.CharField(max_length=64)
+    device = models.CharField(max_length=20, blank=True)
+    in_wechat = models.BooleanField(default=False)
+    since = models.DateTimeField(default=timezone.now)
+    used_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        ordering = ["-used_at", "-id"]
+        constraints = [models.UniqueConstraint("phone", "user", name="one_login_a_person")]
+
+    def __str__(self) -> str:
+        return f"{self.user_id}/{self.role}"
+
+    @property
+    def is_open(self) -> bool:
+        """The one judge of whether a phone may be this person, for pages, polls and sockets alike."""
+        is_proven = constant_time_compare(self.proof, self.user.get_session_auth_hash())
+        return self.role in (self.Role.OWNER, self.Role.BORROWER) and self.user.is_active and is_proven
+
+    @property
+    def is_borrowed(self) -> bool:
+        return self.role == self.Role.BORROWER
+
+    @property
+    def is_on_trial(self) -> bool:
+        return self.on_trial_until is not None and timezone.now() < self.on_trial_until
+
+    @property
+    def only_plays(self) -> bool:
+        """Borrowed by someone who came from elsewhere. Whoever picks it up must not act for her for good."""
+        return self.is_borrowed and not (self.user.is_guest and self.came_by == self.Way.NICKNAME)
 
 
 class Token(models.Model):

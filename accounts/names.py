@@ -16,6 +16,8 @@ _UNSEEN = r"\p{Default_Ignorable_Code_Point}\p{Cc}\p{Cf}\p{Cs}\p{Co}\u2800\U0001
 _EMOJI = r"\p{Extended_Pictographic}[\ufe0f\p{Emoji_Modifier}]?"
 _INVISIBLE = regex.compile(rf"({_EMOJI}(?:\u200d{_EMOJI})*|[0-9#*]\ufe0f\u20e3)|[{_UNSEEN}]")
 _PILED_MARKS = regex.compile(r"(\p{M}{2})\p{M}+")
+# In each of the site's languages.
+_STAND_IN = regex.compile(r"(?:Guest|游客) ?[0-9]{3}")
 _NO_SHAPE = regex.compile(rf"[{_UNSEEN}\p{{M}}\s]")
 
 
@@ -23,6 +25,11 @@ def visible(text: str) -> str:
     """One line, without the characters that hide, reorder or pile up."""
     shown = _INVISIBLE.sub(lambda found: found[1] or "", " ".join(text.split()))
     return " ".join(_PILED_MARKS.sub(r"\1", unicodedata.normalize("NFC", shown)).split())
+
+
+def is_stand_in(nickname: str) -> bool:
+    """Whether it is one that the site gives to someone who only wanted to practise."""
+    return bool(_STAND_IN.fullmatch(nickname))
 
 
 def letters(text: str) -> list[str]:
@@ -59,6 +66,9 @@ def _prototype(character: str) -> str:
 
 
 def attempted_username(request: HttpRequest, credentials: Mapping[str, str] | None) -> str:
+    return counted_as((credentials or request.POST).get("username") or "")
+
+
+def counted_as(typed: str) -> str:
     """The name that wrong passwords are counted under, however it was spelled."""
-    typed = (credentials or request.POST).get("username") or ""
     return unicodedata.normalize("NFKC", typed).strip().lower().replace("\0", "")[:150]

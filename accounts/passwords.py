@@ -1,9 +1,58 @@
+"""Checking a password and storing one. Hashing is slow, so much can happen meanwhile."""
+
+from typing import Any, ClassVar
+
+from axes.utils import reset as lift_lock_out
+from django import forms
 from django.contrib.auth import password_validation
+from django.db import IntegrityError, transaction
 from django.utils.translation import gettext as _
+
+from . import names
+from .limits import OWN_PASSWORD_TRIES
+from .models import User
 
 
 class MinimumLengthValidator(password_validation.MinimumLengthValidator):
-    """Django's own message is missing from its Chinese catalogue."""
-
     def get_error_message(self) -> str:
+        """Django's own is missing from its Chinese catalogue."""
         return _("A password needs at least %d characters.") % self.min_length
+
+    def password_changed(self, password: str, user: User) -> None:
+        """Django tells only the validators, whether a page, the admin or a command has set it."""
+        lift_lock_out(username=names.counted_as(user.username))
+
+
+class Overtaken(Exception):
+    """The account is no longer as it was when the request began."""
+
+
+class StoresPassword:
+    """For Django's password forms, which would write the whole row back as they had read it."""
+
+    ALSO_STORED: ClassVar[tuple[str, ...]] = ()
+    cleaned_data: dict[str, Any]
+
+    def as_read(self, user: User) -> dict[str, Any]:
+        return {"password": user.password, "is_active": user.is_active}
+
+    def set_password_and_save(
+        self, user: User, password_field_name: str = "password1", commit: bool = True
+    ) -> User:
+        as_read = self.as_read(user)
+        is_usable = self.cleaned_data.get("set_usable_password", True)
+        user.set_password(self.cleaned_data[password_field_name] if is_usable else None)
+        try:
+            with transaction.atomic():
+                if user.pk and not User.objects.locked(user.pk, **as_read):
+                    raise Overtaken
+                user.save(update_fields=["password", *self.ALSO_STORED] if user.pk else None)
+        except IntegrityError:
+            raise Overtaken from None
+        return user
+
+
+def count_a_try(user: User) -> None:
+    """Whoever holds a phone that is logged in must not be able to guess its password."""
+    if not OWN_PASSWORD_TRIES.allows(user.pk):
+        raise forms.ValidationError(_("Too many tries. Wait a few minutes."))

@@ -15,9 +15,10 @@ from django.views.decorators.cache import never_cache
 from . import limits, names, tokens
 from .forms import TOO_MANY_ACCOUNTS
 from .guests import delete_user
+from .http import logged_in_user
 from .links import shareable
 from .models import SiteSettings, Token, User
-from .views import logged_in_user
+from .phone_views import own_phone_only
 
 
 class IssuingForm(forms.Form):
@@ -115,6 +116,7 @@ class TokenForm(IssuingForm):
 
 @never_cache
 @login_required
+@own_phone_only()
 def programs(request: HttpRequest) -> HttpResponse:
     person = logged_in_user(request)
     if person.is_guest or person.is_bot:

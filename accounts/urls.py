@@ -1,11 +1,14 @@
-from django.contrib.auth.views import LogoutView
 from django.urls import path
 
-from . import programs, views
+from . import merge_views, phone_views, programs, views
 
 urlpatterns = [
     path("login/", views.LoginView.as_view(), name="login"),
-    path("logout/", LogoutView.as_view(), name="logout"),
+    path("logout/", phone_views.log_out, name="logout"),
+    path("phones/", phone_views.my_phones, name="phones"),
+    path("switch/", phone_views.switch, name="switch"),
+    path("hand-back/", phone_views.hand_back, name="hand_back"),
+    path("merge/", merge_views.merge, name="merge"),
     path("signup/", views.signup, name="signup"),
     path("profile/", views.profile, name="profile"),
     path("programs/", programs.programs, name="programs"),

@@ -1,129 +1,168 @@
+"""An account's pages: logging in, signing up, the profile, the download, deletion and passwords."""
+
+from collections.abc import Iterator
+from copy import copy
 from functools import partial
-from typing import Any, cast
+from itertools import islice
+from typing import Any
 from urllib.parse import urlsplit
 
-from axes.utils import reset as lift_lock_out
 from django.conf import settings
 from django.contrib import messages
-from django.contrib.auth import logout
+from django.contrib.auth import update_session_auth_hash
 from django.contrib.auth import views as auth_views
 from django.contrib.auth.decorators import login_required
-from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.core.exceptions import PermissionDenied
+from django.http import HttpRequest, HttpResponse, HttpResponseBase, StreamingHttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse_lazy
+from django.utils import translation
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 from django.views.decorators.cache import never_cache
 
-from . import hooks, mail, tokens
-from .forms import TOO_MANY_ACCOUNTS, DeleteAccountForm, LoginForm, ProfileForm, SignupForm
-from .guests import delete_user, guest_for, recovery_path, sign_in
-from .limits import NEW_ACCOUNTS, RESET_MAILS, address_of
-from .links import next_page, shareable
-from .models import SiteSettings, User
-from .names import attempted_username
-from .switching import become, former_guests, guest_here
+from . import belongings, hooks, mail
+from .forms import (
+    BARRED,
+    TOO_MANY_ACCOUNTS,
+    DeleteAccountForm,
+    LoginForm,
+    NewPasswordForm,
+    PasswordChangeForm,
+    ProfileForm,
+    SignupForm,
+)
+from .guests import delete_user, guest_for
+from .http import logged_in_user, posted
+from .limits import EXPORTS, NEW_ACCOUNTS, RESET_MAILS, address_of
+from .links import next_page
+from .merge_views import come_in
+from .models import Login, SiteSettings, User
+from .passwords import Overtaken
+from .phone_views import own_phone_only
+from .phones import logged_in_ids, logins_of, phone_of
 
-
-def posted(request: HttpRequest) -> Any:
-    """What a form is bound to. Unlike `request.POST or None`, an empty post still counts."""
-    return request.POST if request.method == "POST" else None
-
-
-def logged_in_user(request: HttpRequest) -> User:
-    """For views behind `login_required`."""
-    return cast(User, request.user)
+OVERTAKEN = gettext_lazy("This account was changed meanwhile, so nothing was saved. Please try again.")
+_ITEMS_A_PIECE = 10
 
 
 class LoginView(auth_views.LoginView):
     template_name = "accounts/login.html"
     form_class = LoginForm
 
-    def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
-        others = {"guest_here": guest_here(self.request), "former_guests": former_guests(self.request)}
-        return super().get_context_data(**others, **kwargs)
-
     def form_valid(self, form: Any) -> HttpResponse:
-        return become(self.request, form.get_user())
+        if response := come_in(self.request, form.get_user(), Login.Way.PASSWORD, next_page(self.request)):
+            return response
+        form.add_error(None, OVERTAKEN)
+        return self.form_invalid(form)
 
 
+@own_phone_only(is_final=True)
 def signup(request: HttpRequest) -> HttpResponse:
-    if isinstance(request.user, User) and not request.user.is_guest:
+    phone, user = phone_of(request), request.user
+    if isinstance(user, User) and not user.is_guest:
         return redirect(next_page(request))
     if not SiteSettings.current().signup_open:
         return render(request, "accounts/signup_closed.html", status=403)
     # A guest's own row becomes the account, so the seat and the history need not move.
-    guest = User.objects.filter(pk=request.user.pk or 0).first()
-    form = SignupForm(posted(request), instance=guest)
+    is_guest = isinstance(user, User)
+    form = SignupForm(
+        posted(request), instance=_own_copy(request) if is_guest else User(is_muted=phone.is_muted)
+    )
+    if form.is_bound and not is_guest and phone.is_barred:
+        form.add_error(None, BARRED)
     if form.is_valid() and not NEW_ACCOUNTS.allows(address_of(request)):
         form.add_error(None, TOO_MANY_ACCOUNTS)
-    if form.is_valid() and (user := form.save_unless_taken()):
-        sign_in(request, user)
-        hooks.profile_changed.send(User, user=user)
-        return redirect(next_page(request))
-    return render(request, "accounts/signup.html", {"form": form, "next": next_page(request)})
+    if form.is_valid():
+        try:
+            account = form.save()
+        except Overtaken:
+            is_taken = User.objects.filter(username__iexact=form.instance.username).exists()
+            taken = form.instance.unique_error_message(User, ["username"])
+            form.add_error(*(("username", taken) if is_taken else (None, OVERTAKEN)))
+        else:
+            if is_guest:
+                update_session_auth_hash(request, account)
+            else:
+                phone.enter(account, Login.Way.PASSWORD)
+            hooks.profile_changed.send(User, user=account)
+            return redirect(next_page(request))
+    has_other_phones = isinstance(user, User) and len(logins_of(user)) > 1
+    context = {"form": form, "next": next_page(request), "has_other_phones": has_other_phones}
+    return render(request, "accounts/signup.html", context)
 
 
 @never_cache
 @login_required
 def profile(request: HttpRequest) -> HttpResponse:
-    user = User.objects.get(pk=logged_in_user(request).pk)
-    form = ProfileForm(posted(request), instance=user)
+    form, login = ProfileForm(posted(request), instance=_own_copy(request)), phone_of(request).login
+    if login and login.is_borrowed:
+        # A new address would get the mail that resets the password.
+        form.fields.pop("email", None)
     if form.is_valid():
-        hooks.profile_changed.send(User, user=form.save())
+        form.store()
         messages.success(request, _("Saved."))
         return redirect("profile")
-    recovery_link = shareable(request, recovery_path(user)) if user.is_guest else ""
-    context = {"form": form, "recovery_link": recovery_link, "former_guests": former_guests(request)}
-    return render(request, "accounts/profile.html", context)
+    return render(request, "accounts/profile.html", {"form": form})
 
 
 @never_cache
 def recover(request: HttpRequest, token: str) -> HttpResponse:
     """Asks first, because chat apps open links by themselves to preview them."""
-    guest = guest_for(token)
+    guest, onward = guest_for(token), next_page(request)
     if guest and request.method == "POST":
-        return become(request, guest)
-    context = {"guest": guest, "guest_here": guest_here(request, guest), "next": next_page(request)}
+        if response := come_in(request, guest, Login.Way.LINK, onward):
+            return response
+        guest = None
+    context = {"guest": guest, "next": onward}
     return render(request, "accounts/recover.html", context, status=200 if guest else 404)
 
 
 @never_cache
 @login_required
-def export(request: HttpRequest) -> HttpResponse:
+@own_phone_only()
+def export(request: HttpRequest) -> HttpResponseBase:
     user = logged_in_user(request)
-    fields = ("username", "nickname", "avatar", "email", "is_guest", "date_joined", "last_seen")
-    data = {
-        "account": {field: getattr(user, field) for field in fields},
-        "bots": list(user.bots.values("username", "date_joined")),
-        "tokens": list(
-            tokens.held_by(user).values("name", "user__username", "scope", "created_at", "used_at")
-        ),
-    }
-    for more in hooks.answers(hooks.account_exporting, user=user):
-        data.update(more)
-    headers = {"Content-Disposition": 'attachment; filename="dtz-my-data.json"'}
-    return JsonResponse(data, headers=headers, json_dumps_params={"ensure_ascii": False, "indent": 1})
+    if not EXPORTS.allows(user.pk):
+        told = {"title": _("Too many downloads"), "advice": _("Too many tries. Wait a few minutes.")}
+        return render(request, "notice.html", told, status=429)
+    return StreamingHttpResponse(
+        _pieces(belongings.exported(user), request.session.session_key or "", translation.get_language()),
+        content_type="application/json",
+        headers={"Content-Disposition": 'attachment; filename="dtz-my-data.json"'},
+    )
 
 
 @login_required
+@own_phone_only(is_final=True)
 def delete(request: HttpRequest) -> HttpResponse:
-    user = User.objects.get(pk=logged_in_user(request).pk)
+    user = logged_in_user(request)
     form = DeleteAccountForm(user, posted(request))
     if form.is_valid():
         delete_user(User.objects.filter(pk=user.pk))
-        logout(request)
+        phone_of(request).step_aside()
         messages.success(request, _("Your account has been deleted."))
         return redirect("/")
     return render(request, "accounts/delete.html", {"form": form})
 
 
-class PasswordChangeView(auth_views.PasswordChangeView):
-    template_name = "accounts/new_password.html"
-    success_url = reverse_lazy("profile")
+class SavesPassword:
+    template_name: str | None = "accounts/new_password.html"
 
-    def form_valid(self, form: Any) -> HttpResponse:
-        messages.success(self.request, _("Your password has been changed."))
-        return super().form_valid(form)
+    def form_valid(self: Any, form: Any) -> HttpResponse:
+        try:
+            response: HttpResponse = super().form_valid(form)  # type: ignore[misc]
+        except Overtaken:
+            form.add_error(None, OVERTAKEN)
+            response = self.form_invalid(form)
+        else:
+            messages.success(self.request, _("Your password has been changed."))
+        return response
+
+
+class PasswordChangeView(SavesPassword, auth_views.PasswordChangeView):
+    form_class = PasswordChangeForm
+    success_url = reverse_lazy("profile")
 
 
 class PasswordResetView(auth_views.PasswordResetView):
@@ -166,11 +205,24 @@ class PasswordResetView(auth_views.PasswordResetView):
         return redirect("login")
 
 
-class PasswordResetConfirmView(auth_views.PasswordResetConfirmView):
-    template_name = "accounts/new_password.html"
+class PasswordResetConfirmView(SavesPassword, auth_views.PasswordResetConfirmView):
+    form_class = NewPasswordForm
     success_url = reverse_lazy("login")
 
-    def form_valid(self, form: Any) -> HttpResponse:
-        lift_lock_out(username=attempted_username(self.request, {"username": form.user.username}))
-        messages.success(self.request, _("Your password has been changed."))
-        return super().form_valid(form)
+
+def _own_copy(request: HttpRequest) -> User:
+    """For a form to write into, while the page around it shows what is stored."""
+    login = phone_of(request).login
+    assert login is not None
+    return copy(login.user)
+
+
+def _pieces(items: Iterator[str], session_key: str, language: str | None) -> Iterator[str]:
+    """A download outlasts its request. If its phone is ended it breaks off, and can't pass for whole."""
+    while logged_in_ids([session_key]):
+        with translation.override(language):
+            piece = "".join(islice(items, _ITEMS_A_PIECE))
+        if not piece:
+            return
+        yield piece
+    raise PermissionDenied

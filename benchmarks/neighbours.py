@@ -66,8 +66,12 @@ def _troubles(url: str, wings: Any) -> dict[str, Callable[[], object]]:
     path, entrants = f"/competitions/{key}/", [Visitor(url) for _entrant in range(_ENTRANTS)]
     upload = wings.long_record_as_a_form()
     wings.unused_guests(600)
-    log_in = {"username": account, "password": _PASSWORD, "merge": "老客"}
     passwords = {"password1": _PASSWORD, "password2": _PASSWORD}
+
+    def log_in_and_merge() -> None:
+        visitor = Visitor(url, guest)
+        question = _expect_redirect(visitor, "/accounts/login/", {"username": account, "password": _PASSWORD})
+        _expect_redirect(visitor, question, {"merge": "老客"})
 
     def upload_and_play_on() -> None:
         visitor = Visitor(url)
@@ -78,9 +82,7 @@ def _troubles(url: str, wings: Any) -> dict[str, Callable[[], object]]:
 
     return {
         "nothing": lambda: time.sleep(5),
-        "a guest with 1,000 matches logging in to an account with 1,000": lambda: _expect_redirect(
-            Visitor(url, guest), "/accounts/login/", log_in
-        ),
+        "a guest with 1,000 matches logging in to an account with 1,000": log_in_and_merge,
         "16 sign-ups": lambda: _together(
             lambda at: _expect_redirect(
                 Visitor(url), "/accounts/signup/", {"username": f"new{at}", **passwords}

@@ -78,11 +78,11 @@ MIDDLEWARE = [
     "dtz_site.security.content_security_policy",
     "dtz_site.upgrades.name_the_build",
     "django.middleware.csrf.CsrfViewMiddleware",
-    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "accounts.middleware.RecognisePhone",
     "django_htmx.middleware.HtmxMiddleware",
-    "accounts.middleware.note_last_seen",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "accounts.middleware.RefuseUncounted",
     "axes.middleware.AxesMiddleware",
 ]
 ROOT_URLCONF = "dtz_site.urls"
@@ -98,8 +98,7 @@ TEMPLATES = [
                 "django.template.context_processors.i18n",
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
-                "accounts.context.site_settings",
-                "accounts.context.ban",
+                "accounts.context.site_and_phone",
             ],
             "builtins": [
                 "django.templatetags.i18n",
@@ -186,6 +185,7 @@ CELERY_WORKER_HIJACK_ROOT_LOGGER = False
 CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
 
 AUTH_USER_MODEL = "accounts.User"
+BELONGINGS = "games.people.belongings.BELONGINGS"
 AUTHENTICATION_BACKENDS = ["axes.backends.AxesStandaloneBackend", "django.contrib.auth.backends.ModelBackend"]
 AUTH_PASSWORD_VALIDATORS = [
     {"NAME": "accounts.passwords.MinimumLengthValidator"},

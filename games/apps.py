@@ -9,5 +9,5 @@ class GamesConfig(AppConfig):
     verbose_name = _("Games")
 
     def ready(self) -> None:
-        for listeners in ("account_hooks", "match_hooks", "competitions.hooks", "clubs.hooks"):
+        for listeners in ("people.hooks", "match_hooks", "competitions.hooks", "clubs.hooks"):
             import_module(f"games.{listeners}")

@@ -7,8 +7,8 @@ from functools import partial
 from celery import shared_task
 from django.db import Error as DatabaseFault
 
+from accounts import phones
 from accounts.guests import delete_unused_guests
-from accounts.sessions import delete_expired_sessions
 from games.clubs import claims
 from games.competitions import rounds
 from games.history import reviews, uploads
@@ -85,5 +85,5 @@ def clean_up() -> None:
     uploads.delete_old()
     chat.delete_old()
     claims.delete_old()
-    delete_expired_sessions()
+    phones.delete_lapsed()
     delete_unused_guests()

@@ -2,16 +2,12 @@ import gc
 import signal
 
 import pytest
-from django.core.cache import cache
-from django.db import connection, transaction
+from django.db import connection
 
-from games.table.store import loading
 from games.web.pages.rooms import lobby
 from tests.support import scenes
 from tests.support.seeding import seeding
 from tests.support.site import Site
-
-_FILLED_BY_MIGRATING = {"auth_permission", "django_content_type"}
 
 
 def pytest_addoption(parser):
@@ -53,10 +49,7 @@ def transactional_db(django_db_setup, django_db_blocker):
     """pytest-django's own makes the permissions again after each test, which outlasts most tests."""
     with django_db_blocker.unblock():
         yield
-        tables = set(connection.introspection.django_table_names()) - _FILLED_BY_MIGRATING
-        with transaction.atomic(), connection.cursor() as cursor:
-            for table in tables:
-                cursor.execute(f"DELETE FROM {table}")
+        scenes.empty_the_site()
         connection.close()
 
 
@@ -67,9 +60,7 @@ def database(transactional_db, settings):
     settings.LANGUAGE_CODE = "en"
     settings.ALLOWED_HOSTS = ["testserver"]
     yield
-    loading._tables.clear()
     lobby._room_list_at.cache_clear()
-    cache.clear()
 
 
 @pytest.fixture

@@ -65,17 +65,22 @@ def restore(path: Path, header: dict[str, Any]) -> list[str]:
         _drop_tables()
         newest = {app: (app, name) for app, name in header["migrations"]}
         apps = MigrationExecutor(connection).migrate(list(newest.values())).apps
-        fitter = PostgresFitter() if connection.vendor == "postgresql" else None
-        if fitter:
-            fitter.prepare_tables(_batches(path, apps))
-        for model, columns, rows in _batches(path, apps):
-            _insert(model, columns, fitter.fit(model, columns, rows) if fitter else rows)
-        connection.check_constraints()
-        with connection.cursor() as cursor:
-            models = apps.get_models(include_auto_created=True)
-            for statement in connection.ops.sequence_reset_sql(no_style(), models):
-                cursor.execute(statement)
+        changes = fill_tables(path, apps)
         _migrate_to_the_present()
+    return changes
+
+
+def fill_tables(path: Path, apps: Any) -> list[str]:
+    fitter = PostgresFitter() if connection.vendor == "postgresql" else None
+    if fitter:
+        fitter.prepare_tables(_batches(path, apps))
+    for model, columns, rows in _batches(path, apps):
+        _insert(model, columns, fitter.fit(model, columns, rows) if fitter else rows)
+    connection.check_constraints()
+    with connection.cursor() as cursor:
+        models = apps.get_models(include_auto_created=True)
+        for statement in connection.ops.sequence_reset_sql(no_style(), models):
+            cursor.execute(statement)
     return fitter.changes if fitter else []
 
 

@@ -5,6 +5,7 @@ that is cancelled skips its clean-up. Here one call on one thread does a request
 """
 
 import asyncio
+import logging
 import re
 import time
 from collections.abc import AsyncIterator, Iterator
@@ -14,17 +15,18 @@ from io import BytesIO
 from typing import IO, Any
 
 from django.core import signals
-from django.core.exceptions import RequestAborted
+from django.core.exceptions import PermissionDenied, RequestAborted
 from django.core.handlers.asgi import ASGIHandler, get_script_prefix
 from django.db import close_old_connections
-from django.http import HttpResponse, HttpResponseBase, StreamingHttpResponse
+from django.http import FileResponse, HttpResponse, HttpResponseBase, StreamingHttpResponse
 from django.urls import set_script_prefix
 
 from dtz_site.errors import unavailable
 from games.api import waiting
 from games.api.access import WOKEN
 from games.api.errors import Failure
-from games.api.middleware import is_for_programs
+
+logger = logging.getLogger(__name__)
 
 _MOST_WAIT_SECONDS = 20
 # The first that matches. Neither a tap nor a monitor queues behind slow pages, such as those that hash.
@@ -73,8 +75,19 @@ class Pages(ASGIHandler):
             except Failure as failure:
                 response = failure.response()
         if isinstance(response, StreamingHttpResponse):
-            response.streaming_content = _relayed(lane, iter(response))
-        await self.send_response(response, send)
+            await self._stream(lane, response, send)
+        else:
+            await self.send_response(response, send)
+
+    async def _stream(self, lane: Executor, response: StreamingHttpResponse, send: Any) -> None:
+        response.streaming_content = _relayed(lane, iter(response))
+        try:
+            await self.send_response(response, send)
+        except Exception as fault:
+            if not isinstance(fault, PermissionDenied):
+                logger.exception("A download failed on the way")
+            # For our `WebServer`. Left to Daphne, it would try to answer 500 in the middle of the body.
+            await send({"type": "dtz.break_off"})
 
     async def _run(self, lane: Executor, scope: Any, body: IO[bytes]) -> HttpResponseBase:
         job = lane.submit(Context().run, self._respond, scope, body, time.monotonic())
@@ -91,7 +104,7 @@ class Pages(ASGIHandler):
             response = unavailable(request)
         else:
             response = self.get_response(request)
-        if response.streaming and is_for_programs(scope["path"]):
+        if response.streaming and not isinstance(response, FileResponse):
             # Closing the response would end its stream.
             close_old_connections()
             return response  # type: ignore[no-any-return]

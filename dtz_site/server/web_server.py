@@ -91,6 +91,10 @@ class WebServer(Server):
         twisted_loop.call_soon(self._on_ready)
 
     async def handle_reply(self, protocol: Any, message: dict[str, Any]) -> None:
+        if message["type"] == "dtz.break_off":
+            if protocol.channel:
+                protocol.transport.abortConnection()
+            return
         # A socket that is closing is no fault of whoever sends to it, who may have others to send to.
         with suppress(Disconnected):
             await super().handle_reply(protocol, message)

@@ -10,6 +10,7 @@ from typing import ClassVar
 from django.db import Error as DatabaseFault
 
 from games.table import Code, Refusal, Refused, Table, changing
+from games.table.policy import let_in
 
 logger = logging.getLogger(__name__)
 
@@ -67,8 +68,7 @@ def unsaved(room_id: int, command: Command, fault: DatabaseFault) -> Refusal:
 def _check_outsider(table: Table, user_id: int, command: Command) -> None:
     if not command.is_for_outsiders:
         raise Refused(Code.NO_SEAT)
-    if not table.policy.admits(user_id):
-        raise Refused(Code.MEMBERS_ONLY)
+    let_in(user_id, table.room.club_id)
 
 
 def _check_in_time(until: float) -> None:

@@ -12,7 +12,7 @@ from accounts.models import SiteSettings
 from games import chance, limits
 from games.models import Seat
 from games.models.occupant import BOT_LEVELS
-from games.rooms.opening import room_fields, sits_in_too_many_rooms
+from games.rooms.opening import free_bot, room_fields, sits_in_too_many_rooms
 from games.table import Code, Refusal, Refused, Table, capacity, gathering, matches, seats
 from games.table.refusal import Stale, refuse_if
 from games.table.store import notify
@@ -54,6 +54,8 @@ class Invite(Command):
             raise Refused(Code.BOT_BUSY, most=limits.OPEN_ROOMS_A_USER)
         seat = seats.occupy(table, table.free_indexes[0], bot)
         seat.awaited, seat.away_since, mine.ready = True, table.now, False
+        # Afterwards, since no other room may be locked while this one is.
+        transaction.on_commit(partial(free_bot, bot), robust=True)
         transaction.on_commit(partial(notify.program_concerned, bot.pk))
 
 

@@ -1,7 +1,7 @@
 """What a player may ask before there is a room to ask it of."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from typing import Any
 
 from accounts.models import User
@@ -32,9 +32,11 @@ def play_on(user: User, record: engine.Record, seat: int, level: str, origin: st
     return obstacle_to_a_match(user) or opening.open_continuation(user, record, seat, level, origin)
 
 
-def quick_join(user: User, wanted: lobby.Wanted) -> Room | None:
+def quick_join(user: User, wanted: lobby.Wanted, beside: Collection[int] = ()) -> Room | None:
+    """Not a room whose host has removed any of those `beside` the user on their phone."""
     for room in lobby.public_rooms(wanted._replace(free_only=True)):
-        if any(seat.user_id == user.pk for seat in room.seats.all()):
+        is_seated = any(seat.user_id == user.pk for seat in room.seats.all())
+        if is_seated or room.visitors.filter(removed=True, user__in=beside).exists():
             continue
         try:
             if attempt(room.pk, user.pk, Sit(), math.inf, wait=False) == Done():

@@ -1,5 +1,6 @@
 """Coming and going: sit, watch, move, get ready, leave."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 
 from accounts.models import User
@@ -155,6 +156,10 @@ def obstacle_to_entering(table: Table, user_id: int | None) -> Refusal | None:
     if visitor and visitor.removed:
         return Refusal(Code.REMOVED)
     return Refusal(Code.ROOM_LOCKED) if table.room.locked and visitor is None else None
+
+
+def has_removed_any(table: Table, user_ids: Collection[int]) -> bool:
+    return any(visitor.removed and visitor.user_id in user_ids for visitor in table.visitors)
 
 
 def obstacle_to_sitting(table: Table, user_id: int | None) -> Refusal | None:

@@ -1,5 +1,3 @@
-from typing import Any
-
 from django.contrib import admin
 from django.db.models import QuerySet
 from django.http import HttpRequest
@@ -23,11 +21,6 @@ class ReportedChatAdmin(ReadOnlyAdmin):
     def get_queryset(self, request: HttpRequest) -> QuerySet[Message]:
         return super().get_queryset(request).filter(reported=True)
 
-    def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
-        # Deleting a user deletes their messages, and the admin asks for this permission first.
-        deleting_user = request.resolver_match and "accounts_user" in (request.resolver_match.url_name or "")
-        return bool(deleting_user)
-
     @admin.action(description=_("Mute the senders"), permissions=["act"])
     def mute(self, request: HttpRequest, reported: QuerySet[Message]) -> None:
         muted = User.objects.filter(pk__in=reported.values("user")).update(is_muted=True)
@@ -35,4 +28,5 @@ class ReportedChatAdmin(ReadOnlyAdmin):
 
     @admin.action(description=_("Dismiss the reports"), permissions=["act"])
     def dismiss(self, request: HttpRequest, reported: QuerySet[Message]) -> None:
+        reported.filter(user=None).delete()
         reported.update(reported=False)

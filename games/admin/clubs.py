@@ -1,5 +1,11 @@
-from django.contrib import admin
+from django.contrib import admin, messages
+from django.db.models import QuerySet
+from django.http import HttpRequest
+from django.utils.html import format_html
+from django.utils.translation import gettext_lazy as _
 
+from accounts.http import logged_in_user
+from games.clubs import membership
 from games.models import Club, Member
 
 from .read_only import ReadOnlyAdmin, ReadOnlyInline
@@ -18,3 +24,18 @@ class ClubAdmin(ReadOnlyAdmin):
     inlines = (MemberInline,)
     # Its link is its members' secret.
     view_on_site = False
+    actions = ("reopen",)
+
+    @admin.action(
+        description=_("Reopen a club that everyone has left, with me as steward"), permissions=["act"]
+    )
+    def reopen(self, request: HttpRequest, clubs: QuerySet[Club]) -> None:
+        for club in clubs[:10]:
+            if membership.reopen(club.pk, logged_in_user(request)):
+                text = (
+                    _("%s is open again. Let its people in there, and make one of them a steward.")
+                    % club.name
+                )
+                self.message_user(request, format_html('<a href="{}">{}</a>', club.get_absolute_url(), text))
+            else:
+                self.message_user(request, _("%s has a steward.") % club.name, messages.WARNING)

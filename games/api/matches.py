@@ -12,9 +12,10 @@ from ninja import Router
 from ninja.params.functions import Path, Query
 from pydantic import Field
 
+from accounts import tokens
+from accounts.limits import EXPORTS
 from accounts.links import shareable
 from accounts.models import Token
-from games import limits
 from games.history.records import may_open, record_of
 from games.models import Match, Player
 from games.models.stored_rules import rules_from
@@ -32,19 +33,26 @@ _KEY = r"^[\w-]{1,40}$"
 Key = Annotated[str, Path(pattern=_KEY, description="As in its link.")]
 _BEFORE = Query(None, pattern=_KEY, description="Only those older than the match with this key.")
 
+_BOT = Query(
+    None, max_length=40, description="The name of a bot account of mine: its matches in place of mine."
+)
 _LINES = "application/x-ndjson"
 _RECORDS_A_PIECE = 5
 
 
 @router.get("/me/matches", response=answers(schemas.Matches, 404, 422), summary="My matches, newest first")
 def my_matches(
-    request: TokenRequest, before: str | None = _BEFORE, limit: Annotated[int, Field(ge=1, le=100)] = 20
+    request: TokenRequest,
+    before: str | None = _BEFORE,
+    bot: str | None = _BOT,
+    limit: Annotated[int, Field(ge=1, le=100)] = 20,
 ) -> Any:
     """A page at a time. Those still in play are among them."""
-    page = _mine(request.auth.user_id, _id_of(before), limit + 1)
+    user_id = _whose(request, bot)
+    page = _mine(user_id, _id_of(before), limit + 1)
     found = list(page.prefetch_related("players", "results"))
     return {
-        "matches": [_described(request, each) for each in found[:limit]],
+        "matches": [_described(request, each, user_id) for each in found[:limit]],
         "next": found[limit - 1].key if len(found) > limit else None,
     }
 
@@ -59,30 +67,41 @@ def my_matches(
         }
     },
 )
-def my_records(request: TokenRequest, before: str | None = _BEFORE) -> StreamingHttpResponse:
+def my_records(
+    request: TokenRequest, before: str | None = _BEFORE, bot: str | None = _BOT
+) -> StreamingHttpResponse:
     """One `Record` a line, newest first, of each match that has ended and is not sealed.
 
     If the token ends or the database fails on the way, the last line is an `Error`. To go on from there,
     send the last record's `key` as `before`.
     """
-    before_id, limit = _id_of(before), limits.EXPORTS
+    user_id, before_id, limit = _whose(request, bot), _id_of(before), EXPORTS
     if not limit.allows(request.auth.user_id):
         raise Failure(Code.TOO_MANY_TRIES, retry_after=limit.seconds_left, most=limit.most)
     return StreamingHttpResponse(
-        _lines(request.auth, before_id, translation.get_language()), content_type=_LINES
+        _lines(request.auth, user_id, before_id, translation.get_language()), content_type=_LINES
     )
 
 
 @router.get("/matches/{key}", response=answers(schemas.Match, 404, 422), summary="A match")
 def match(request: TokenRequest, key: Key) -> Any:
     """As on the site, whoever has the key may read it, unless it is sealed or a club's."""
-    return _described(request, _opened(request, key))
+    return _described(request, _opened(request, key), request.auth.user_id)
 
 
 @router.get("/matches/{key}/record", response=answers(schemas.Record, 404, 422), summary="A match's record")
 def record(request: TokenRequest, key: Key) -> Any:
     """The hands and the moves of every deal that has ended."""
     return _record(_opened(request, key))
+
+
+def _whose(request: TokenRequest, bot_name: str | None) -> int:
+    if bot_name is None:
+        return request.auth.user_id
+    bot = tokens.bot_named(bot_name)
+    if bot is None or bot.owner_id != request.auth.user_id:
+        raise Failure(ApiCode.NOT_FOUND, "No bot account of yours has that name.")
+    return bot.pk
 
 
 def _id_of(key: str | None) -> int | None:
@@ -108,7 +127,7 @@ def _mine(user_id: int, before_id: int | None, most: int) -> QuerySet[Match]:
     return Match.objects.filter(pk__in=list(ids)).order_by("-id")
 
 
-def _described(request: TokenRequest, stored: Match) -> dict[str, Any]:
+def _described(request: TokenRequest, stored: Match, user_id: int) -> dict[str, Any]:
     players: Sequence[Player] = list(stored.players.all())
     results = {result.index: result for result in stored.results.all()}
     return {
@@ -118,7 +137,7 @@ def _described(request: TokenRequest, stored: Match) -> dict[str, Any]:
         },
         "url": shareable(request, stored.get_absolute_url()),
         "rules": rules_from(stored.rules),
-        "my_seat": next((each.index for each in players if each.user_id == request.auth.user_id), None),
+        "my_seat": next((each.index for each in players if each.user_id == user_id), None),
         "players": [
             {**occupant(each), "result": results.get(each.index)} for each in last_occupants(players)
         ],
@@ -129,15 +148,15 @@ def _record(stored: Match) -> dict[str, Any]:
     return {"key": stored.key, **record_of(stored)}
 
 
-def _lines(token: Token, before_id: int | None, language: str | None) -> Iterator[str]:
+def _lines(token: Token, user_id: int, before_id: int | None, language: str | None) -> Iterator[str]:
     """Each piece makes its own queries, so that no cursor or connection waits for a slow reader."""
     while True:
         try:
             if not working_token_ids([token.pk]):
                 raise Failure(ApiCode.BAD_TOKEN)
-            found = list(_mine(token.user_id, before_id, _RECORDS_A_PIECE))
+            found = list(_mine(user_id, before_id, _RECORDS_A_PIECE))
             with translation.override(language):
-                records = [_record(each) for each in found if each.ended_at and may_open(each, token.user_id)]
+                records = [_record(each) for each in found if each.ended_at and may_open(each, user_id)]
         except (Failure, DatabaseFault) as fault:
             yield _line((fault if isinstance(fault, Failure) else Failure(ApiCode.UNAVAILABLE)).body)
             return

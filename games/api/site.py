@@ -7,6 +7,7 @@ from django.http import HttpRequest, HttpResponse
 from ninja import NinjaAPI
 from ninja.errors import AuthenticationError, HttpError, ValidationError
 
+from accounts.limits import EXPORTS
 from games import limits
 from games.table import Code
 
@@ -34,7 +35,7 @@ Any other error is final until something changes: `room_set_aside`, for one, wai
 An account may make {limits.API_REQUESTS.most} requests in {limits.API_REQUESTS.seconds} s, have \
 {limits.API_WAITS_A_USER} waiting at once, sit in {limits.OPEN_ROOMS_A_USER} rooms, open \
 {limits.NEW_ROOMS.most} in {limits.NEW_ROOMS.seconds // 60} min, and stream its records \
-{limits.EXPORTS.most} times in {limits.EXPORTS.seconds // 60} min. \
+{EXPORTS.most} times in {EXPORTS.seconds // 60} min. \
 A body has up to {limits.API_BODY_BYTES} bytes.
 
 Within `/api/v1/`, answers may gain members and requests may gain optional ones. Nothing is taken away."""

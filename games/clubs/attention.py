@@ -44,6 +44,11 @@ def note_here(member: Member) -> None:
             Member.objects.filter(pk=member.pk).update(seen_at=now)
 
 
+def note_gone(user_id: int) -> None:
+    since = timezone.now() - HERE_FOR
+    Member.objects.filter(user=user_id, seen_at__gt=since).update(seen_at=since)
+
+
 def members_here(club: Club, rooms: list[Room]) -> list[Member]:
     """On the club's page, or at one of its tables."""
     since = timezone.now() - HERE_FOR

@@ -1,21 +1,23 @@
 """Founding a club, joining and leaving it, and what its stewards decide about people."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager
+from functools import partial
 from typing import Any
 
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import F, Q, QuerySet
 from django.utils import timezone
 
 from accounts import names
 from accounts.models import User
-from games import limits
-from games.competitions import organising
+from accounts.transactions import atomically
+from games import access, limits
 from games.models import Club, Member, NameClaim
 from games.models.match import unguessable_key
 from games.models.occupant import bot_names
 from games.table import Code, Refused
+from games.table.policy import let_in
 
 from . import tables
 from .locking import changing_club
@@ -55,45 +57,70 @@ def found(founder: User, name: str, options: Mapping[str, Any], time_zone: str) 
     return club
 
 
-def join(club_id: int, user: User) -> Member:
-    """Lets the user in, or has them wait for a steward. Whoever joins a club with no steward becomes one."""
+def join(club_id: int, user: User, beside: Collection[int] = ()) -> Member:
+    """Lets the user in, or has them wait for a steward. `beside` are those whom their phone has known."""
     with changing_club(club_id) as club:
+        let_in(user.pk)
         member = club.members.filter(user=user).first() or Member(club=club, user=user, name=user.name)
-        if member.status in (Status.IN, Status.ASKING):
+        has_steward = stewards(club).exists()
+        if member.is_in or (member.status == Status.ASKING and has_steward):
             return member
         if memberships(user.pk).count() >= limits.CLUBS_A_USER:
             raise Refused(Code.TOO_MANY_CLUBS, most=limits.CLUBS_A_USER)
-        was_refused = member.status in (Status.REMOVED, Status.DECLINED)
-        if not (was_refused or (club.on_approval and stewards(club).exists())):
+        if not has_steward:
+            _reopen(club, member)
+        elif not needs_approval(club, [user.pk, *beside]):
             _admit(club, member)
         elif club.members.filter(status=Status.ASKING).count() >= limits.REQUESTS_A_CLUB:
             raise Refused(Code.TOO_MANY_REQUESTS)
         else:
-            member.status, member.name = Status.ASKING, _free_name(club, member, member.name)
+            member.former_status, member.status = member.status, Status.ASKING
+            member.name = _free_name(club, member, member.name)
             member.save()
     return member
 
 
-def answer(asking: Member, let_in: bool) -> None:
+def needs_approval(club: Club, user_ids: Collection[int]) -> bool:
+    """A new name on the phone of someone who was removed needs it too."""
+    return club.on_approval or any(each.was_refused for each in club.members.filter(user__in=user_ids))
+
+
+def is_shut_to(club: Club, own: Member | None) -> bool:
+    """A club that everyone has left keeps its history from all but its former members."""
+    return not (stewards(club).exists() or (own and own.has_left) or _is_blank(club))
+
+
+def reopen(club_id: int, admin: User) -> bool:
+    """With the admin as its steward. False if it has one."""
+    with changing_club(club_id) as club:
+        if stewards(club).exists():
+            return False
+        _admit(
+            club, club.members.filter(user=admin).first() or Member(club=club, user=admin, name=admin.name)
+        )
+    return True
+
+
+def answer(asking: Member, admits: bool) -> None:
     with _changing(asking) as (club, member):
         if member.status != Status.ASKING:
             raise Refused(Code.REQUEST_GONE)
-        if let_in:
+        if admits:
             _admit(club, member)
         else:
-            member.status = Status.DECLINED
+            member.status, member.former_status = Status.DECLINED, ""
+
+
+def take_back(asking: Member) -> None:
+    with changing_club(asking.club_id) as club:
+        request = club.members.filter(pk=asking.pk, status=Status.ASKING)
+        request.filter(former_status="").delete()
+        request.update(status=F("former_status"), former_status="")
 
 
 def leave(leaving: Member, status: Status = Status.LEFT) -> None:
     """Someone who was removed needs a steward's approval to come back."""
-    with _changing(leaving) as (club, member):
-        member.status, member.is_steward = status, False
-        member.save()
-        member.claims.filter(status__in=[NameClaim.Status.OPEN, NameClaim.Status.CONFIRMED]).delete()
-        ensure_steward(club)
-    if leaving.user_id:
-        tables.take_out(leaving.club_id, leaving.user_id)
-        organising.take_out(leaving.user_id, leaving.club_id)
+    atomically(partial(_leave, leaving, status))
 
 
 def ensure_steward(club: Club) -> None:
@@ -145,10 +172,39 @@ def _changing(known: Member) -> Iterator[tuple[Club, Member]]:
         member.save()
 
 
+def _leave(leaving: Member, status: Status) -> None:
+    access.lock_rooms(access.rooms_with([leaving.user_id or 0], leaving.club_id))
+    with _changing(leaving) as (club, member):
+        User.objects.locked(member.user_id)
+        # Leaving after all must not undo a removal that came first.
+        if member.is_in or status == Status.REMOVED:
+            member.status, member.former_status, member.is_steward = status, "", False
+            member.save()
+        member.claims.filter(status__in=[NameClaim.Status.OPEN, NameClaim.Status.CONFIRMED]).delete()
+        ensure_steward(club)
+    if member.user_id:
+        access.end(member.user_id, club.pk)
+
+
+def _is_blank(club: Club) -> bool:
+    """Never played in, and with no former member who could come back."""
+    once_in = [Status.IN, Status.LEFT, Status.REMOVED]
+    former = club.members.filter(Q(status__in=once_in) | Q(former_status__in=once_in))
+    return not (former.exists() or club.rooms.exists() or club.competitions.exists())
+
+
+def _reopen(club: Club, member: Member) -> None:
+    if is_shut_to(club, member):
+        raise Refused(Code.CLUB_EMPTY)
+    if not member.has_left:
+        club.notice = ""
+    _admit(club, member)
+
+
 def _admit(club: Club, member: Member) -> None:
     if members(club).count() >= limits.MEMBERS_A_CLUB:
         raise Refused(Code.CLUB_FULL, most=limits.MEMBERS_A_CLUB)
-    member.status, member.joined_at = Status.IN, timezone.now()
+    member.status, member.former_status, member.joined_at = Status.IN, "", timezone.now()
     member.name, member.is_steward = _free_name(club, member, member.name), not stewards(club).exists()
     member.save()
 

@@ -11,8 +11,7 @@ from games.models import Room, RuleSet, Seat
 from games.models.stored_rules import rules_from
 from games.rooms.opening import new_room, room_fields
 from games.table import Code, Refused, Table, changing, gathering, seats
-from games.table.deadlines import AUTOPLAY_LEVEL
-from games.table.policy import AtClub
+from games.table.policy import AtClub, let_in
 from games.table.refusal import refuse_if
 
 from .locking import changing_club
@@ -85,11 +84,6 @@ def renew_name(club_id: int, user_id: int | None) -> None:
             seats.renew_names(table)
 
 
-def take_out(club_id: int, user_id: int) -> None:
-    for table in tables_with(club_id, [user_id]):
-        seats.give_to_bot(table, user_id, AUTOPLAY_LEVEL)
-
-
 def _rooms(club_id: int) -> QuerySet[Room]:
     return Room.objects.filter(
         AtClub.ROOMS, club=club_id, status__in=[Room.Status.WAITING, Room.Status.PLAYING]
@@ -110,6 +104,7 @@ def follows(room: Room, rule_set: RuleSet) -> bool:
 def _choose(user: User, rule_set: RuleSet, rather_than_new: int | None, missed: set[int]) -> Room:
     """Under the club's lock: of two who tap at once, the second sees the table that the first opened."""
     with changing_club(rule_set.club_id) as club:
+        let_in(user.pk, club.pk)
         rooms = open_tables(club.pk)
         if room := match_of(rooms, user.pk):
             return room

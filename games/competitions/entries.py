@@ -6,6 +6,7 @@ from accounts import names
 from accounts.models import User
 from games.models import Competition, Entrant, Match
 from games.table import Code, Refused, changing, seats
+from games.table.policy import let_in
 
 from .locking import changing_competition
 
@@ -15,6 +16,7 @@ MOST_ENTRANTS = 200
 def enter(competition_id: int, user: User, partner_key: str = "") -> None:
     """Once the first round is drawn, this only asks the organiser."""
     with changing_competition(competition_id) as competition:
+        let_in(user.pk, competition.club_id)
         if not competition.has_a_round_to_come:
             raise Refused(Code.ENTRIES_CLOSED)
         entrants = list(competition.entrants.all())

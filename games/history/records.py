@@ -4,7 +4,7 @@ from collections import defaultdict
 from typing import Any
 
 from games.engine.record import write_record
-from games.models import Match, Move
+from games.models import Match
 from games.models.stored_rules import rules_from
 from games.table.policy import policy_of
 from games.table.store.reading import last_occupants
@@ -24,8 +24,8 @@ def record_of(match: Match) -> dict[str, Any]:
         deals = deals.filter(score__isnull=False)
     # The deals are read first: one that has its score by then has all its moves.
     shown = list(deals)
-    moves: defaultdict[int, list[Move]] = defaultdict(list)
-    for move in match.moves.all():
+    moves = defaultdict(list)
+    for move in match.moves.values_list("deal_number", "cards", "by", named=True):
         moves[move.deal_number].append(move)
     record = write_record(
         match.rules if rules_from(match.rules) else {},

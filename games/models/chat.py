@@ -20,8 +20,9 @@ class Message(models.Model):
     MAX_LENGTH = 200
 
     room = models.ForeignKey("Room", models.CASCADE, related_name="messages", verbose_name=_("room"))
+    # None for a reported line whose sender has been deleted. Only the admin reads it then.
     user = models.ForeignKey(
-        settings.AUTH_USER_MODEL, models.CASCADE, related_name="messages", verbose_name=_("user")
+        settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="messages", verbose_name=_("user")
     )
     name = models.CharField(_("name"), max_length=72)
     text = models.CharField(_("text"), max_length=MAX_LENGTH, blank=True)

@@ -59,6 +59,8 @@ class Member(models.Model):
     # Otherwise the name follows the account's nickname.
     named_by_steward = models.BooleanField(default=False)
     status = models.CharField(_("status"), max_length=8, choices=Status)
+    # While they ask to join: what they were before, if anything. Taking the request back restores it.
+    former_status = models.CharField(max_length=8, choices=Status, blank=True)
     is_steward = models.BooleanField(_("steward"), default=False)
     joined_at = models.DateTimeField(default=timezone.now)
     # When the club's page was last open. Stamped without the club's lock.
@@ -77,6 +79,14 @@ class Member(models.Model):
     def is_in(self) -> bool:
         return self.status == self.Status.IN
 
+    @property
+    def was_refused(self) -> bool:
+        return bool({self.status, self.former_status} & {self.Status.REMOVED, self.Status.DECLINED})
+
+    @property
+    def has_left(self) -> bool:
+        return self.Status.LEFT in (self.status, self.former_status)
+
 
 class RuleSet(models.Model):
     club = models.ForeignKey(Club, models.CASCADE, related_name="rule_sets")
@@ -93,7 +103,7 @@ class RuleSet(models.Model):
 
 
 class NameClaim(models.Model):
-    """A browser's request to be a member who has no password. That browser's session holds its id."""
+    """A phone's request to be a member who has no password."""
 
     class Status(models.TextChoices):
         OPEN = "open"
@@ -102,10 +112,15 @@ class NameClaim(models.Model):
         USED = "used"
 
     member = models.ForeignKey(Member, models.CASCADE, related_name="claims")
+    # Of the phone that asks.
+    session_key = models.CharField(max_length=40, blank=True, db_index=True)
     # Shown to both, so that a steward can tell whose phone is asking.
     code = models.CharField(max_length=4)
     status = models.CharField(max_length=9, choices=Status, default=Status.OPEN)
-    steward_name = models.CharField(max_length=72, blank=True)
+    steward = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+")
+    # Whether one of the member's own phones has shown her the question, and whether she said yes.
+    was_shown = models.BooleanField(default=False)
+    is_agreed = models.BooleanField(default=False)
     changed_at = models.DateTimeField(default=timezone.now)
 
     def __str__(self) -> str:

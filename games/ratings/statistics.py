@@ -1,7 +1,6 @@
 """Each person's wins, places, bonus shapes, partners and opponents, kept up as matches are settled."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection
 from itertools import groupby, permutations
 from operator import attrgetter
 from typing import Any
@@ -22,17 +21,15 @@ def count(match: Match) -> None:
     _add(Pairing, pairings)
 
 
-def hand_over(guest_id: int, user_id: int, but_for: Collection[int]) -> None:
-    """Moves a guest's results to an account, `but_for` those matches. The account's history is not read."""
+def hand_over(guest_id: int, user_id: int) -> None:
+    """Moves a guest's results to someone with whom she never played. That one's history is not read."""
     own = Result.objects.filter(user_id=guest_id)
-    played = Result.objects.filter(match__in=own.values("match"))
-    moved = _sums(played.exclude(match__in=but_for), only=guest_id, renamed=user_id)
-    kept = _sums(played.filter(match__in=but_for), only=guest_id, renamed=guest_id)
+    careers, pairings = _sums(Result.objects.filter(match__in=own.values("match")), guest_id, renamed=user_id)
     Career.objects.filter(user_id=guest_id).delete()
     Pairing.objects.filter(Q(user_id=guest_id) | Q(other_id=guest_id)).delete()
-    for model, gained, stays in zip((Career, Pairing), moved, kept, strict=True):
-        _add(model, gained | stays)
-    own.exclude(match__in=but_for).update(user_id=user_id)
+    _add(Career, careers)
+    _add(Pairing, pairings)
+    own.update(user_id=user_id)
 
 
 def _sums(

@@ -4,11 +4,13 @@ import secrets
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import asdict, fields
+from datetime import datetime, timedelta
 from itertools import repeat
 from typing import Any
 
 from django.db import IntegrityError, transaction
-from django.db.models import Exists, OuterRef
+from django.db.models import Exists, OuterRef, QuerySet
+from django.utils import timezone
 
 from accounts.models import User
 from games import engine, limits
@@ -19,6 +21,8 @@ from games.table.policy import Policy
 
 RULE_NAMES = tuple(field.name for field in fields(engine.Rules))
 _DRAWS_FOR_AN_UNUSED_NUMBER = 5
+# Long enough for a host to go and send the link round.
+_BOT_WAITS_FOR = timedelta(minutes=3)
 _PRACTICE = {"turn_seconds": 0, "card_counter": True}
 
 
@@ -38,12 +42,38 @@ def new_room(options: Mapping[str, Any]) -> Iterator[Table]:
 def open_room(host: User, options: Mapping[str, Any]) -> Room:
     with new_room(options) as table:
         table.room.host_id = seats.occupy(table, 0, host).user_id
+    if host.is_bot:
+        free_bot(host)
     return table.room
 
 
 def sits_in_too_many_rooms(user: User) -> bool:
-    seated_in = Room.objects.filter(Policy.ROOMS, seats__user=user, seats__left=False, fault="")
-    return seated_in.count() >= limits.OPEN_ROOMS_A_USER
+    """For a bot account, rooms that everyone has left don't count: `free_bot` takes it out of those."""
+    return _seated_in(user).count() - len(_deserted(user)) >= limits.OPEN_ROOMS_A_USER
+
+
+def free_bot(bot: User) -> None:
+    """Now that it is wanted elsewhere. Waiting rooms go before matches, the longest deserted first."""
+    over = _seated_in(bot).count() - limits.OPEN_ROOMS_A_USER
+    for number, (is_playing, since, room_id) in enumerate(sorted(_deserted(bot))):
+        if number < over or (not is_playing and since < timezone.now() - _BOT_WAITS_FOR):
+            with changing(room_id) as table:
+                if (seat := table.seat_of(bot.pk)) and not table.humans_present:
+                    seats.leave(table, seat)
+
+
+def _seated_in(user: User) -> QuerySet[Room]:
+    return Room.objects.filter(Policy.ROOMS, seats__user=user, seats__left=False, fault="")
+
+
+def _deserted(bot: User) -> list[tuple[bool, datetime, int]]:
+    """Rooms to which someone invited it: whether each is in play, since when nobody is there, and its id."""
+    found = []
+    for room in _seated_in(bot).exclude(host=bot).prefetch_related("seats") if bot.is_bot else ():
+        absences = [seat.away_since for seat in room.seats.all() if seat.user_id and not seat.is_bot_account]
+        if absences and all(absences):
+            found.append((room.status == Room.Status.PLAYING, max(filter(None, absences)), room.pk))
+    return found
 
 
 def open_practice(user: User, options: Mapping[str, Any], level: str, coach: bool = False) -> Room:

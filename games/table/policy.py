@@ -7,6 +7,21 @@ from django.db.models import Q, QuerySet
 from accounts.models import User
 from games.models import Member, Room, Seat
 
+from .refusal import Code, Refused
+
+
+def let_in(user_id: int, club_id: int | None = None) -> User:
+    """For whatever gives someone a seat, an entry or a membership, inside its transaction.
+
+    It locks the user, so a ban or a removal either comes first, or finds what was given and takes it away.
+    """
+    user = User.objects.locked(user_id, is_active=True)
+    if user is None or (user.owner and not user.owner.is_active):
+        raise Refused(Code.SHUT_OUT)
+    if club_id and not Member.objects.filter(club=club_id, user=user, status=Member.Status.IN).exists():
+        raise Refused(Code.MEMBERS_ONLY)
+    return user
+
 
 class Policy:
     """A room that someone opened, for whoever has its link."""

@@ -17,6 +17,7 @@ class Code(StrEnum):
     SERVER_FULL = auto()
     TOO_MANY_ROOMS = auto()  # most
     TOO_MANY_TRIES = auto()
+    SHUT_OUT = auto()
 
     ROOM_CLOSED = auto()
     ROOM_SET_ASIDE = auto()
@@ -78,6 +79,7 @@ class Code(StrEnum):
     MEMBERS_ONLY = auto()
     NOT_STEWARD = auto()
     LAST_STEWARD = auto()
+    CLUB_EMPTY = auto()
     CLUB_FULL = auto()  # most
     TOO_MANY_CLUBS = auto()  # most
     TOO_MANY_REQUESTS = auto()

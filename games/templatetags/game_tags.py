@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from datetime import datetime
 from typing import Any
+from urllib.parse import quote
 
 import regex
 from django import template
@@ -12,16 +13,15 @@ from django.http import HttpRequest
 from django.templatetags.static import static
 from django.utils import timezone
 from django.utils.html import format_html, format_html_join
-from django.utils.http import urlencode
 from django.utils.safestring import SafeString
 from django.utils.translation import gettext
 
-from accounts.guests import recovery_path
+from accounts import phone_views
 from accounts.links import shareable
 from accounts.models import User
 from accounts.names import letters
 from games.engine import Cards, Play, parse_cards
-from games.models import NameClaim, Preferences
+from games.models import NameClaim, Preferences, Room, Seat
 from games.web import wording
 from games.web.pages.clubs import claiming
 from games.web.pages.learning import learner
@@ -110,13 +110,21 @@ def preferences_form(user_id: int) -> PreferencesForm:
 
 
 @register.simple_tag
+def is_in_a_match(user: User) -> bool:
+    return Seat.objects.filter(user=user, left=False, room__status=Room.Status.PLAYING).exists()
+
+
+@register.simple_tag
 def build() -> str:
     return settings.BUILD
 
 
 @register.simple_tag
 def other_phones(request: HttpRequest) -> list[NameClaim]:
-    return claiming.untold(request)
+    return claiming.to_answer(request)
+
+
+register.simple_tag(phone_views.recovery_link)
 
 
 @register.simple_tag
@@ -137,12 +145,10 @@ def when(moment: datetime | str, shows: str = "minute") -> SafeString:
 
 @register.inclusion_tag("parts/download_help.html")
 def download_help(request: HttpRequest) -> dict[str, Any]:
-    user, query = request.user, urlencode({"next": request.path})
-    guest = user if isinstance(user, User) and user.is_guest else None
     return {
         "in_wechat": "MicroMessenger" in request.headers.get("User-Agent", ""),
-        "user": user,
-        "recovery_link": guest and shareable(request, f"{recovery_path(guest)}?{query}"),
+        "user": request.user,
+        "recovery_link": phone_views.recovery_link(request, quote(request.path, safe="")),
     }
 
 

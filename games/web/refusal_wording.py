@@ -19,6 +19,7 @@ _WORDS: dict[Code, Promise] = {
     Code.SERVER_FULL: _("The server has all the matches that it can carry. Try again in a few minutes."),
     Code.TOO_MANY_ROOMS: _("You already sit in %(most)d rooms. Leave one first."),
     Code.TOO_MANY_TRIES: _("Too many tries. Wait a few minutes."),
+    Code.SHUT_OUT: _("This account has been banned or deleted."),
     Code.ROOM_CLOSED: _("This room has closed. Ask your friends for a new link, or make a room yourself."),
     Code.ROOM_SET_ASIDE: _("This room has been set aside"),
     Code.ROOM_LOCKED: _("The host has locked this room. Ask them to unlock it."),
@@ -72,6 +73,10 @@ _WORDS: dict[Code, Promise] = {
     Code.MEMBERS_ONLY: _("This is for a club's members. Open the club's own link, or ask a member for it."),
     Code.NOT_STEWARD: _("Only a steward of the club can do that."),
     Code.LAST_STEWARD: _("A club needs a steward. Make someone else one first."),
+    Code.CLUB_EMPTY: _(
+        "Everyone has left this club, so nobody can let you in. "
+        "A former member can reopen it, and so can whoever runs this site."
+    ),
     Code.CLUB_FULL: _("This club has all the %(most)d members that it can take."),
     Code.TOO_MANY_CLUBS: _("You are already in %(most)d clubs. Leave one first."),
     Code.TOO_MANY_REQUESTS: _("Too many requests are waiting for this club's stewards. Try again later."),

@@ -3,7 +3,7 @@ from typing import Any
 from django.urls import include, path, re_path
 
 from .pages import clips, fair_play, home_screen, preferences, rules
-from .pages.clubs import claiming, club, figures, joining, stewarding
+from .pages.clubs import claiming, club, figures, joining, lending, stewarding
 from .pages.events import competition, competitions
 from .pages.learning import lessons
 from .pages.matches import history, match, players, playing_on, replay, review, upload
@@ -24,6 +24,7 @@ urlpatterns = [
     path("matches/<slug:key>/review/", review.review, name="review"),
     path("matches/<slug:key>/picture/", match.picture, name="match_picture"),
     path("clubs/new/", joining.new_club, name="new_club"),
+    path("accounts/lend/", lending.lend, name="lend"),
     path("clubs/other-phone/", claiming.answer_other_phone, name="other_phone"),
     path(
         "c/<slug:key>/",

@@ -5,6 +5,15 @@ import "./question.js";
 import "./times.js";
 import "./upgrade.js";
 
+// A tab keeps a draft and the raised cards through a reload. They must not wait for whoever has the phone next.
+const { player } = document.documentElement.dataset;
+try {
+  if ((sessionStorage.getItem("player") || player) !== player) sessionStorage.clear();
+  sessionStorage.setItem("player", player);
+} catch {
+  // With storage switched off, nothing was kept.
+}
+
 function copy(button) {
   // The clipboard API is missing on plain http, and this works everywhere.
   const field = document.getElementById(button.dataset.copy);

@@ -3,12 +3,10 @@ import socketserver
 import threading
 
 import pytest
-from django.utils.html import strip_tags
 
 from accounts.guests import create_guest, recovery_path
 from accounts.models import SiteSettings, User
-from games.models import Player, Result
-from tests.support.scenes import ask, client_of, pass_time, quick_match, start_match, table_of
+from tests.support.scenes import client_of, pass_time, start_match, table_of
 
 PASSWORD = "xiang-jiang-9"
 SIGNUP = {"username": "Zhou", "password1": PASSWORD, "password2": PASSWORD}
@@ -19,10 +17,8 @@ def zhou(database):
     return User.objects.create_user("zhou", "zhou@example.com", PASSWORD, nickname="老周")
 
 
-def log_in(client, password=PASSWORD, username="zhou", merge="", **extra):
-    return client.post(
-        "/accounts/login/", {"username": username, "password": password, "merge": merge}, **extra
-    )
+def log_in(client, password=PASSWORD, username="zhou", **extra):
+    return client.post("/accounts/login/", {"username": username, "password": password}, **extra)
 
 
 def who(client):
@@ -52,27 +48,6 @@ def test_a_guest_who_signs_up_in_mid_match_keeps_the_seat(database):
     assert client_of(None).post(link).status_code == 404
 
 
-def test_a_guest_who_logs_in_in_mid_match_keeps_the_seat_and_the_history(zhou):
-    guest = create_guest("游客")
-    quick_match([guest, None])
-    room, client = start_match([guest, None], ["5S 6S", "7D"]), client_of(guest)
-    ask(room, guest, "say", text="你好")
-    log_in(client, merge="游客")
-    assert b'data-card="6S"' in client.get(room.get_absolute_url()).content
-    assert table_of(room).room.host_id == zhou.pk
-    assert Player.objects.filter(user=zhou).count() == 2
-    assert Result.objects.filter(user=zhou).count() == zhou.careers.get().firsts == 1
-    assert list(User.objects.all()) == [zhou]
-
-
-def test_a_guest_seat_stays_put_if_the_account_sits_at_the_same_table(zhou):
-    guest = create_guest("游客")
-    room, client = start_match([guest, zhou], ["5S 6S", "7D"]), client_of(guest)
-    assert b"already sat at the same table" in log_in(client, merge="游客", follow=True).content
-    assert [seat.user_id for seat in table_of(room).seats] == [guest.pk, zhou.pk]
-    assert b'data-card="6S"' not in client.get(room.get_absolute_url()).content
-
-
 def test_a_recovery_link_asks_and_then_brings_the_seat_back(database, client):
     guest = create_guest("二姨")
     room = start_match([guest, None], ["5S 6S", "7D"])
@@ -82,25 +57,6 @@ def test_a_recovery_link_asks_and_then_brings_the_seat_back(database, client):
     assert not who(client)
     assert client.post(link.replace("guest-", "guest-0")).status_code == 404
     assert b'data-card="6S"' in client.post(link, follow=True).content
-
-
-@pytest.mark.parametrize("by_link", [True, False])
-@pytest.mark.parametrize("answer", [{}, {"merge": ""}, {"merge": "someone who was here before"}])
-def test_on_a_relative_s_phone_both_are_kept_and_the_relative_can_switch_back(zhou, by_link, answer):
-    relative, visitor = create_guest("大伯"), create_guest("二姨") if by_link else zhou
-    room, phone = start_match([relative, None], ["5S 6S", "7D"]), client_of(relative)
-    path = recovery_path(visitor) if by_link else "/accounts/login/"
-    assert "大伯 is playing on this phone" in strip_tags(phone.get(path).text)
-    phone.post(path, {"username": "zhou", "password": PASSWORD, **answer})
-    assert who(phone) == visitor.pk
-    assert 'data-card="6S"' not in phone.get(room.get_absolute_url()).text
-    assert recovery_path(relative) in phone.get("/accounts/profile/").text
-    phone.post("/accounts/logout/")
-    login_page = phone.get("/accounts/login/").text
-    assert (recovery_path(relative) in login_page, recovery_path(visitor) in login_page) == (True, False)
-    assert recovery_path(relative) not in client_of(None).get("/accounts/login/").text
-    phone.post(recovery_path(relative))
-    assert 'data-card="6S"' in phone.get(room.get_absolute_url()).text
 
 
 def test_the_log_in_link_keeps_the_query(database, client):

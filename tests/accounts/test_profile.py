@@ -35,15 +35,6 @@ def test_table_preferences_are_kept_with_the_account(people):
     )
 
 
-def test_my_data_has_my_matches_but_no_live_hand(people):
-    quick_match(people[:2])
-    ask(start_match(people[:2]), people[0], "say", text="你好")
-    data = client_of(people[0]).get("/accounts/export/").json()
-    assert data["account"]["nickname"] == "二姨"
-    assert [len(record["deals"]) for record in data["matches"]] == [1, 0]
-    assert [message["text"] for message in data["chat"]] == ["你好"]
-
-
 def test_deleting_an_account_leaves_the_others_history_and_match_whole(people):
     leaver = register("小王", password="xiang-jiang-9")
     past, room = quick_match([people[0], leaver]), start_match([people[0], leaver], ["5S 6S", "7D 8D"])

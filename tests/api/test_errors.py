@@ -5,6 +5,7 @@ from unittest import mock
 import pytest
 from django.db import OperationalError
 
+from accounts.limits import EXPORTS
 from games import limits
 from games.rooms import lobby
 from tests.support.api import bot, error_of
@@ -57,7 +58,7 @@ def test_the_sites_own_faults(robo, fault, expected):
 
 def test_past_a_limit_the_answer_says_how_long_to_wait(robo):
     with mock.patch("accounts.limits.time", **{"time.return_value": 6001.5}):
-        for limit, path, seconds in ((limits.EXPORTS, "me/records", "599"), (limits.API_REQUESTS, "me", "4")):
+        for limit, path, seconds in ((EXPORTS, "me/records", "599"), (limits.API_REQUESTS, "me", "4")):
             assert robo.get(path).status_code == 200
             while limit.allows(robo.user.pk):
                 pass

@@ -30,7 +30,11 @@ def test_a_token_is_shown_once_stored_hashed_and_revoked(people):
     assert me(secret).json()["name"] == "二姨"
     again = owner.post(PAGE, form)
     assert "already has a token of that name" in again.text
-    for text in (again.text, owner.get("/accounts/export/").text, str(list(Token.objects.values()))):
+    for text in (
+        again.text,
+        owner.get("/accounts/export/").getvalue().decode(),
+        str(list(Token.objects.values())),
+    ):
         assert "表格" in text
         assert secret[4:] not in text
 

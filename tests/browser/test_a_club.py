@@ -115,8 +115,8 @@ def test_two_evenings_with_a_restart_between_them(browser, tmp_path):
             granny.get_by_test_id("claim-code").inner_text()
         )
         aunt.get_by_test_id("confirm-name").click()
+        old_phone.get_by_test_id("it-is-me").click()
         expect(granny.get_by_test_id("club-play")).to_be_visible()
-        expect(old_phone.get_by_test_id("other-phone")).to_be_visible()
         second_evening = [play_a_match(link, granny, aunt)]
 
         assert_counted(site, uncle, link, "evening", second_evening)

@@ -1,5 +1,7 @@
 """No tap or key does what the player did not mean, and none is lost without a word."""
 
+from datetime import UTC, datetime, timedelta
+
 import pytest
 from playwright.sync_api import expect
 
@@ -36,8 +38,10 @@ def centre(element):
     return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
 
 
-def tap_aimed_at(page, aim, arriving, change, delay):
-    page.evaluate(f"(asked) => void (window.tapped = ({TAP_AFTER})(asked))", [arriving, *centre(aim), delay])
+def tap_aimed_at(page, aim, arriving, change, delay, to_the_right=0):
+    x, y = centre(aim)
+    asked = [arriving, x + to_the_right, y, delay]
+    page.evaluate(f"(asked) => void (window.tapped = ({TAP_AFTER})(asked))", asked)
     change()
     return page.evaluate("window.tapped")
 
@@ -139,12 +143,53 @@ def test_a_yes_to_what_has_changed_meanwhile_does_nothing_and_says_so(site, seat
 
 
 def test_a_form_s_button_asks_in_our_own_dialog(site, visit):
-    page = visit("/accounts/profile/", site.backstage.guest_session("二姨"))
-    page.get_by_role("button", name="退出登录").click()
+    key, sessions = site.backstage.new_club(["二姨", "老周"])
+    page = visit(f"/c/{key}/members/", sessions[1])
+    page.get_by_test_id("leave-club").click()
     page.get_by_test_id("question-no").click()
-    expect(page.locator(".masthead")).to_contain_text("二姨")
-    agree(page.get_by_role("button", name="退出登录"))
-    expect(page.locator(".masthead")).not_to_contain_text("二姨")
+    agree(page.get_by_test_id("leave-club"))
+    expect(page.get_by_test_id("practice")).to_be_visible()
+
+
+def test_a_tap_that_is_repeated_where_agreeing_has_come_asks_first(site, seated):
+    page = seated(*HANDS)
+    page.get_by_test_id("menu").click()
+    aim = page.get_by_test_id("to-table")
+    with friend_of(site, page) as friend:
+        tapped = tap_aimed_at(
+            page,
+            aim,
+            "[data-testid=vote]",
+            lambda: friend.ask("propose", kind="dissolve"),
+            400,
+            to_the_right=80,
+        )
+        assert tapped == {"button": "vote-yes", "wasTaken": False}
+        page.get_by_test_id("vote-yes").click()
+        expect(page.get_by_test_id("question")).to_contain_text("同意提前结束")
+        page.get_by_test_id("question-yes").click()
+        expect(page.get_by_test_id("match-result")).to_be_visible()
+
+
+def test_a_vote_over_the_open_menu_holds_its_switches_and_is_reached_by_tab(site, seated):
+    page = seated(*HANDS)
+    page.get_by_test_id("menu").click()
+    page.evaluate(NOTE_HELD)
+    with friend_of(site, page) as friend:
+        friend.ask("propose", kind="dissolve")
+        expect(page.get_by_test_id("vote")).to_be_visible()
+        assert "声音" in "".join(page.evaluate("held"))
+        page.locator("#menu button").first.focus()
+        page.keyboard.press("Shift+Tab")
+        expect(page.get_by_test_id("vote-yes")).to_be_focused()
+
+
+def test_a_report_says_that_it_was_made(site, seated):
+    page = seated(*HANDS, size=DESKTOP)
+    with friend_of(site, page) as friend:
+        friend.ask("say", text="难听的话")
+    agree(page.get_by_role("button", name="举报"))
+    expect(page.locator("#toast")).to_contain_text("已举报")
 
 
 @pytest.mark.parametrize("action", ["autoplay", "a phrase", "a message"])
@@ -211,10 +256,14 @@ def test_typing_on_after_a_click_in_the_chat_goes_into_the_message(site, seated,
     assert (raised_faces(page), site.backstage.stored(page.number)["moves"]) == ("", [])
 
 
-def test_words_typed_at_the_felt_play_no_card(site, seated):
-    page = seated(*HANDS, size=DESKTOP)
+@pytest.mark.parametrize("words", ["nice", "chi fan le", "1c"])
+def test_words_typed_at_the_felt_play_no_card(site, seated, words):
+    page = seated(*HANDS, size=DESKTOP, prepare=lambda page: page.clock.install())
     choose(page, "5S")
-    page.keyboard.type("nice")
+    page.clock.pause_at(datetime.now(UTC) + timedelta(seconds=2))
+    page.keyboard.type(words)
+    page.clock.run_for(1000)
+    page.clock.resume()
     page.get_by_test_id("hint").click()
     expect(page.get_by_test_id("note")).not_to_be_empty()
     assert site.backstage.stored(page.number)["moves"] == []

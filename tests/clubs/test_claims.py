@@ -2,13 +2,15 @@
 
 import html
 import re
+from datetime import timedelta
 
 import pytest
 from django.test import Client
 from django.urls import reverse
+from django.utils import timezone
 
 from accounts.guests import create_guest, recovery_path
-from accounts.models import User
+from accounts.models import Login, User
 from games.clubs import attention, claims, membership
 from games.models import Member, NameClaim
 from tests.support.scenes import client_of, club_match, found_club, later, table_of, tap
@@ -22,6 +24,10 @@ class Family:
         self.club = found_club(steward, self.granny, other)
         self.link, self.page = self.club.get_absolute_url(), reverse("club_claim", args=[self.club.key])
         self.steward, self.old_phone = client_of(steward), client_of(self.granny)
+        self.put_her_phone_down(minutes=60)
+
+    def put_her_phone_down(self, minutes):
+        Login.objects.filter(user=self.granny).update(used_at=timezone.now() - timedelta(minutes=minutes))
 
     def ask(self, phone, user=None):
         return phone.post(
@@ -106,13 +112,17 @@ def test_an_account_with_a_password_is_never_given_away(family, when):
     assert family.who_is(phone) is None
 
 
-@pytest.mark.parametrize("what", ["a day passes", "she is removed", "she is banned", "the link is replaced"])
+@pytest.mark.parametrize(
+    "what", ["a day passes", "she is removed", "she is banned", "the link is replaced", "its steward goes"]
+)
 def test_a_confirmation_does_not_outlast(family, what):
     phone = Client()
     family.ask(phone)
     family.answer()
     if what == "she is removed":
         membership.leave(family.club.members.get(user=family.granny), Member.Status.REMOVED)
+    if what == "its steward goes":
+        membership.leave(membership.stewards(family.club).get())
     if what == "she is banned":
         User.objects.filter(pk=family.granny.pk).update(is_active=False)
     if what == "the link is replaced":
@@ -146,36 +156,86 @@ def test_her_open_page_is_told_of_a_confirmation_that_comes_during_a_poll(family
 
 
 def test_her_old_phone_can_shut_the_other_out_and_the_other_can_not(family):
+    tablet = client_of(family.granny)
+    family.put_her_phone_down(minutes=60)
     impostor, link = family.recovered(), recovery_path(family.granny)
     not_me = {"claim": NameClaim.objects.get().pk, "not_me": ""}
     impostor.post("/clubs/other-phone/", not_me)
     assert family.who_is(family.old_phone) == family.granny
     family.old_phone.post("/clubs/other-phone/", not_me)
     assert (family.who_is(family.old_phone), family.who_is(impostor)) == (family.granny, None)
+    assert family.who_is(tablet) == family.granny
     assert impostor.post(link).status_code == 404
 
 
-@pytest.mark.parametrize("is_the_same", [False, True])
-def test_a_guest_on_that_phone_is_merged_only_if_she_says_so(family, is_the_same):
-    guest = create_guest("小明")
-    membership.join(family.club.pk, guest)
-    phone = client_of(guest)
+@pytest.mark.parametrize("her_word", ["yes", "no", "none"])
+@pytest.mark.parametrize("on", ["a page", "a table's poll", "a socket"])
+def test_a_phone_of_hers_that_is_in_use_is_asked_first(family, on, her_word):
+    room = [tap(family.club, person) for person in (family.granny, family.other)][-1]
+    family.old_phone.get("/")
+    family.ask(family.steward)
+    assert "which is asked first" in family.answer().text
+    claim = NameClaim.objects.get()
+    if on == "a page":
+        assert claim.code in family.old_phone.get("/").text
+    elif on == "a socket":
+        assert claims.show_to_sessions([family.old_phone.session.session_key])
+    else:
+        assert '"asked":true' in family.old_phone.get(f"{room.get_absolute_url()}poll/").text
+    if her_word != "none":
+        family.old_phone.post(
+            "/clubs/other-phone/", {"claim": claim.pk, **({"not_me": ""} if her_word == "no" else {})}
+        )
+    family.put_her_phone_down(minutes=60)
+    family.steward.post(family.page, {"carry_on": ""})
+    assert (family.who_is(family.steward) == family.granny) == (her_word == "yes")
+    assert "Was that you?" not in family.old_phone.get("/").text
+
+
+def test_a_phone_that_was_lost_a_moment_ago_is_waited_for_and_no_longer(family):
+    phone = Client()
+    family.put_her_phone_down(minutes=4)
     family.ask(phone)
-    assert family.who_is(phone) == guest
     family.answer()
-    assert "is playing on this phone" in phone.get(family.link, follow=True).text
-    phone.post(family.page, {"carry_on": "", "merge": "小明" if is_the_same else ""})
-    assert family.who_is(phone) == family.granny
-    assert family.club.members.filter(name="小明").exists() != is_the_same
+    assert 'data-testid="asking-her-phone"' in phone.get(family.link, follow=True).text
+
+    def poll():
+        return phone.get(f"{family.page}?step=her_phone", headers={"HX-Request": "true"}).get("HX-Refresh")
+
+    assert not poll()
+    with later(90):
+        assert poll()
+        assert family.who_is(phone) == family.granny
+
+
+def test_an_id_that_is_given_out_again_names_no_earlier_request(family):
+    forgotten, hers = Client(), Client()
+    family.ask(forgotten)
+    old = NameClaim.objects.get().pk
+    NameClaim.objects.all().delete()
+    family.ask(hers)
+    NameClaim.objects.update(id=old)
+    family.answer()
+    assert (family.who_is(forgotten), family.who_is(hers)) == (None, family.granny)
+
+
+def test_a_guest_who_is_deleted_as_the_phone_becomes_her_is_a_lapsed_request(family, monkeypatch):
+    phone, use = Client(), claims.use
+    family.ask(phone)
+    family.answer()
+    monkeypatch.setattr(
+        claims, "use", lambda *ids: (use(*ids), User.objects.filter(pk=family.granny.pk).delete())[0]
+    )
+    assert "That request has lapsed" in phone.get(family.page, follow=True).text
 
 
 def test_someone_whom_this_phone_still_knows_needs_no_steward(family):
-    guest = create_guest("小明")
-    membership.join(family.club.pk, guest)
-    phone = client_of(guest)
-    phone.post(recovery_path(family.granny))
-    link = f"{recovery_path(guest)}?next={family.link}"
-    assert link in phone.get(family.page).text
-    assert link not in family.old_phone.get(family.page).text
-    assert phone.post(link)["Location"] == family.link
-    assert family.who_is(phone) == guest
+    family.old_phone.post("/accounts/logout/")
+    login = Login.objects.get(user=family.granny).pk
+    assert f'name="login" value="{login}"' in family.old_phone.get(family.page).text
+    assert 'name="login"' not in Client().get(family.page).text
+    assert (
+        family.old_phone.post(f"/accounts/switch/?next={family.link}", {"login": login})["Location"]
+        == family.link
+    )
+    assert family.who_is(family.old_phone) == family.granny

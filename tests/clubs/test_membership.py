@@ -5,7 +5,7 @@ import pytest
 from django.test import Client
 from django.urls import reverse
 
-from accounts.guests import create_guest, delete_unused_guests, merge
+from accounts.guests import create_guest, delete_unused_guests
 from accounts.models import User
 from games import limits
 from games.clubs import membership
@@ -186,13 +186,6 @@ def test_a_club_outlives_its_founder(people, how):
     assert table_of([tap(club, person) for person in people[1:3]][-1]).playing
 
 
-def test_whoever_joins_an_empty_club_is_its_steward(people):
-    club = found_club(people[0])
-    Club.objects.update(on_approval=True)
-    people[0].delete()
-    assert membership.join(club.pk, people[1]).is_steward
-
-
 def test_a_members_guest_is_never_cleaned_away(database):
     stays, left = create_guest("奶奶"), create_guest("路人")
     club = found_club(stays, left)
@@ -200,14 +193,6 @@ def test_a_members_guest_is_never_cleaned_away(database):
     with later(3000 * 24 * 3600):
         delete_unused_guests()
     assert list(User.objects.all()) == [stays]
-
-
-def test_a_guest_who_logs_in_brings_the_club_along_and_can_download_it(people):
-    guest = create_guest("奶奶")
-    club = found_club(guest)
-    assert merge(guest, people[0])
-    assert membership.stewards(club).get().user == people[0]
-    assert client_of(people[0]).get("/accounts/export/").json()["clubs"][0]["club__name"] == "周家"
 
 
 @pytest.mark.parametrize(

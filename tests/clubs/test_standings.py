@@ -9,12 +9,13 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
-from accounts.guests import create_guest, merge
+from accounts.guests import create_guest
 from games import chance, engine, tasks
 from games.clubs import membership, standings
 from games.clubs.periods import SPANS, Period
 from games.history.records import record_of
 from games.models import ClubPairing, Match
+from tests.support.phones import Phone
 from tests.support.scenes import ask, client_of, club_match, found_club, table_of, tap
 
 EVER = Period.of("all", date.min)
@@ -167,21 +168,17 @@ def test_merging_two_members_adds_their_figures(people):
     club_match(club, people[:2], FIRST_WINS)
     club_match(club, [guest, people[1]], ["KS KS KS KS", "6S 6S"])
     before = figures(club)
-    assert merge(guest, people[0])
+    phone, hers = Phone.of(people[0]), Phone.of(guest)
+    claim = phone.claim(club, guest)
+    phone.confirm(claim)
+    hers.answer(claim, is_me=True)
+    phone.carry_on(club)
+    phone.merge(guest)
     assert figures(club) == {"二姨": (2, 2, before["二姨"][2] + before["二姨 2"][2]), "老周": before["老周"]}
     assert standings.standings(club, EVER)[0].standing.biggest_xi.xi == "KS"
     (against,) = standings.pairings(club.members.get(user=people[1]), EVER)
     assert (str(against.other), against.wins, against.losses) == ("二姨", 0, 2)
     assert len(standings.matches(club, EVER, standings.Among(against.other_id), 1)[0]) == 2
-
-
-def test_two_who_played_each_other_stay_two(people):
-    guest = create_guest("小明")
-    club = found_club(people[0], guest)
-    club_match(club, [people[0], guest], FIRST_WINS)
-    before = figures(club)
-    assert not merge(guest, people[0])
-    assert figures(club) == before
 
 
 def test_results_outlast_leaving_and_a_deleted_account(people):

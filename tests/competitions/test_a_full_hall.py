@@ -79,7 +79,8 @@ def test_a_guest_who_logs_in_is_still_shown_as_entered(competition):
     entries.enter(competition.pk, guest)
     client = client_of(guest)
     client.get(competition.get_absolute_url())
-    client.post(recovery_path(other), {"merge": "客"})
+    client.post(recovery_path(other))
+    client.post("/accounts/merge/", {"merge": "客"})
     assert "You are entered" in client.get(competition.get_absolute_url()).text
 
 

@@ -334,6 +334,7 @@ def test_a_duplicate_deal_leaves_the_site_by_no_route_until_its_round_ends(organ
     for name, ([(pattern, parameters)], *_rest) in get_resolver().reverse_dict.items():
         if isinstance(name, str) and name not in (
             "logout",
+            "lend",
             "delete_account",
             "practice",
             "rules",
@@ -347,7 +348,8 @@ def test_a_duplicate_deal_leaves_the_site_by_no_route_until_its_round_ends(organ
         # Their own table shows its players what they have just played.
         for address in {each for each in addresses if not (user == insider and each.startswith("/r/"))}:
             for response in (client.get(address), client.post(address)):
-                if "9C" in cards_in(response.text) or "9C 9C" in response.text:
+                text = response.getvalue().decode()
+                if "9C" in cards_in(text) or "9C 9C" in text:
                     found.add(address)
         return found
 

@@ -54,7 +54,9 @@ class Bystanders:
         if vote := re.search(r'data-vote="(\d+)"', banner):
             self._act(friend, room, "vote", vote=vote[1], agree=True)
             self.done["votes"] += 1
-        self._post(host, "/accounts/login/", {**ACCOUNT, "merge": f"{name}甲"})
+        question = self._post(host, "/accounts/login/", ACCOUNT)
+        if self._post(host, question, {"merge": f"{name}甲"}) != question:
+            raise Interrupted
         self.claims["gone"].append(f"{name}甲")
         self.done["log-ins with a merge"] += 1
         self._post(friend, "/accounts/delete/", {})

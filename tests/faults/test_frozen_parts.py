@@ -160,14 +160,14 @@ def test_a_frozen_hard_bot_is_replaced(scaled):
         assert worker.output().count("bot failed") == 1
 
 
-def test_a_log_in_takes_its_rooms_before_any_row_that_a_leaver_needs(scaled):
+def test_a_merge_takes_its_rooms_before_any_row_that_a_leaver_needs(scaled):
     number, (stayer, guest) = scaled.backstage.start_match(["留下的", "走了的"], turn_seconds=0)
     merging = Visitor(scaled.urls[0], guest)
     merging.act(f"/r/{number}/", "leave")
-    link = scaled.backstage.recovery_link("另一个")
+    merging.go(scaled.backstage.recovery_link("另一个"), {})
     with ThreadPoolExecutor(1) as thread:
         with services.room_held(scaled.postgres, number) as waiting:
-            log_in = thread.submit(merging.go, link, {"merge": "走了的"})
+            log_in = thread.submit(merging.go, "/accounts/merge/", {"merge": "走了的"})
             wait_until(waiting)
             assert services.rows_locked(scaled.postgres, "games_player") == 0
         assert Visitor(scaled.urls[1], stayer).act(f"/r/{number}/", "leave")[1].revision is None

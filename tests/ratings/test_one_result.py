@@ -2,6 +2,7 @@
 
 import csv
 import io
+import json
 import re
 from importlib import import_module
 
@@ -82,7 +83,7 @@ def test_whoever_leaves_while_ahead_is_last_everywhere(people):
         assert "二姨 left the match" in text
     (row,) = csv.DictReader(io.StringIO(client.get("/history/export.csv").content.decode("utf-8-sig")))
     assert (row["Place"], row["Notes"]) == ("2", "二姨 left the match")
-    assert client.get("/accounts/export/").json()["matches"][0]["results"][0]["place"] == 2
+    assert json.loads(client.get("/accounts/export/").getvalue())["matches"][0]["results"][0]["place"] == 2
     assert client.get(f"{match.get_absolute_url()}picture/").context["picture"]["rows"][0]["name"] == "老周"
     assert [(each.firsts, each.seconds) for each in Career.objects.order_by("user")] == [(0, 1), (1, 0)]
     assert {each.name: each.wins for each in table_of(room).tally} == {"二姨": 0, "老周": 1}

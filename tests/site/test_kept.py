@@ -119,8 +119,20 @@ def test_a_claimed_name_stays_and_an_open_claim_can_be_confirmed(site):
     assert asking["code"] in requests
     assert asking["code"] in phone.go(f"{link}me/").text
     steward.go(f"{link}answer/", {"confirm": requests.split('name="confirm" value="')[1].split('"')[0]})
+    hers = Visitor(site.url, SESSIONS[asking["of"]])
+    hers.go(
+        "/clubs/other-phone/", {"claim": hers.go("/").text.split('name="claim" value="')[1].split('"')[0]}
+    )
     phone.go(f"{link}me/")
     assert f'value="{asking["of"]}"' in phone.go("/accounts/profile/").text
+
+
+def test_both_phones_of_a_claimed_name_are_listed_and_only_the_older_is_asked(site):
+    used = FACTS["club"]["used_claim"]
+    older, newer = (page(site, "/accounts/phones/", each) for each in (SESSIONS[used["of"]], used["session"]))
+    assert all('data-testid="end-phone"' in text for text in (older, newer))
+    assert ['data-testid="other-phone"' in text for text in (older, newer)] == [True, False]
+    assert FACTS["club"]["steward"] in older
 
 
 def test_the_tokens_read_their_own_matches(site):

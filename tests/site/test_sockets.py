@@ -2,7 +2,8 @@ import json
 import re
 import socket
 from collections import Counter
-from contextlib import suppress
+from contextlib import closing, suppress
+from http.client import IncompleteRead
 
 import pytest
 from websockets.exceptions import ConnectionClosed, InvalidStatus
@@ -11,6 +12,7 @@ from games import engine, limits
 from games.web.socket import slots
 from tests.support.site import wait_until
 from tests.support.sockets import Client, Screen, cards_in, fetch, play_to_the_end
+from tests.support.visitor import Visitor
 
 pytestmark = pytest.mark.slow
 
@@ -236,3 +238,36 @@ def test_a_ban_or_new_password_that_no_process_was_told_of_still_closes_the_sock
     assert [closes(banned), closes(changed)] == [4403] * 2
     with other:
         assert other.ask("say", phrase="", text="还在")["done"]
+
+
+@pytest.mark.parametrize("how", ["given back", "ended from her other phone", "removed from the club"])
+def test_a_socket_closes_with_the_way_in_that_opened_it(site, how):
+    key, sessions = site.backstage.new_club(["二姨", "奶奶"])
+    steward, own, club = Visitor(site.url, sessions[0]), Visitor(site.url, sessions[1]), f"/c/{key}/"
+    phone = Visitor(site.url, site.backstage.guest_session("小明"))
+    phone.go(re.search(r"/accounts/recover/[^/]+/", own.go("/accounts/profile/").text)[0], {})
+    rule_set = re.search(r'name="rule_set" value="(\d+)"', phone.go(club).text)[1]
+    number = phone.go(f"{club}play/", {"rule_set": rule_set}).leads_to.split("/")[2]
+    with Client(site.url, number, phone.cookies["sessionid"]) as client:
+        if how == "given back":
+            phone.go("/accounts/hand-back/", {})
+        elif how == "ended from her other phone":
+            own.go("/accounts/phones/", {"end_others": ""})
+        else:
+            member = re.findall(rf"{club}members/\d+/", steward.go(f"{club}members/").text)[-1]
+            steward.go(f"{member}manage/", {"remove": ""})
+        assert closes(client) == 4403
+
+
+@pytest.mark.parametrize("is_ended", [False, True])
+def test_a_download_arrives_whole_or_is_broken_off(site, is_ended):
+    session, other = site.backstage.talkative_guest(lines=1500)
+    connection = Visitor(site.url, session).send("/accounts/export/")
+    with closing(connection):
+        answer = connection.getresponse()
+        if is_ended:
+            Visitor(site.url, other).go("/accounts/phones/", {"end_others": ""})
+            with pytest.raises((IncompleteRead, ConnectionResetError)):
+                answer.read()
+        else:
+            assert len(json.load(answer)["chat"]) == 1500

@@ -3,6 +3,7 @@
 from collections import Counter
 from contextlib import contextmanager
 
+from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect, sync_playwright
 
 from . import programs
@@ -61,6 +62,18 @@ class Crowd:
     def go_home(self):
         for context in self.contexts:
             context.close()
+
+
+def assert_usable(page):
+    """By axe-core, and with no sideways scrolling."""
+    violations = Axe().run(page).response["violations"]
+    serious = [
+        (each["id"], [node["html"] for node in each["nodes"][:2]])
+        for each in violations
+        if each["impact"] in ("serious", "critical")
+    ]
+    assert serious == [], page.url
+    assert page.evaluate("document.documentElement.scrollWidth <= innerWidth"), page.url
 
 
 def agree(button):

@@ -7,6 +7,8 @@ from datetime import UTC, datetime, timedelta
 from unittest import mock
 
 import pytest
+from django.core.cache import cache
+from django.db import connection, transaction
 from django.test import Client
 from django.utils import timezone, translation
 
@@ -22,6 +24,18 @@ from games.table.store import loading
 from games.web import protocol
 from games.web.pages.clubs.forms import TableOptionsForm
 from games.web.pages.rooms.room_form import STANDARD
+
+
+def empty_the_site(wholly=False):
+    """`wholly` is as a restore finds it: with no permissions either, and with ids that start over."""
+    kept = set() if wholly else {"auth_permission", "django_content_type"}
+    with transaction.atomic(), connection.cursor() as cursor:
+        for table in set(connection.introspection.django_table_names()) - kept:
+            cursor.execute(f"DELETE FROM {table}")
+        if wholly and connection.vendor == "sqlite":
+            cursor.execute("DELETE FROM sqlite_sequence")
+    loading._tables.clear()
+    cache.clear()
 
 
 def register(nickname, password=None):

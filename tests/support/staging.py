@@ -3,14 +3,15 @@
 from datetime import timedelta
 
 from django.db import transaction
+from django.db.models import F
 from django.utils import timezone
 
 from accounts.guests import create_guest, delete_user, recovery_path
-from accounts.models import SiteSettings, User
+from accounts.models import Login, SiteSettings, User
 from dtz_site import health
 from games import bots, chance
 from games.history.records import record_of
-from games.models import Career, Competition, Match, Move, Preferences, Pulse, Result, Room
+from games.models import Career, Competition, Match, Message, Move, Preferences, Pulse, Result, Room
 from games.rooms.opening import open_room as open_room_for
 from games.table import changing
 from games.table.clock import jobs
@@ -22,6 +23,18 @@ from . import api, sabotage, scenes
 
 def session_of(user):
     return scenes.client_of(user).cookies["sessionid"].value
+
+
+def talkative_guest(lines):
+    """Two sessions of hers."""
+    guest = create_guest("话多")
+    room = scenes.waiting_room([guest])
+    Message.objects.bulk_create(Message(room=room, user=guest, text="好") for _line in range(lines))
+    return session_of(guest), session_of(guest)
+
+
+def lose_phone(session):
+    Login.objects.filter(session_key=session).update(used_at=F("used_at") - timedelta(days=3))
 
 
 def admin_session():

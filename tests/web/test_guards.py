@@ -75,6 +75,8 @@ ROUTES = {
     ),
     **dict.fromkeys(("club_settings", "club_new_rules", "club_rules"), ("get", STEWARD)),
     **dict.fromkeys(("club_answer", "club_link", "club_manage"), ("post", STEWARD)),
+    **dict.fromkeys(("switch", "hand_back", "merge"), ("get", ANYONE)),
+    **dict.fromkeys(("phones", "lend"), ("get", LOGGED_IN)),
     "club_play": ("post", MEMBERS),
     "club_leave": ("post", ANYONE),
     "other_phone": ("post", LOGGED_IN),
@@ -254,7 +256,7 @@ def test_routes(database):
             client.cookies.pop("messages", None)
             response = undone(partial(getattr(client, method), address))
             client.cookies[settings.SESSION_COOKIE_NAME] = session or ""
-            text = response.content.decode()
+            text = response.getvalue().decode()
             assert response.status_code in (200, 204, 302, 403, 404) or name == "/healthz", (name, role)
             if not (
                 response.status_code in (403, 404)

@@ -5,6 +5,7 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from accounts import limits as account_limits
+from accounts.limits import EXPORTS
 from accounts.models import User
 from dtz_site.server.proxies import as_seen_from_outside
 from games import limits
@@ -94,7 +95,7 @@ def test_a_forwarded_address_counts_only_from_a_trusted_proxy(settings, peer, fo
 
 def test_new_rooms_posted_actions_and_spreadsheets(people):
     room, me = start_match(people[:2]), client_of(people[0])
-    for limit in (limits.NEW_ROOMS, limits.POSTED_ACTIONS, limits.EXPORTS):
+    for limit in (limits.NEW_ROOMS, limits.POSTED_ACTIONS, EXPORTS):
         spend(limit, people[0].pk)
     assert "Too many tries" in me.post("/rooms/new/", {"mode": "happy_xi", "players": 2}).text
     assert "Too many tries" in me.post("/competitions/new/", COMPETITION).text

@@ -144,7 +144,8 @@ def _read_chats(room_ids: Collection[int]) -> dict[int, list[Line]]:
         if start is not None:
             shown |= Q(room_id=room_id, id__gte=start)
     chats = defaultdict(list)
-    for room_id, *line in Message.objects.filter(shown).order_by("id").values_list("room_id", *Line._fields):
+    lines = Message.objects.filter(shown, user__isnull=False).order_by("id")
+    for room_id, *line in lines.values_list("room_id", *Line._fields):
         chats[room_id].append(Line(*line))
     return chats
 

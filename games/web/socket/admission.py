@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from django.db.models import Q
 
-from accounts.sessions import logged_in_ids
+from accounts.phones import logged_in_ids
 from games.models import Room
 from games.table import Table
 from games.table.clock import presence

@@ -12,7 +12,7 @@ from channels.layers import get_channel_layer
 from django.db import Error as DatabaseFault
 from redis import RedisError
 
-from accounts.sessions import logged_in_ids
+from accounts.phones import logged_in_ids
 from games.table import Table
 from games.table.store import echoes, loading, notify
 

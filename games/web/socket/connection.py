@@ -26,7 +26,7 @@ class Connection(AsyncWebsocketConsumer):
     noted_at: float
     sent_at: float
 
-    is_open = awaits_reply = knows_of_trouble = False
+    is_open = awaits_reply = knows_of_trouble = is_asked = False
     slot = ""
     notice: str | None = None
 

@@ -12,7 +12,8 @@ from itertools import count
 from channels.db import DatabaseSyncToAsync
 
 from accounts.models import SiteSettings
-from accounts.sessions import logged_in_ids
+from accounts.phones import logged_in_ids
+from games.clubs import claims
 from games.models import Pulse
 from games.table import Table, capacity
 from games.table.clock import outages, presence
@@ -91,17 +92,18 @@ async def _beat() -> None:
 async def _look_after(due: list[Connection], is_thorough: bool) -> None:
     now = time.monotonic()
     heard = [each for each in due if each.noted_at < min(each.heard_at, now - _NOTE_EVERY_SECONDS)]
-    tables, site_notice = await _off_the_loop(_check_in)(due, heard, is_thorough)
+    tables, site_notice, asked = await _off_the_loop(_check_in)(due, heard, is_thorough)
     for connection in heard:
         connection.noted_at = now
     for connection in due:
         table = tables[connection.room_id]
         notice = notice_for(table, connection.feed.viewer.language, site_notice)
+        is_asked = connection.session_key in asked
         if now - connection.heard_at > _SILENCE_SECONDS:
             await connection.end(SILENT)
-        elif notice != connection.notice:
-            connection.notice = notice
-            await connection.push(table, notice=notice)
+        elif (notice, is_asked) != (connection.notice, connection.is_asked):
+            connection.notice, connection.is_asked = notice, is_asked
+            await connection.push(table, notice=notice, asked=is_asked)
         elif connection.feed.is_behind(table.room.revision) or table.is_aside:
             await connection.push(table)
     # The word of a log-out, a ban or a new password can be lost like any other push.
@@ -113,9 +115,11 @@ async def _look_after(due: list[Connection], is_thorough: bool) -> None:
 
 def _check_in(
     due: list[Connection], heard: list[Connection], renews_slots: bool
-) -> tuple[dict[int, Table], str]:
+) -> tuple[dict[int, Table], str, set[str | None]]:
+    """The tables, the site's notice, and the sessions that have a claim to answer."""
     tables = loading.current_of(connection.room_id for connection in due)
     presence.note_present((tables[connection.room_id], connection.user_id) for connection in heard)
     if renews_slots:
         slots.renew(connection.slot for connection in due if connection.is_open)
-    return tables, SiteSettings.current().notice
+    asked = claims.show_to_sessions([connection.session_key for connection in due])
+    return tables, SiteSettings.current().notice, {login.session_key for login in asked}

@@ -4,7 +4,7 @@
 import { csrfToken } from "../forms.js";
 import { beforeChange } from "../holding.js";
 import { holdReloadWhile, noteBuild } from "../upgrade.js";
-import { showNotice } from "./notice.js";
+import { showAsked, showNotice } from "./notice.js";
 import { page, readFrame, setServerTime, show } from "./screen.js";
 
 const SILENCE_MS = 8000;
@@ -89,6 +89,7 @@ function receive({ header, html }) {
   heard = { at: Date.now(), serverTime: header.now };
   setOffline(header.trouble ? "server" : "");
   if ("notice" in header) showNotice(header.notice);
+  if ("asked" in header) showAsked(header.asked);
   const isWhole = header.state && header.after == null;
   if (isWhole ? isNewer || header.now >= shown.now : header.state && header.after === shown.revision) {
     shown = header;

@@ -9,3 +9,8 @@ export function showNotice(text) {
 }
 
 bar.addEventListener("click", () => (bar.hidden = true));
+
+/** That another phone wants the player's name. It stays until she has answered. */
+export function showAsked(isAsked) {
+  document.getElementById("asked").hidden = !isAsked;
+}

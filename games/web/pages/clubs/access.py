@@ -68,12 +68,6 @@ def club_view(open_to: Open) -> Callable[[View], View]:
     return decorate
 
 
-def posted_id(request: HttpRequest, name: str) -> int:
-    """What the button of that name sent, or 0."""
-    text = request.POST.get(name, "")
-    return int(text) if text.isdecimal() and len(text) < 16 else 0
-
-
 def _visit(request: HttpRequest, key: str) -> Visit | None:
     user_id = request.user.pk
     if club := Club.objects.filter(key=key).first():

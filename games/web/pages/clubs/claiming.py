@@ -1,58 +1,59 @@
-"""Picking one's own name from a club's list, and telling the browsers that had it before."""
+"""Picking one's own name from a club's list, and asking the phones that had it before."""
 
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
+from django.db import transaction
+from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
-from django.views.decorators.http import require_POST
+from django.views.decorators.cache import never_cache
 from django_htmx.http import HttpResponseClientRefresh
 
-from accounts.guests import shut_out_other_browsers
-from accounts.http import HtmxRequest
+from accounts.forms import BARRED
+from accounts.http import HtmxRequest, logged_in_user, posted_id
 from accounts.limits import address_of
 from accounts.links import next_page
-from accounts.models import User
-from accounts.switching import become, former_guests, guest_here
-from accounts.views import logged_in_user
+from accounts.merge_views import come_in
+from accounts.models import Login
+from accounts.phones import phone_of
 from games import limits
 from games.clubs import attention, claims, membership
-from games.models import Club, NameClaim
+from games.models import Club, Member, NameClaim
 from games.table import Code, Refused
 
-from .access import Open, Visit, club_view, posted_id
+from .access import Open, Visit, club_view
 
-# In the session: the claim that this browser has made, and the last one that it need not be told of.
-_MADE, _KNOWN = "name_claim", "known_claim"
+Status = NameClaim.Status
 
 
 @club_view(Open.TO_ANYONE)
 def claim_page(request: HtmxRequest, visit: Visit) -> HttpResponse:
     club, claim = visit.club, _made(request, visit.club)
-    is_open = claim is not None and claim.status == NameClaim.Status.OPEN
-    is_void = claim is not None and not claims.is_claimable(claim.member)
+    step = _step(claim)
     if request.htmx:
-        return HttpResponse(status=204) if is_open and not is_void else HttpResponseClientRefresh()
-    if claim and is_void:
-        _ask_anew(request, club, claim, member_id=0)
+        return HttpResponse(status=204) if step == request.GET.get("step") else HttpResponseClientRefresh()
+    if claim and step == "void":
+        ask_anew(request, club, member_id=0)
         claims.check_claimable(claim.member)
-    if claim and claim.status == NameClaim.Status.CONFIRMED and "withdraw" not in request.POST:
+    if claim and step == "granted" and "withdraw" not in request.POST:
         # With nobody to make way, there is nothing to ask.
         if "carry_on" in request.POST or not request.user.is_authenticated:
             return _carry_on(request, club, claim)
-    elif request.method == "POST":
-        _ask_anew(request, club, claim, posted_id(request, "member"))
+    elif request.method == "POST" and "carry_on" not in request.POST:
+        ask_anew(request, club, posted_id(request, "member"))
         return redirect("club_claim", club.key)
     listed = membership.members(club).filter(user__is_active=True).exclude(user=request.user.pk or 0)
-    ways_back: dict[User | None, str] = dict(former_guests(request))
+    known = {each.user_id: each for each in phone_of(request).others}
     context = {
         "club": club,
         "claim": claim,
-        "has_lapsed": claim is None and request.session.get(_MADE, [0])[0] == club.pk,
-        "guest_here": claim and guest_here(request, claim.member.user),
+        "step": step,
+        "has_lapsed": claim is None and _all_made(request, club).exists(),
         "stewards": membership.stewards(club),
+        "minutes": claims.IN_USE_FOR.seconds // 60,
         "names": [
-            (each, claims.is_claimable(each), ways_back.get(each.user))
+            (each, claims.is_claimable(each), known.get(each.user_id or 0))
             for each in listed.select_related("user")
         ],
     }
@@ -62,58 +63,94 @@ def claim_page(request: HtmxRequest, visit: Visit) -> HttpResponse:
 def pending_page(request: HtmxRequest, visit: Visit) -> HttpResponse | None:
     """For someone who closed the page while they waited, and has opened the club's link again."""
     claim = None if request.htmx or request.method == "POST" else _made(request, visit.club)
-    if claim and (
-        claim.status == NameClaim.Status.CONFIRMED
-        or (claim.status == NameClaim.Status.OPEN and not visit.is_in)
-    ):
+    if claim and (claim.status == Status.CONFIRMED or (claim.status == Status.OPEN and not visit.is_in)):
         return redirect("club_claim", visit.club.key)
     return None
 
 
-def untold(request: HttpRequest) -> list[NameClaim]:
-    user = request.user
-    if not (isinstance(user, User) and user.is_guest):
-        return []
-    return list(claims.granted(user.pk, after_claim=request.session.get(_KNOWN, 0)))
-
-
-@require_POST
-@login_required
-def answer_other_phone(request: HttpRequest) -> HttpResponse:
-    told = [claim for claim in untold(request) if claim.pk <= posted_id(request, "claim")]
-    if told:
-        request.session[_KNOWN] = told[-1].pk
-    if told and "not_me" in request.POST:
-        user = logged_in_user(request)
-        claims.revoke(user.pk)
-        shut_out_other_browsers(request, user)
-        messages.success(request, _("Every other phone is logged out, and you have a new recovery link."))
-    return redirect(next_page(request))
-
-
-def _made(request: HttpRequest, club: Club) -> NameClaim | None:
-    club_id, claim_id = request.session.get(_MADE, (0, 0))
-    return claims.current(club).filter(pk=claim_id).first() if club_id == club.pk else None
-
-
-def _ask_anew(request: HttpRequest, club: Club, earlier: NameClaim | None, member_id: int) -> None:
+def ask_anew(request: HttpRequest, club: Club, member_id: int, confirmed_by: Member | None = None) -> None:
     """With 0, it only takes the earlier one back."""
-    if earlier and earlier.status == NameClaim.Status.OPEN and earlier.member_id == member_id:
+    earlier = _made(request, club)
+    if earlier and earlier.status != Status.REFUSED and earlier.member_id == member_id:
+        return
+    if member_id and phone_of(request).is_barred:
+        messages.error(request, BARRED)
         return
     if member_id and not limits.NAME_CLAIMS.allows(address_of(request)):
         raise Refused(Code.TOO_MANY_TRIES)
     if earlier:
-        claims.withdraw(club.pk, earlier.pk)
-    request.session.pop(_MADE, None)
-    if member_id:
-        request.session[_MADE] = club.pk, claims.ask(club.pk, member_id).pk
-    if earlier or member_id:
+        claims.withdraw(club.pk, earlier.session_key)
+    claim = claims.ask(club.pk, member_id, _stored_session(request)) if member_id else None
+    if claim and confirmed_by:
+        claims.answer(confirmed_by, claim.pk, confirms=True)
+    if earlier or claim:
         attention.call_stewards(club)
 
 
+def to_answer(request: HttpRequest) -> list[NameClaim]:
+    login = phone_of(request).login
+    return claims.show_to(login) if login else []
+
+
+@never_cache
+@login_required
+def answer_other_phone(request: HtmxRequest) -> HttpResponse:
+    """A table, which has no room for the question, fetches it from here."""
+    asked = to_answer(request)
+    if request.method != "POST" and request.htmx:
+        return render(request, "clubs/other_phone.html", {"asked": asked, "next": next_page(request)})
+    agrees = "not_me" not in request.POST
+    for claim in asked:
+        if claim.pk == posted_id(request, "claim"):
+            claims.give_her_word(logged_in_user(request), claim, agrees)
+            if not agrees:
+                messages.success(request, _("That phone can't play as you."))
+            if not agrees and claim.status == Status.USED:
+                messages.info(request, _("You have a new recovery link. The old one no longer works."))
+    return redirect(next_page(request))
+
+
+def _step(claim: NameClaim | None) -> str:
+    if claim is None or claim.status == Status.REFUSED:
+        return "choosing"
+    if not claims.is_claimable(claim.member):
+        return "void"
+    if claim.status == Status.OPEN:
+        return "steward"
+    if claims.awaits_her_word(claim):
+        return "her_answer" if claim.was_shown else "her_phone"
+    return "granted"
+
+
+def _all_made(request: HttpRequest, club: Club) -> QuerySet[NameClaim]:
+    session_key = request.session.session_key or ""
+    made = NameClaim.objects.filter(member__club=club).exclude(status=Status.USED)
+    return made.filter(session_key=session_key) if session_key.isalnum() else made.none()
+
+
+def _made(request: HttpRequest, club: Club) -> NameClaim | None:
+    return claims.current(club).filter(pk__in=_all_made(request, club)).last()
+
+
+def _stored_session(request: HttpRequest) -> str:
+    if not request.session.exists(request.session.session_key or ""):
+        request.session.create()
+    return request.session.session_key or ""
+
+
 def _carry_on(request: HttpRequest, club: Club, claim: NameClaim) -> HttpResponse:
-    del request.session[_MADE]
-    response = become(request, claims.use(club.pk, claim.pk), club.get_absolute_url())
-    request.session[_KNOWN] = claim.pk
+    try:
+        # Together, so that her "no" finds either the request or the phone.
+        with transaction.atomic():
+            response = come_in(
+                request, claims.use(club.pk, claim.pk), Login.Way.CLAIM, club.get_absolute_url()
+            )
+            login = phone_of(request).login
+            if response is None or login is None:
+                raise Refused(Code.REQUEST_GONE)
+            claims.note_phone(claim, login)
+    except Refused:
+        claims.withdraw(club.pk, claim.session_key)
+        raise
     messages.success(request, _("Welcome back, %s. Your matches are all here.") % claim.member.name)
     return response

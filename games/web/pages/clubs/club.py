@@ -9,19 +9,17 @@ from django.utils.http import urlencode
 from django.views.decorators.http import require_GET, require_POST
 from django_htmx.http import HttpResponseClientRefresh
 
-from accounts.http import HtmxRequest
-from accounts.links import shareable
-from accounts.views import logged_in_user
+from accounts.http import HtmxRequest, logged_in_user, posted_id
+from accounts.links import qr_code, shareable
 from games.clubs import attention, claims, membership, rule_sets, tables
 from games.competitions import organising
 from games.models import Member, Room, RuleSet, Seat
 from games.table import Code, Refused, Table
 from games.web.club_wording import rule_set_chips, rule_set_name
-from games.web.pages.rooms.room import qr_code
 from games.web.pages.rooms.room_access import room_view
 
 from . import claiming, figures, joining
-from .access import Open, Visit, club_view, posted_id
+from .access import Open, Visit, club_view
 
 # All of a club's open pages together. When many are here, each asks less often.
 _POLLS_A_SECOND = 12
@@ -127,7 +125,7 @@ def _look(visit: Visit) -> Look:
 
 
 def _told(request: HttpRequest) -> str:
-    return str(len(claiming.untold(request)))
+    return str(len(claiming.to_answer(request)))
 
 
 def _version(visit: Visit, rooms: list[Room], here: list[Member]) -> str:
@@ -163,7 +161,9 @@ def _drawn(request: HttpRequest, visit: Visit, told: str, look: Look) -> dict[st
         "my_match": tables.match_of(rooms, me.user_id),
         "tables": [each for each in listed if _is_worth_listing(each)],
         "asking": club.members.filter(status=Member.Status.ASKING) if me.is_steward else (),
-        "claims": [(claim, claim.member in here) for claim in claims.unanswered(club)]
+        "claims": [
+            (claim, claim.member in here, claims.member_asking(claim)) for claim in claims.unanswered(club)
+        ]
         if me.is_steward
         else (),
         **figures.standings_context(request, visit),

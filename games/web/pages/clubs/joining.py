@@ -8,14 +8,13 @@ from django.views.decorators.http import require_POST
 from django_htmx.http import HttpResponseClientRefresh
 
 from accounts.forms import NewcomerForm
-from accounts.http import HtmxRequest
-from accounts.switching import former_guests
-from accounts.views import logged_in_user, posted
+from accounts.http import HtmxRequest, logged_in_user, posted
+from accounts.phones import phone_of
 from accounts.zones import zone_of
 from games import limits
 from games.clubs import attention, claims, membership
 from games.models import Member
-from games.table import Code, Refused
+from games.table import Code, Refusal, Refused
 from games.web.pages.rooms.room_setup import rules_form_context
 from games.web.refusal_wording import words_for
 
@@ -41,16 +40,20 @@ def new_club(request: HttpRequest) -> HttpResponse:
 def invitation(request: HtmxRequest, visit: Visit) -> HttpResponse:
     """Opening the link never joins: that needs a POST."""
     club, own = visit
-    is_asking = own is not None and own.status == Member.Status.ASKING
+    has_steward, beside = membership.stewards(club).exists(), phone_of(request).earlier_user_ids
+    is_waiting = own is not None and own.status == Member.Status.ASKING and has_steward
     if request.htmx:
-        return HttpResponse(status=204) if is_asking else HttpResponseClientRefresh()
+        return HttpResponse(status=204) if is_waiting else HttpResponseClientRefresh()
+    if membership.is_shut_to(club, own):
+        reason = words_for(Refusal(Code.CLUB_EMPTY))
+        return render(request, "clubs/emptied.html", {"club": club, "own": own, "reason": reason})
     form, namesake = NewcomerForm(request, posted(request)), None
     if form.is_valid():
         name = form.cleaned_data.get("nickname") or logged_in_user(request).name
         if "someone_else" not in request.POST and own is None:
             namesake = membership.namesake(club, name, but_for=request.user.pk)
         if namesake is None:
-            if not membership.join(club.pk, form.player()).is_in:
+            if not membership.join(club.pk, form.player(), beside).is_in:
                 attention.call_stewards(club)
             return redirect(club)
     context = {
@@ -59,7 +62,9 @@ def invitation(request: HtmxRequest, visit: Visit) -> HttpResponse:
         "form": form,
         "namesake": namesake,
         "namesake_is_claimable": namesake and claims.is_claimable(namesake),
-        "former_guests": former_guests(request),
+        "is_waiting": is_waiting,
+        "has_steward": has_steward,
+        "needs_approval": membership.needs_approval(club, [request.user.pk or 0, *beside]),
         "member_count": membership.members(club).count(),
     }
     return render(request, "clubs/invitation.html", context)
@@ -74,6 +79,7 @@ def leave(request: HttpRequest, visit: Visit) -> HttpResponse:
         membership.leave(own)
         messages.success(request, _("You have left %s. Its link lets you join again.") % club.name)
     elif own and own.status == Member.Status.ASKING:
-        membership.leave(own, Member.Status.DECLINED)
+        membership.take_back(own)
+        messages.success(request, _("You have taken your request back."))
         attention.call_stewards(club)
     return redirect("lobby")

@@ -6,7 +6,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
-from accounts.views import posted
+from accounts.http import posted, posted_id
 from games import limits
 from games.clubs import attention, claims, membership, rule_sets
 from games.clubs.locking import changing_club
@@ -16,7 +16,7 @@ from games.web.club_wording import rule_set_chips, rule_set_name
 from games.web.pages.rooms.room_setup import rules_form_context
 from games.web.refusal_wording import words_for
 
-from .access import Open, Visit, club_view, posted_id
+from .access import Open, Visit, club_view
 from .figures import draw_member
 from .forms import RenameForm, RuleSetForm, SettingsForm
 
@@ -80,14 +80,16 @@ def answer(request: HttpRequest, visit: Visit) -> HttpResponse:
     """To a request to join, or for one's name back. Each button sends its name with an id."""
     if claim_id := posted_id(request, "confirm") or posted_id(request, "refuse"):
         claim = claims.answer(visit.me, claim_id, confirms=claim_id == posted_id(request, "confirm"))
-        if claim.status == claim.Status.CONFIRMED:
+        if claims.awaits_her_word(claim):
+            messages.info(request, _("%s is using another phone, which is asked first.") % claim.member.name)
+        elif claim.status == claim.Status.CONFIRMED:
             messages.success(request, _("%s can now carry on on that phone.") % claim.member.name)
     else:
         member_id = posted_id(request, "admit") or posted_id(request, "decline")
         asking = visit.club.members.filter(pk=member_id).first()
         if asking is None:
             raise Refused(Code.REQUEST_GONE)
-        membership.answer(asking, let_in=member_id == posted_id(request, "admit"))
+        membership.answer(asking, admits=member_id == posted_id(request, "admit"))
     attention.call_stewards(visit.club)
     return redirect(visit.club)
 

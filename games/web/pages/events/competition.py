@@ -13,13 +13,11 @@ from django.utils.translation import gettext as _
 from django_htmx.http import HttpResponseClientRedirect
 
 from accounts.forms import NewcomerForm
-from accounts.http import HtmxRequest
-from accounts.links import shareable
-from accounts.views import posted
+from accounts.http import HtmxRequest, posted
+from accounts.links import qr_code, shareable
 from games.competitions import entries, organising, rounds, seating
 from games.models import Competition, Room
 from games.table import Refused, Table
-from games.web.pages.rooms.room import qr_code
 from games.web.pages.rooms.room_access import room_view
 from games.web.refusal_wording import words_for
 from games.web.rule_wording import option_chips

@@ -5,15 +5,13 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 
-from accounts.http import HtmxRequest
-from accounts.links import shareable
-from accounts.views import posted
+from accounts.http import HtmxRequest, posted
+from accounts.links import qr_code, shareable
 from games import limits
 from games.clubs.membership import memberships
 from games.competitions.organising import involving
 from games.competitions.standings import standings
 from games.models import Competition
-from games.web.pages.rooms.room import qr_code
 from games.web.pages.rooms.room_setup import rules_form_context
 from games.web.pages.spreadsheets import csv_response
 

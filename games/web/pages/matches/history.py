@@ -5,14 +5,15 @@ from collections.abc import Iterator, Sequence
 from django import forms
 from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import render
+from django.shortcuts import get_object_or_404, render
 from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
+from accounts.http import logged_in_user
+from accounts.limits import EXPORTS
 from accounts.links import shareable
-from accounts.views import logged_in_user
-from games import limits
+from accounts.models import User
 from games.history import listing
 from games.models import Pairing
 from games.models.stored_rules import rules_from
@@ -32,6 +33,7 @@ class FilterForm(forms.Form):
     fellow = forms.IntegerField(min_value=1, max_value=2**53, required=False)
     since = DayField(label=gettext_lazy("From"), required=False)
     until = DayField(label=gettext_lazy("Up to"), required=False)
+    bot = forms.IntegerField(min_value=1, max_value=2**53, required=False)
     before = forms.IntegerField(min_value=1, max_value=2**53, required=False)
 
     def filters(self) -> listing.Filters:
@@ -43,8 +45,9 @@ class FilterForm(forms.Form):
 
 
 def history(request: HttpRequest) -> HttpResponse:
-    user_id, form = request.user.pk or 0, FilterForm(request.GET)
-    filters = form.filters()
+    form = FilterForm(request.GET)
+    filters, bot = form.filters(), _own_bot(request, form)
+    user_id = (bot or request.user).pk or 0
     entries, older = listing.page(user_id, filters, form.cleaned_data.get("before"))
     pairings = Pairing.objects.filter(user_id=user_id).order_by("-matches", "id").select_related("other")
     fellows = {pairing.other_id: pairing.other.name for pairing in pairings[:_FELLOWS_OFFERED]}
@@ -58,6 +61,7 @@ def history(request: HttpRequest) -> HttpResponse:
         )
     context = {
         "form": form,
+        "bot": bot,
         "filters": filters,
         "is_filtered": any(filters) or bool(form.errors),
         "modes": MODE_NAMES,
@@ -74,11 +78,19 @@ def history(request: HttpRequest) -> HttpResponse:
 @login_required
 def history_csv(request: HttpRequest) -> HttpResponse:
     user_id = logged_in_user(request).pk
-    if not limits.EXPORTS.allows(user_id):
+    if not EXPORTS.allows(user_id):
         return notice(request, _("Too many downloads"), _("Too many tries. Wait a few minutes."), 429)
+    form = FilterForm(request.GET)
+    filters, bot = form.filters(), _own_bot(request, form)
     return csv_response(
-        "dtz-history.csv", _rows(request, listing.everything(user_id, FilterForm(request.GET).filters()))
+        "dtz-history.csv", _rows(request, listing.everything(bot.pk if bot else user_id, filters))
     )
+
+
+def _own_bot(request: HttpRequest, form: FilterForm) -> User | None:
+    """Whose matches are asked for in place of the visitor's own."""
+    bot_id = form.cleaned_data.get("bot")
+    return get_object_or_404(User, pk=bot_id, owner=request.user.pk or 0) if bot_id else None
 
 
 def _rows(request: HttpRequest, entries: Iterator[listing.Entry]) -> Iterator[Sequence[object]]:

@@ -7,8 +7,8 @@ from django.shortcuts import render
 from django.utils.translation import gettext_lazy as _
 from django_htmx.http import trigger_client_event
 
+from accounts.http import posted
 from accounts.models import User
-from accounts.views import posted
 from games import actions
 from games.table import Refusal, Table
 from games.web.refusal_wording import words_for

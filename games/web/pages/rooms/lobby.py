@@ -14,6 +14,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
 from accounts.forms import NewcomerForm
+from accounts.phones import phone_of
 from games import actions
 from games.clubs import attention
 from games.competitions import organising
@@ -90,7 +91,7 @@ def _wanted(query: QueryDict) -> Wanted:
 def quick_join(request: HttpRequest) -> HttpResponse:
     wanted, form = _wanted(request.POST), NewcomerForm(request, {})
     if form.is_valid():
-        room = actions.quick_join(form.player(), wanted)
+        room = actions.quick_join(form.player(), wanted, phone_of(request).earlier_user_ids)
     else:
         # The invitation asks a newcomer for a nickname.
         room = next(iter(queries.public_rooms(wanted._replace(free_only=True))), None)

@@ -4,7 +4,9 @@ from django.http import HttpRequest, HttpResponse
 from django.views.decorators.http import require_GET, require_POST
 
 from accounts.models import SiteSettings
+from accounts.phones import phone_of
 from games import limits
+from games.clubs import claims
 from games.table import Code, Refusal, Table
 from games.table.clock import presence
 from games.table.store import loading
@@ -22,7 +24,8 @@ from .room_access import room_view
 def poll(request: HttpRequest, table: Table) -> HttpResponse:
     if request.user.pk and table.member(request.user.pk):
         table = presence.arrive(table.room.pk, request.user.pk)
-    return _respond(request, table, notice=notice_for(table, page_language(), SiteSettings.current().notice))
+    notice, login = notice_for(table, page_language(), SiteSettings.current().notice), phone_of(request).login
+    return _respond(request, table, notice=notice, asked=bool(login and claims.show_to(login)))
 
 
 @require_POST

@@ -2,24 +2,21 @@
 
 from typing import Any
 
-import segno
 from django.conf import settings
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.utils import timezone
-from django.utils.safestring import SafeString
 from django.utils.translation import gettext as _
 from django_htmx.http import HttpResponseClientRefresh
 
 from accounts.forms import NewcomerForm
-from accounts.guests import recovery_path
-from accounts.http import HtmxRequest
-from accounts.links import shareable
-from accounts.views import logged_in_user, posted
+from accounts.http import HtmxRequest, logged_in_user, posted
+from accounts.links import qr_code, shareable
+from accounts.phones import phone_of
 from games import actions
-from games.actions.seating import obstacle_to_entering, obstacle_to_sitting
+from games.actions.seating import has_removed_any, obstacle_to_entering, obstacle_to_sitting
 from games.models import Club, Preferences, Room, Vote
 from games.models.chat import EMOJI, PHRASES
 from games.table import Code, Refusal, Table, seats, votes
@@ -122,8 +119,6 @@ def _live_page(request: HttpRequest, room: Room) -> HttpResponse:
         },
         "link": link,
         "qr_code": qr_code(link),
-        "recovery_link": user.is_guest
-        and f"{shareable(request, recovery_path(user))}?next={room.get_absolute_url()}",
         "preferences": PreferencesForm(instance=Preferences.of(user.pk)),
         "modules": _MODULES,
         "clips": clip_addresses(),
@@ -133,15 +128,11 @@ def _live_page(request: HttpRequest, room: Room) -> HttpResponse:
     return render(request, "room/live.html", context)
 
 
-def qr_code(link: str) -> SafeString:
-    return SafeString(
-        segno.make_qr(link).svg_inline(omitsize=True, border=2, light="#fff", title=_("QR code"))
-    )
-
-
 def _invitation(request: HtmxRequest, table: Table) -> HttpResponse:
     """Opening the link never takes a seat: that needs a POST."""
     form = NewcomerForm(request, posted(request))
+    if form.is_valid() and has_removed_any(table, phone_of(request).earlier_user_ids):
+        form.add_error(None, _("The host has removed someone who uses this phone from this room."))
     if form.is_valid():
         _follow_intent(request, table, form.player().pk)
         return redirect(table.room)

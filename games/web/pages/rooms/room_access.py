@@ -17,7 +17,7 @@ from accounts.models import User
 from games import limits
 from games.models import Member, Room
 from games.rooms.opening import find_room
-from games.table import Refusal, Table
+from games.table import Refusal, Table, seats
 from games.table.store import loading
 from games.web.refusal_wording import words_for
 
@@ -38,7 +38,7 @@ def table_by_number(request: HttpRequest, number: str) -> Table | HttpResponse:
     """Six digits are all that guard a private room, so guessing them is limited."""
     room, address = find_room(number), address_of(request)
     table = loading.current(room.pk) if room else None
-    if table and table.member(request.user.pk):
+    if table and _is_no_secret(table, request.user.pk):
         return table
     if limits.WRONG_ROOM_NUMBERS.is_spent(address):
         return notice(
@@ -49,6 +49,13 @@ def table_by_number(request: HttpRequest, number: str) -> Table | HttpResponse:
         advice = _("Check the six digits, or ask your friends to send the link again.")
         return notice(request, _("There is no room with that number"), advice, 404)
     return table
+
+
+def _is_no_secret(table: Table, user_id: int | None) -> bool:
+    room = table.room
+    if table.member(user_id) or seats.seat_to_take_back(table, user_id):
+        return True
+    return table.policy.admits(user_id) if room.club_id else room.public and not room.locked
 
 
 def room_view(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
@@ -66,7 +73,8 @@ def room_view(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
 
 def play_bots(request: HttpRequest, open_for: Callable[[User], Room | Refusal]) -> Room | None:
     """A match for which a newcomer need not choose a nickname. If there is none, a message says why."""
-    form = NewcomerForm(request, {"nickname": _("Guest %d") % (100 + secrets.randbelow(900))})
+    stand_in = "" if request.user.is_authenticated else _("Guest %d") % (100 + secrets.randbelow(900))
+    form = NewcomerForm(request, {"nickname": stand_in})
     if not form.is_valid():
         messages.error(request, str(form.non_field_errors()[0]))
         return None

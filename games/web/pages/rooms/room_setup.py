@@ -8,7 +8,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django_htmx.http import trigger_client_event
 
-from accounts.views import posted
+from accounts.http import posted
 from games import actions
 from games.engine import Rules
 from games.models import Preferences, Room
