@@ -5,11 +5,13 @@ const REACH_MS = 1500;
 /** Enough where the player's own tap brought the change, and only a second one can be on its way. */
 export const SECOND_TAP_MS = 500;
 const LEAST_OVERLAP_PX = 8;
-const HOLDABLE = "button:not(.card), a, summary, #veil";
+const HOLDABLE = "button:not(.card), a, summary, label.switch, #veil";
 const AIMED_AT = 'button:not(.card), a, summary, label, input, select, #live:not([data-turn=""]) #hand';
 
 // By meaning, since the page may be redrawn with new elements meanwhile.
 const heldUntil = new Map();
+const usurpers = new Set();
+const doubted = new Set();
 let marked = [];
 let vacated = [];
 let timer;
@@ -66,15 +68,23 @@ export function beforeChange(isByOwnTap = false) {
     for (const { element, box, meaning } of without(after, before)) {
       // One that ends a match waits wherever it comes: a finger may be bound for the bare felt.
       if ("waits" in element.dataset) hold([element], REACH_MS);
-      for (const old of vacated) if (old.meaning !== meaning && overlap(old.box, box)) hold([element], old.until - now);
+      for (const old of vacated.filter((each) => each.meaning !== meaning && overlap(each.box, box))) {
+        hold([element], old.until - now);
+        if ("waits" in element.dataset) usurpers.add(meaning);
+      }
     }
     hold([], 0);
   };
 }
 
+/** Whether it has been kept from a tap that was meant for something else. The next may be that tap again. */
+export const isDoubted = (button) => doubted.has(meaningOf(button));
+
 function swallow(event) {
   // A click with no detail comes from a keyboard or a screen reader.
   if (!marked.includes(event.target.closest(HOLDABLE)) || (event.type === "click" && !event.detail)) return;
+  const meaning = meaningOf(event.target.closest(HOLDABLE));
+  if (usurpers.has(meaning)) doubted.add(meaning);
   event.preventDefault();
   event.stopImmediatePropagation();
 }

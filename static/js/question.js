@@ -1,8 +1,10 @@
 // Asks before a button with `data-confirm` acts. The browser's own box would stop the page's scripts meanwhile.
 
-import { SECOND_TAP_MS, hold, meaningOf } from "./holding.js";
+import { SECOND_TAP_MS, hold, isDoubted, meaningOf } from "./holding.js";
 
 export const question = document.getElementById("question");
+
+const ASKING = "[data-confirm], [data-waits]";
 
 let stage = { open: () => question.showModal(), close: () => question.close() };
 let asked = null;
@@ -22,12 +24,13 @@ function show(words, canAgree) {
 }
 
 function ask(event) {
-  const button = event.target.closest("[data-confirm]");
-  if (!button || button === agreed) return;
+  const button = event.target.closest(ASKING);
+  const words = button && (button.dataset.confirm ?? (isDoubted(button) && button.dataset.waits));
+  if (!words || button === agreed) return;
   event.preventDefault();
   event.stopPropagation();
   asked = { button, meaning: meaningOf(button) };
-  show(button.dataset.confirm, true);
+  show(words, true);
 }
 
 function answer({ target }) {
@@ -35,7 +38,7 @@ function answer({ target }) {
   if (!choice) return;
   if (choice !== "yes") return stage.close();
   // The page may have been redrawn meanwhile, and that very element may do something else by now.
-  const buttons = [asked.button, ...document.querySelectorAll("[data-confirm]")];
+  const buttons = [asked.button, ...document.querySelectorAll(ASKING)];
   agreed = buttons.find((button) => button.isConnected && !button.disabled && meaningOf(button) === asked.meaning);
   if (!agreed) return show(question.dataset.overtaken, false);
   stage.close();

@@ -6,14 +6,16 @@ import { state, tellIfFailed, toast } from "./screen.js";
 const onTheirWay = new Set();
 
 async function act(element, extra) {
-  const { confirm, close, repeats, testid, waits, ...own } = element.dataset;
+  const { confirm, close, done, repeats, testid, waits, ...own } = element.dataset;
   const fields = { ...own, ...extra };
   const request = JSON.stringify(fields);
   // An impatient second tap would be told that it came too late, though the first has worked.
   if (onTheirWay.has(request) && repeats === undefined) return;
   onTheirWay.add(request);
   toast("");
-  tellIfFailed(await send({ ...fields, version: state.version ?? "" }));
+  const reply = await send({ ...fields, version: state.version ?? "" });
+  tellIfFailed(reply);
+  if (reply.done && done) toast(done);
   onTheirWay.delete(request);
 }
 

@@ -10,11 +10,14 @@ const LONG_PRESS_MS = 600;
 // Half of what shows of the narrowest card. A finger that has moved less is still tapping.
 const DRIFT_PX = 12;
 const PROSE_MS = 2000;
+// A key that makes a move waits for this long, in case it is the first letter of a word.
+const NEXT_LETTER_MS = 400;
 
 let stroke = null;
 let strokeEndedAt = -Infinity;
 let usesKeyboard = false;
 let proseAt = -Infinity;
+let moveTimer = null;
 
 function raiseRank(card, up) {
   setRaised([...hand.children].filter((other) => rankOf(other) === rankOf(card)), up);
@@ -114,22 +117,33 @@ hand.addEventListener("focusin", tabStop);
 
 const SHORTCUTS = { t: "hint", c: "play", b: "pass", d: "kickers", escape: "clear" };
 
+function press(id) {
+  const [button, { version }] = [() => document.querySelector(`#${id}:not([hidden])`), state];
+  if (id !== "play" && id !== "pass") return button()?.click();
+  moveTimer = setTimeout(() => {
+    moveTimer = null;
+    if (state.version === version) button()?.click();
+  }, NEXT_LETTER_MS);
+}
+
 document.addEventListener("keydown", (event) => {
   usesKeyboard = true;
   if (event.ctrlKey || event.metaKey || event.altKey || isPanelOpen() || event.target.closest("input, select, #chat")) return;
   const key = event.key.toLowerCase();
   const card = event.target.closest("#hand .card");
   // Someone who takes the chat to have the focus is typing words, not playing.
-  const isProse = event.timeStamp - proseAt < PROSE_MS;
-  if (/^[a-z]$/.test(key) && (isProse || !(key in SHORTCUTS || key === "r"))) {
+  const isProse = moveTimer || event.timeStamp - proseAt < PROSE_MS;
+  if (/^[a-z0-9]$/.test(key) && !event.repeat && (isProse || !(key in SHORTCUTS || key === "r"))) {
     proseAt = event.timeStamp;
+    clearTimeout(moveTimer);
+    moveTimer = null;
   } else if (card && neighbour(card, event.key)) {
     event.preventDefault();
     neighbour(card, event.key).focus();
   } else if (card && key === "r") {
     raiseRank(card, !isChosen(card));
   } else if (key in SHORTCUTS && !event.repeat) {
-    document.querySelector(`#${SHORTCUTS[key]}:not([hidden])`)?.click();
+    press(SHORTCUTS[key]);
   }
 });
 

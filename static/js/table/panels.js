@@ -1,7 +1,7 @@
 // The chat and the dialogs. None is modal: the desk stays above whichever is open, and can be tapped.
 
 import { question, stageQuestionsWith } from "../question.js";
-import { page } from "./screen.js";
+import { onChange, page } from "./screen.js";
 
 const STILL_TYPING_MS = 5000;
 const FOCUSABLE = 'a[href], button:enabled, input:enabled, select:enabled, summary, [tabindex="0"]';
@@ -49,15 +49,13 @@ function makeRoomForDesk() {
   document.body.style.setProperty("--desk-height", `${desk.offsetHeight}px`);
 }
 
-/** The Tab key goes round within the panel. */
+/** The Tab key goes round the panel, and any vote above it. */
 function keepFocusInside(event) {
   const isShown = (stop) => stop.getClientRects().length && (stop.matches("summary") || !stop.closest("details:not([open])"));
-  const stops = [...current.querySelectorAll(FOCUSABLE)].filter(isShown);
+  const stops = [...current.querySelectorAll(FOCUSABLE), ...desk.querySelectorAll("#banner button")].filter(isShown);
   if (event.shiftKey) stops.reverse();
-  const focused = document.activeElement;
-  if (focused !== stops[stops.length - 1] && focused !== current && current.contains(focused)) return;
   event.preventDefault();
-  stops[0].focus();
+  stops[(stops.indexOf(document.activeElement) + 1) % stops.length].focus();
 }
 
 document.addEventListener("click", (event) => {
@@ -84,5 +82,7 @@ document.addEventListener("htmx:finally:request", ({ detail: { ctx } }) => {
 chat?.addEventListener("input", () => (typedAt = performance.now()));
 stageQuestionsWith(() => openPanel(question), closePanel);
 document.addEventListener("panel-done", closePanel, true);
+// At once, so that what it moves is seen to have moved, and is held.
+onChange(() => current && makeRoomForDesk());
 new ResizeObserver(makeRoomForDesk).observe(desk);
 window.visualViewport?.addEventListener("scroll", makeRoomForDesk);
