@@ -34,6 +34,8 @@ def test_lending_to_a_member_and_then_to_a_newcomer(site, visit, look, locale):
     phone = visit(f"/c/{key}/", sessions[0], size=SMALL_PHONE, locale=locale)
     phone.get_by_test_id("lend").click()
     look(phone, "lend-to").click()
+    # The page reloads itself once her phone has shown the question.
+    expect(phone.locator('[hx-get*="her_answer"]')).to_be_attached()
     expect(look(hers, "other-phone")).to_contain_text(look(phone, "claim-code").inner_text())
     hers.get_by_test_id("it-is-me").click()
     look(phone, "club-play").click()

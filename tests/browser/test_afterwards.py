@@ -3,8 +3,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.test_every_page import check
-from tests.support.browsing import DESKTOP, agree, cards, choose, raised_faces
+from tests.support.browsing import DESKTOP, agree, assert_usable, cards, choose, raised_faces
 
 pytestmark = pytest.mark.slow
 
@@ -88,7 +87,7 @@ def test_a_mistake_is_tried_again_on_the_felt(site, visit):
     choose(page, "2S")
     by("play").click()
     expect(by("finding")).to_contain_text("再试")
-    check(page)
+    assert_usable(page)
     by("answer").click()
     expect(by("finding")).to_contain_text("拆")
     better = raised_faces(page)

@@ -1,8 +1,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.test_every_page import check
-from tests.support.browsing import cards, choose, raised_faces
+from tests.support.browsing import assert_usable, cards, choose, raised_faces
 
 pytestmark = pytest.mark.slow
 
@@ -15,7 +14,7 @@ def test_a_lesson_from_an_invitation_and_back(site, visit):
     choose(page, "9H")
     by("play").click()
     expect(by("explanation")).to_contain_text("一样大不能压")
-    check(page)
+    assert_usable(page)
     by("pass").click()
     expect(by("explanation")).to_contain_text("这一轮归舅舅")
     by("retry").click()
@@ -45,7 +44,7 @@ def test_a_lesson_from_an_invitation_and_back(site, visit):
 
     by("all-lessons").click()
     expect(by("progress")).to_contain_text("3 of 25")
-    check(page)
+    assert_usable(page)
     by("to-invitation").click()
     expect(by("learn")).to_have_attribute("href", f"/learn/points/1/?from=/r/{number}/")
 
@@ -54,7 +53,7 @@ def test_the_last_question_leads_into_a_practice_match(visit):
     page = visit("/learn/score-sheet/3/")
     page.get_by_role("button", name="对方赢").click()
     expect(page.get_by_test_id("explanation")).to_contain_text("加上喜分")
-    check(page)
+    assert_usable(page)
     page.get_by_role("button", name="我方赢").click()
     page.get_by_test_id("practice").click()
     expect(cards(page)).to_have_count(46)
@@ -66,7 +65,7 @@ def test_the_card_at_the_table_leaves_my_turn_in_sight(seated):
     expect(page.get_by_test_id("shapes-card")).to_contain_text("炸弹 < 筒子 < 地炸")
     cue, panel = page.get_by_test_id("your-turn").bounding_box(), page.locator("#panel").bounding_box()
     assert 0 <= cue["y"] <= panel["y"] - cue["height"]
-    check(page)
+    assert_usable(page)
 
 
 def test_each_card_of_an_answer_is_tapped_once(visit):

@@ -8,8 +8,7 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.test_every_page import check
-from tests.support.browsing import Crowd, cards, chromium, play_to_the_end, take_turn
+from tests.support.browsing import Crowd, assert_usable, cards, chromium, play_to_the_end, take_turn
 from tests.support.remote import running_bot
 from tests.support.site import DTZ, Site, wait_until
 
@@ -56,7 +55,7 @@ def test_two_outside_bots_and_a_person_finish_a_match_through_a_kill(own_site, t
         page.fill("#bot-name", "robo")
         by("make-bot").click()
         secret = by("token").input_value()
-        check(page)
+        assert_usable(page)
         page.reload()
         expect(by("revoke")).to_have_count(1)
         assert (by("token").count(), "已经有人用了" in page.content()) == (0, False)
