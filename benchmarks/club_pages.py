@@ -37,7 +37,7 @@ def _grow(club: Any, people: list[Any], size: int, dice: random.Random) -> None:
             room = models.Room.objects.create(number=f"{number:06}", status="closed", rules=rules, club=club)
             began = timezone.now() - timedelta(days=number // _MATCHES_AN_EVENING)
             match = models.Match.objects.create(
-                room=room, rules=rules, turn_seconds=60, first_leader=0, status="finished", started_at=began
+                room=room, rules=rules, turn_seconds=60, first_leader=0, ending="played_out", started_at=began
             )
             models.Result.objects.bulk_create(
                 models.Result(

@@ -60,7 +60,7 @@ def _grow(size: int, dice: random.Random) -> None:
             rooms = models.Room.objects.bulk_create(
                 models.Room(number=f"{number:06}", status="closed", rules=rules) for number in numbers
             )
-            ended = {"status": "finished", "rated": True, "ended_at": now, "settled_at": now}
+            ended = {"ending": "played_out", "rated": True, "ended_at": now, "settled_at": now}
             matches = models.Match.objects.bulk_create(
                 models.Match(room=room, rules=rules, turn_seconds=60, first_leader=0, **ended)
                 for room in rooms

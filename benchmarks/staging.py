@@ -10,7 +10,7 @@ from accounts.guests import create_guest
 from games.history.reviews import request_review
 from games.models import Match, Move, Review, Seat
 from games.rooms.opening import new_room
-from games.table import changing, matches
+from games.table import attendance, changing, matches
 from tests.support import scenes
 from tests.support.staging import session_of, start_match
 
@@ -42,7 +42,7 @@ def hard_bot_tables(count: int) -> Rooms:
         person = create_guest("看客")
         room = scenes.start_match([person, "hard", "hard", "hard"], cap=5000)
         with changing(room.pk) as table:
-            table.seats[0].autoplay = True
+            attendance.set_autoplay(table.seats[0], True)
         rooms.append((room.number, [session_of(person)]))
     return rooms
 

@@ -40,7 +40,7 @@ class AdminSite(admin.AdminSite):
         findings = list(examine(settings.PUBLIC_URL, patience_seconds=2))
         well_being = {
             "version": VERSION,
-            "live_tables": Match.objects.filter(status=Match.Status.IN_PROGRESS).count(),
+            "live_tables": Match.objects.in_play().count(),
             "findings": findings,
             "ailing": aside or any(finding.level in (Level.WARN, Level.FAIL) for finding in findings),
         }

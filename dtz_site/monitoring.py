@@ -51,7 +51,7 @@ class _SiteGauges(Collector):
             "dtz_waiting_requests", "API requests waiting in this process", waiting_requests()
         )
         try:
-            live = Match.objects.filter(status=Match.Status.IN_PROGRESS).count()
+            live = Match.objects.in_play().count()
             waiting = Room.objects.filter(status=Room.Status.WAITING).count()
             aside = Room.objects.exclude(fault="").count()
             overdue = health.overdue_seconds()

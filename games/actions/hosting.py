@@ -13,7 +13,7 @@ from games import chance, limits
 from games.models import Seat
 from games.models.occupant import BOT_LEVELS
 from games.rooms.opening import free_bot, room_fields, sits_in_too_many_rooms
-from games.table import Code, Refusal, Refused, Table, capacity, gathering, matches, seats
+from games.table import Code, Refusal, Refused, Table, attendance, capacity, gathering, matches, seats
 from games.table.refusal import Stale, refuse_if
 from games.table.store import notify
 
@@ -52,8 +52,8 @@ class Invite(Command):
             raise Refused(Code.ROOM_FULL)
         if sits_in_too_many_rooms(bot):
             raise Refused(Code.BOT_BUSY, most=limits.OPEN_ROOMS_A_USER)
-        seat = seats.occupy(table, table.free_indexes[0], bot)
-        seat.awaited, seat.away_since, mine.ready = True, table.now, False
+        attendance.invite(seats.occupy(table, table.free_indexes[0], bot), table.now)
+        mine.ready = False
         # Afterwards, since no other room may be locked while this one is.
         transaction.on_commit(partial(free_bot, bot), robust=True)
         transaction.on_commit(partial(notify.program_concerned, bot.pk))
@@ -111,7 +111,7 @@ class Remove(Command):
             raise Stale
         seats.vacate(table, seat)
         # Someone who is merely away may come back.
-        if seat.user_id and not seat.away_since:
+        if seat.user_id and not seat.is_away:
             seats.add_visitor(table, seat.user_id, seat.name, removed=True)
 
 
@@ -161,8 +161,8 @@ class Start(Command):
 
 def change_options(table: Table, options: Mapping[str, Any]) -> None:
     room, before = table.room, table.room.options
-    if options["players"] < len(table.people):
-        raise Refused(Code.TOO_FEW_SEATS, seated=len(table.people))
+    if options["players"] < len(table.holders):
+        raise Refused(Code.TOO_FEW_SEATS, seated=len(table.holders))
     for name, value in room_fields(options).items():
         setattr(room, name, value)
     if changed := [name for name, value in room.options.items() if value != before[name]]:
@@ -177,7 +177,7 @@ def obstacle_to_starting(table: Table) -> Refusal | None:
     if table.free_indexes:
         return Refusal(Code.SEATS_FREE)
     # After a first match, someone who has dozed off does not hold up the next.
-    awaited = [seat for seat in table.people if seat.awaited or not (table.match and seat.away_since)]
+    awaited = [seat for seat in table.holders if seat.is_yet_to_come or not (table.match and seat.is_away)]
     unready = [seat.name for seat in awaited if not seat.ready and seat.user_id != table.room.host_id]
     return Refusal(Code.NOT_READY, {"names": unready}) if unready else None
 

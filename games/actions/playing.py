@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from games import bots
 from games.bots.mistakes import Fault, plain_blunder
 from games.engine import Cards, read_play
-from games.table import Code, Refused, Table, moves, seats
+from games.table import Code, Refused, Table, attendance, moves, seats
 from games.table.refusal import Stale
 
 from .door import Command
@@ -73,7 +73,7 @@ class SetAutoplay(Command):
     on: bool
 
     def apply(self, table: Table, user_id: int) -> None:
-        seats.set_autoplay(seats.seat_in_play(table, user_id), self.on)
+        attendance.set_autoplay(seats.seat_in_play(table, user_id), self.on)
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from accounts.models import User
 from games.models import Room, Seat
-from games.table import Code, Refusal, Refused, Table, absence, gathering, seats
+from games.table import Code, Refusal, Refused, Table, absence, attendance, gathering, seats
 from games.table.refusal import Stale, refuse_if
 
 from .door import Command
@@ -33,7 +33,7 @@ class SitReady(Command):
         Sit().apply(table, user_id)
         if not table.playing:
             SetReady(on=True).apply(table, user_id)
-            seats.come_back(table, seats.seat_held_by(table, user_id))
+            attendance.come(table, seats.seat_held_by(table, user_id))
 
 
 @dataclass(frozen=True)

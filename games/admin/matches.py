@@ -22,11 +22,11 @@ class ResultInline(ReadOnlyInline):
 
 @admin.register(Match)
 class MatchAdmin(ReadOnlyAdmin):
-    list_display = ("id", "room", "status", "game", "seated", "started_at")
-    list_filter = ("status", "rated", "started_at")
+    list_display = ("id", "room", "ending", "game", "seated", "started_at")
+    list_filter = ("ending", "rated", "started_at")
     list_select_related = ("room",)
     search_fields = ("key__exact", "room__number__exact", "players__name", "players__user__username")
-    fields = ("room", "status", "game", "rated", "coached", "started_at", "ended_at", "finished_moves")
+    fields = ("room", "ending", "game", "rated", "coached", "started_at", "ended_at", "finished_moves")
     inlines = (PlayerInline, ResultInline)
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Match]:

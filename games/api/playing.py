@@ -42,7 +42,7 @@ def invitations(request: TokenRequest, response: HttpResponse, wait: int = _NO_W
     If there is none, it waits up to `wait` seconds for one.
     """
     token = request.auth
-    found = _listed(request, Room.objects.filter(seats__user=token.user, seats__awaited=True))
+    found = _listed(request, Room.objects.filter(seats__in=Seat.objects.held_by(token.user_id).invitations()))
     if wait and not found["rooms"]:
         waiting.hold(response, waiting.Wait(token.pk, token.user_id, wait))
     return found
@@ -51,8 +51,8 @@ def invitations(request: TokenRequest, response: HttpResponse, wait: int = _NO_W
 @router.get("/me/rooms", response=answers(schemas.Rooms), summary="The rooms that I sit in")
 def my_rooms(request: TokenRequest) -> Any:
     """For carrying on after a restart. Invitations that I have not answered are left out."""
-    mine = Room.objects.filter(seats__user=request.auth.user, seats__awaited=False, seats__left=False)
-    return _listed(request, mine)
+    held = Seat.objects.held_by(request.auth.user_id)
+    return _listed(request, Room.objects.filter(seats__in=held.exclude(pk__in=held.invitations())))
 
 
 # Here, because Ninja needs the methods of one path in one router.
@@ -181,7 +181,7 @@ def _arrive(request: TokenRequest, table: Table) -> Table:
     """Looking at a room does not accept its invitation."""
     me = request.auth.user_id
     seat = table.seat_of(me)
-    return presence.arrive(table.room.pk, me) if seat and not seat.awaited else table
+    return presence.arrive(table.room.pk, me) if seat and not seat.is_yet_to_come else table
 
 
 def _perform(request: TokenRequest, room_id: int, command: actions.Command) -> None:

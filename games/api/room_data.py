@@ -49,9 +49,9 @@ def _seat(room: Room, seat: Seat) -> dict[str, Any]:
         **occupant(seat),
         "id": seat.pk,
         "is_host": seat.user_id is not None and seat.user_id == room.host_id,
-        "invited": seat.awaited,
+        "invited": seat.is_yet_to_come,
         "ready": seat.ready or bool(seat.bot),
-        "away": bool(seat.user_id and seat.away_since),
+        "away": seat.is_away,
         "autoplay": seat.autoplay,
     }
 

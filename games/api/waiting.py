@@ -98,7 +98,7 @@ def look_again(waits: list[Wait]) -> list[bool]:
     working = working_token_ids([each.token_id for each in waits])
     tables = loading.current_of(each.room_id for each in waits if each.room_id)
     idle = [each.user_id for each in waits if not each.room_id]
-    invited = set(Seat.objects.filter(user__in=idle, awaited=True).values_list("user_id", flat=True))
+    invited = set(Seat.objects.invitations().filter(user__in=idle).values_list("user_id", flat=True))
 
     def has_changed(each: Wait) -> bool:
         if each.token_id not in working:
@@ -111,7 +111,9 @@ def look_again(waits: list[Wait]) -> list[bool]:
     looking = [
         (tables[each.room_id], each.user_id) for each in waits if each.room_id and each.token_id in working
     ]
-    presence.note_present(pair for pair in looking if (seat := pair[0].seat_of(pair[1])) and not seat.awaited)
+    presence.note_present(
+        pair for pair in looking if (seat := pair[0].seat_of(pair[1])) and not seat.is_yet_to_come
+    )
     return changed
 
 

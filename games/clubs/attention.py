@@ -52,7 +52,7 @@ def note_gone(user_id: int) -> None:
 def members_here(club: Club, rooms: list[Room]) -> list[Member]:
     """On the club's page, or at one of its tables."""
     since = timezone.now() - HERE_FOR
-    seated = [seat.user_id for room in rooms for seat in tables.people_at(room) if not seat.away_since]
+    seated = [seat.user_id for room in rooms for seat in room.holders.here]
     watching = [each.user_id for room in rooms for each in room.visitors.all() if each.seen_at > since]
     here = Q(seen_at__gt=since) | Q(user__in=[*seated, *watching])
     return list(membership.members(club).filter(here).select_related("user"))

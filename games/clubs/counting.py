@@ -63,7 +63,7 @@ def _results(club: Club, match: Match, deals: Sequence[engine.Match]) -> Iterato
             evening=club.evening_of(match.started_at),
             side=result.side,
             place=result.place,
-            decided=match.decided,
+            decided=match.is_decided,
             total=result.total,
             xi=str(card),
             xi_deal=deal_number,

@@ -26,26 +26,22 @@ def open_tables(club_id: int) -> list[Room]:
     return [room for room in rooms if rules_from(room.rules)]
 
 
-def people_at(room: Room) -> list[Seat]:
-    return [seat for seat in room.seats.all() if seat.user_id and not seat.left]
-
-
 def match_of(rooms: Iterable[Room], user_id: int | None) -> Room | None:
     """Not a paused one, which may wait for days."""
     playing = (room for room in rooms if room.status == Room.Status.PLAYING and not room.is_paused)
-    return next((room for room in playing if any(s.user_id == user_id for s in people_at(room))), None)
+    return next((room for room in playing if any(s.user_id == user_id for s in room.holders)), None)
 
 
 def waiting_table(rooms: Iterable[Room], rule_set: RuleSet, user_id: int | None) -> Room | None:
     """The fullest at which someone waits to play. People who are looking at a result may be going to bed."""
 
     def others_here(room: Room) -> int:
-        return sum(seat.user_id != user_id and not seat.away_since for seat in people_at(room))
+        return sum(seat.user_id != user_id for seat in room.holders.here)
 
     waiting = [
         room
         for room in rooms
-        if _has_room_for(room, rule_set, user_id) and any(not seat.at_result for seat in people_at(room))
+        if _has_room_for(room, rule_set, user_id) and any(not seat.at_result for seat in room.holders)
     ]
     return max(waiting, key=others_here, default=None)
 
@@ -93,7 +89,7 @@ def _rooms(club_id: int) -> QuerySet[Room]:
 def _has_room_for(room: Room, rule_set: RuleSet, user_id: int | None) -> bool:
     if room.status != Room.Status.WAITING or room.rule_set_id != rule_set.pk or not follows(room, rule_set):
         return False
-    return sum(seat.user_id != user_id for seat in people_at(room)) < int(rule_set.options["players"])
+    return sum(seat.user_id != user_id for seat in room.holders) < int(rule_set.options["players"])
 
 
 def follows(room: Room, rule_set: RuleSet) -> bool:

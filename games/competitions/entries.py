@@ -103,10 +103,10 @@ def _strike_from_unfinished_heat(competition: Competition, entrant_id: int) -> N
     for heat in competition.heats.filter(round=competition.round):
         if entrant_id not in heat.lineup or heat.called_off:
             continue
-        if heat.boards.exclude(match__status=Match.Status.IN_PROGRESS).count() < competition.boards_a_round:
+        if heat.boards.exclude(match__ending="").count() < competition.boards_a_round:
             heat.lineup = [None if seated == entrant_id else seated for seated in heat.lineup]
             heat.save(update_fields=["lineup"])
 
 
 def live_matches(competition: Competition) -> QuerySet[Match]:
-    return Match.objects.filter(board__heat__competition=competition, status=Match.Status.IN_PROGRESS)
+    return Match.objects.in_play().filter(board__heat__competition=competition)

@@ -11,8 +11,7 @@ from accounts.transactions import unhurried
 from games import engine
 from games.models import Board, Competition, Heat, Match, Room
 from games.rooms.opening import new_room, room_fields
-from games.table import Refusal, capacity, changing, matches, seats, upkeep
-from games.table.policy import Arranged
+from games.table import Refusal, attendance, capacity, changing, matches, seats, upkeep
 from games.table.refusal import Busy, refuse_if
 
 from . import seating
@@ -157,7 +156,7 @@ def _begin_round(competition: Competition, lineups: list[Lineup]) -> None:
 def _close_old_rooms(competition: Competition) -> None:
     """That sends the pages that are still on them to their new tables."""
     later_board = Board.objects.filter(heat=OuterRef("heat"), number__gt=OuterRef("number"))
-    ended_between_deals = Q(heat__called_off=True, match__called_off=False)
+    ended_between_deals = Q(heat__called_off=True) & ~Q(match__ending=Match.Ending.CALLED_OFF)
     old = Board.objects.filter(heat__competition=competition, match__room__status=Room.Status.WAITING)
     if competition.status != Status.CANCELLED:
         old = old.filter(Q(heat__round__lt=competition.round) | Exists(later_board) | ended_between_deals)
@@ -183,19 +182,15 @@ def _open_board(competition: Competition, heat: Heat, number: int) -> None:
         )
         table.room.club_id = competition.club_id
         for index, entrant_id in enumerate(heat.lineup):
-            user = entrants[entrant_id].user if entrant_id in entrants else None
-            seat = seats.occupy(table, index, user, bot="" if user else competition.bot)
-            if user:
-                # Nobody is at the table yet. A bot stands in for whoever does not come.
-                seat.name, seat.away_since, seat.awaited = entrants[entrant_id].name, table.now, True
+            if (entrant := entrants.get(entrant_id)) and entrant.user:
+                seat = seats.occupy(table, index, entrant.user, name=entrant.name)
+                attendance.expect(seat, table.now, missed_the_last=entrant.absent)
+            else:
+                seats.occupy(table, index, bot=competition.bot)
         if duplicate:
             matches.start(table, (number - 1) % table.size, preset=[competition.deals[number - 1]])
         else:
             matches.start(table)
-        for seat, entrant_id in zip(table.seats, heat.lineup, strict=True):
-            # Whoever missed the last deal is not waited for again.
-            if seat.user_id and entrants[entrant_id].absent:
-                seat.away_since = table.now - Arranged.bot_stands_in_after
         match = table.live.match
         match.sealed, match.in_statistics = duplicate, not duplicate
     Board.objects.create(heat=heat, number=number, match_id=match.pk)

@@ -10,8 +10,8 @@ from itertools import groupby, product
 from operator import add
 from typing import NamedTuple
 
-from games.models import Competition, Entrant, Match, Result
-from games.models.match import Absence
+from games.models import Competition, Entrant, Result
+from games.models.match import PLAYED_TO_THE_END, Absence
 
 
 class Outcome(NamedTuple):
@@ -119,9 +119,9 @@ def _round(competition: Competition, number: int) -> dict[int, Outcome]:
 
 def _scores(heat_ids: list[int]) -> Iterator[_Score]:
     results = Result.objects.filter(match__board__heat__in=heat_ids).order_by("match_id")
-    board = "match__board__heat", "match__board__number", "match__status"
+    board = "match__board__heat", "match__board__number", "match__ending"
     rows = results.values_list(*board, "index", "side", "place", "total", "absence", "by_bot")
-    for (heat_id, number, status), same_match in groupby(rows, key=lambda row: row[:3]):
+    for (heat_id, number, ending), same_match in groupby(rows, key=lambda row: row[:3]):
         seats = [row[3:] for row in same_match]
         sides = {side: (place, total) for _seat, side, place, total, *_marks in seats}
         for seat, side, place, total, absence, by_bot in seats:
@@ -134,7 +134,7 @@ def _scores(heat_ids: list[int]) -> Iterator[_Score]:
                 _Place(heat_id, seat, number),
                 outcome,
                 absence != Absence.NO_SHOW,
-                status == Match.Status.FINISHED,
+                ending in PLAYED_TO_THE_END,
             )
 
 

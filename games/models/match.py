@@ -19,10 +19,30 @@ def turn_name(match_id: int, version: int, undos: int) -> str:
     return f"{match_id}:{version}:{undos}" if undos else f"{match_id}:{version}"
 
 
+class MatchQuerySet(models.QuerySet["Match"]):
+    def in_play(self) -> "MatchQuerySet":
+        return self.filter(ending="")
+
+
 class Match(models.Model):
     """The rules, the dealt cards and the move log are the truth; the rest here follows from them."""
 
+    class Ending(models.TextChoices):
+        NONE = "", _("In play")
+        PLAYED_OUT = "played_out", _("Finished")
+        # To its end, by bots, for entrants who never came.
+        UNATTENDED = "unattended", _("Nobody came")
+        # By a vote, or because everyone had gone.
+        DISSOLVED = "dissolved", _("Dissolved")
+        # The same, but rated, and a side had abandoned it. Whoever stayed wins.
+        ABANDONED = "abandoned", _("Abandoned")
+        # By an admin or an organiser, so that nobody counts as having abandoned it.
+        CALLED_OFF = "called_off", _("Ended by an admin or the organiser")
+        LAPSED = "lapsed", _("The pause ran out, so nobody wins")
+
     class Status(models.TextChoices):
+        """As the engine, a record and the API tell it."""
+
         IN_PROGRESS = "in_progress", _("In play")
         FINISHED = "finished", _("Finished")
         DISSOLVED = "dissolved", _("Dissolved")
@@ -49,14 +69,8 @@ class Match(models.Model):
     coached = models.BooleanField(_("coached"), default=False)
     # If it was played on from a replay: the key of that match or upload, the deal and the move.
     origin = models.JSONField(default=list)
-    # Ended by an admin or an organiser, so that nobody counts as having abandoned it.
-    called_off = models.BooleanField(default=False)
-    # Ended because nobody carried on after a pause.
-    lapsed = models.BooleanField(default=False)
-    # Whether its first place is a win: it was played out, or someone abandoned it. Set at settlement.
-    decided = models.BooleanField(default=False)
 
-    status = models.CharField(_("status"), max_length=12, choices=Status, default=Status.IN_PROGRESS)
+    ending = models.CharField(_("status"), max_length=10, choices=Ending, default=Ending.NONE, blank=True)
     version = models.PositiveIntegerField(_("moves"), default=0)
     # How many times the log was cut back.
     undos = models.PositiveIntegerField(default=0)
@@ -74,12 +88,14 @@ class Match(models.Model):
     # The order in which matches changed the ratings. None if this one did not.
     rating_order = models.PositiveBigIntegerField(null=True, unique=True)
 
+    objects = MatchQuerySet.as_manager()
+
     class Meta:
         verbose_name = _("match")
         verbose_name_plural = _("matches")
         indexes = [
             models.Index(fields=["due_at"], condition=Q(due_at__isnull=False), name="match_due"),
-            models.Index(fields=["status", "-id"], name="match_status"),
+            models.Index(fields=["ending", "-id"], name="match_ending"),
         ]
 
     def __str__(self) -> str:
@@ -87,6 +103,21 @@ class Match(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("match", args=[self.key])
+
+    @property
+    def status(self) -> Status:
+        if not self.ending:
+            return self.Status.IN_PROGRESS
+        return self.Status.FINISHED if self.ending in PLAYED_TO_THE_END else self.Status.DISSOLVED
+
+    @property
+    def is_decided(self) -> bool:
+        """Whether its first place is a win."""
+        return self.ending in DECIDED
+
+
+PLAYED_TO_THE_END = frozenset({Match.Ending.PLAYED_OUT, Match.Ending.UNATTENDED})
+DECIDED = frozenset({Match.Ending.PLAYED_OUT, Match.Ending.ABANDONED})
 
 
 class Absence(models.TextChoices):

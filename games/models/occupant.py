@@ -5,8 +5,6 @@ from django.db import models
 from django.utils import translation
 from django.utils.translation import gettext_lazy as _
 
-from accounts.models import BOT_FACE
-
 BOT_LEVELS = {"beginner": _("Beginner"), "normal": _("Normal"), "hard": _("Hard")}
 # Matches that `easy` played, in earlier releases, still say so.
 _STORED_LEVELS = {"easy": _("Easy"), **BOT_LEVELS}
@@ -16,6 +14,14 @@ _BOT_NAMES = (_("Bot A"), _("Bot B"), _("Bot C"), _("Bot D"))
 class Occupant(models.Model):
     """A person or a bot in a seat, under the name that they had then."""
 
+    class Kind(models.TextChoices):
+        PERSON = "person"
+        # Someone's program.
+        BOT_ACCOUNT = "bot_account"
+        # One of the site's own, of the level `bot`.
+        HOUSE_BOT = "house_bot"
+
+    kind = models.CharField(max_length=11, choices=Kind, default=Kind.PERSON)
     index = models.PositiveSmallIntegerField(_("seat"))
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, verbose_name=_("user"))
     bot = models.CharField(_("bot"), max_length=8, blank=True, choices=_STORED_LEVELS)
@@ -29,9 +35,8 @@ class Occupant(models.Model):
         return shown_name(self.name, self.index)
 
     @property
-    def is_bot_account(self) -> bool:
-        """Someone's program, where `bot` is one of the site's own."""
-        return self.avatar == BOT_FACE
+    def is_person(self) -> bool:
+        return self.kind == "person"
 
 
 def shown_name(name: str, index: int) -> str:

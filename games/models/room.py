@@ -1,3 +1,5 @@
+from collections.abc import Iterable
+
 from django.conf import settings
 from django.db import models
 from django.db.models import Q
@@ -101,13 +103,45 @@ class Room(models.Model):
         return self.match is not None and self.match.paused
 
     @property
+    def holders(self) -> "Holders":
+        """For lists, which fetch the seats along."""
+        return Holders.of(self.seats.all())
+
+    @property
     def options(self) -> dict[str, object]:
         """Everything that the host chooses in the form."""
         return {**self.rules, **{name: getattr(self, name) for name in self.OPTIONS}}
 
 
+class Attendance(models.TextChoices):
+    HERE = "here"
+    # None of their pages has been heard from for a while.
+    SILENT = "silent"
+    # A bot account that has not answered its invitation.
+    INVITED = "invited"
+    # Seated by a competition, and not yet come.
+    EXPECTED = "expected"
+    # The same, having missed the last table too. So they are not waited for.
+    MISSING = "missing"
+    # Gone from a match, which a bot plays on: after coming to it, or without ever having come.
+    LEFT = "left"
+    WITHDRAWN = "withdrawn"
+
+
+YET_TO_COME = frozenset({Attendance.INVITED, Attendance.EXPECTED, Attendance.MISSING})
+GONE = frozenset({Attendance.LEFT, Attendance.WITHDRAWN})
+
+
+class SeatQuerySet(models.QuerySet["Seat"]):
+    def held_by(self, user_id: int | None) -> "SeatQuerySet":
+        return self.filter(user=user_id, user__isnull=False).exclude(attendance__in=GONE)
+
+    def invitations(self) -> "SeatQuerySet":
+        return self.filter(attendance=Attendance.INVITED)
+
+
 class Seat(Occupant):
-    """An occupied seat of an open room."""
+    """An occupied seat of an open room. Only `games.table.attendance` changes how its holder attends."""
 
     room = models.ForeignKey(Room, models.CASCADE, related_name="seats")
     # Who held the seat when the match began, and so may always take it back.
@@ -116,27 +150,73 @@ class Seat(Occupant):
     ready = models.BooleanField(default=False)
     at_result = models.BooleanField(default=False)
     wants_index = models.PositiveSmallIntegerField(null=True)
-    autoplay = models.BooleanField(default=False)
-    timeouts = models.PositiveSmallIntegerField(default=0)
-    left = models.BooleanField(default=False)
-    # Stamped in bulk outside `changing`, so a loaded table's copy may be old.
-    seen_at = models.DateTimeField(default=timezone.now)
-    # Moved on by any time during which the match's clocks were stopped.
+    attendance = models.CharField(max_length=9, choices=Attendance, default=Attendance.HERE)
+    # Unless they are here. Moved on by any time during which the match's clocks were stopped.
     away_since = models.DateTimeField(null=True)
     # When an absence began that was too long for coming back to mend.
     abandoned_at = models.DateTimeField(null=True)
-    # Seated by a competition, or invited as a bot account, and has not come to the table yet.
-    awaited = models.BooleanField(default=False)
+    # Stamped in bulk outside `changing`, so a loaded table's copy may be old.
+    seen_at = models.DateTimeField(default=timezone.now)
+    autoplay = models.BooleanField(default=False)
+    timeouts = models.PositiveSmallIntegerField(default=0)
+
+    objects = SeatQuerySet.as_manager()
 
     class Meta:
         verbose_name = _("seat")
         verbose_name_plural = _("seats")
-        constraints = [models.UniqueConstraint("room", "user", name="one_seat_a_person")]
+        constraints = [
+            models.UniqueConstraint("room", "user", name="one_seat_a_person"),
+            models.CheckConstraint(
+                condition=Q(attendance="here", away_since=None)
+                | (~Q(attendance="here") & ~Q(away_since=None)),
+                name="seat_is_away_since",
+            ),
+            models.CheckConstraint(
+                condition=(Q(kind="house_bot", user=None) & ~Q(bot=""))
+                | (~Q(kind="house_bot") & Q(user__isnull=False, bot="")),
+                name="seat_has_one_occupant",
+            ),
+        ]
         indexes = [
             models.Index(
                 fields=["seen_at"], condition=Q(away_since=None, user__isnull=False), name="seat_present"
             )
         ]
+
+    @property
+    def is_held(self) -> bool:
+        """By a person or a bot account, who has not gone from it."""
+        return self.user_id is not None and self.attendance not in GONE
+
+    @property
+    def is_away(self) -> bool:
+        return self.user_id is not None and self.attendance != "here"
+
+    @property
+    def is_yet_to_come(self) -> bool:
+        return self.attendance in YET_TO_COME
+
+
+class Holders(list[Seat]):
+    """The seats that are held, to be narrowed down: `holders.here.people`."""
+
+    @classmethod
+    def of(cls, seats: Iterable[Seat]) -> "Holders":
+        return cls([seat for seat in seats if seat.is_held])
+
+    @property
+    def here(self) -> "Holders":
+        return Holders([seat for seat in self if not seat.is_away])
+
+    @property
+    def away(self) -> "Holders":
+        return Holders([seat for seat in self if seat.is_away])
+
+    @property
+    def people(self) -> "Holders":
+        """Less the bot accounts, which neither vote, read score sheets nor inherit a room."""
+        return Holders([seat for seat in self if seat.is_person])
 
 
 class Visitor(models.Model):

@@ -10,7 +10,7 @@ from accounts.belongings import Merge
 from accounts.models import User
 from games import access
 from games.models import Message, Player, Room, Seat, Visitor, Vote
-from games.table import Table, changing, seats
+from games.table import Table, attendance, changing, seats
 from games.table.store import reading
 
 # Longer than between two notes of a phone's use.
@@ -83,7 +83,8 @@ def step_away(user: User) -> None:
         if table.policy.runs_itself and not is_elsewhere:
             seats.leave(table, seat)
         else:
-            seat.ready, seat.away_since = False, seat.away_since or table.now
+            seat.ready = False
+            attendance.fall_silent(seat, table.now)
 
 
 def _rooms_that_know(user_ids: list[int]) -> list[int]:

@@ -21,7 +21,7 @@ def leaders(players: int) -> list[Rating]:
 
 
 def rate_next(match: Match) -> None:
-    if match.rated and match.decided:
+    if match.rated and match.is_decided:
         Match.objects.filter(pk=match.pk).update(rating_order=_take_turn(step=1))
         _rate(match)
 

@@ -8,6 +8,7 @@ from typing import Any
 from django.db.models import Q, QuerySet
 
 from games.models import Career, Match, Pairing, Result
+from games.models.match import DECIDED
 
 _PLACE_COLUMNS = ("firsts", "seconds", "thirds")
 _KEYS = {Career: ("user_id", "players"), Pairing: ("user_id", "other_id", "as_partners")}
@@ -37,7 +38,7 @@ def _sums(
 ) -> tuple[Sums, Sums]:
     """What these add to careers and to pairings: everyone's, or `only` one person's under another id."""
     rows = (
-        results.filter(match__decided=True, match__in_statistics=True, match__coached=False)
+        results.filter(match__ending__in=DECIDED, match__in_statistics=True, match__coached=False)
         .filter(user__isnull=False)
         .order_by("match_id")
         .values_list(

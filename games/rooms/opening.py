@@ -58,19 +58,19 @@ def free_bot(bot: User) -> None:
     for number, (is_playing, since, room_id) in enumerate(sorted(_deserted(bot))):
         if number < over or (not is_playing and since < timezone.now() - _BOT_WAITS_FOR):
             with changing(room_id) as table:
-                if (seat := table.seat_of(bot.pk)) and not table.humans_present:
+                if (seat := table.seat_of(bot.pk)) and not table.holders.here.people:
                     seats.leave(table, seat)
 
 
 def _seated_in(user: User) -> QuerySet[Room]:
-    return Room.objects.filter(Policy.ROOMS, seats__user=user, seats__left=False, fault="")
+    return Room.objects.filter(Policy.ROOMS, seats__in=Seat.objects.held_by(user.pk), fault="")
 
 
 def _deserted(bot: User) -> list[tuple[bool, datetime, int]]:
     """Rooms to which someone invited it: whether each is in play, since when nobody is there, and its id."""
     found = []
     for room in _seated_in(bot).exclude(host=bot).prefetch_related("seats") if bot.is_bot else ():
-        absences = [seat.away_since for seat in room.seats.all() if seat.user_id and not seat.is_bot_account]
+        absences = [seat.away_since for seat in room.seats.all() if seat.is_person]
         if absences and all(absences):
             found.append((room.status == Room.Status.PLAYING, max(filter(None, absences)), room.pk))
     return found
@@ -89,7 +89,7 @@ def open_practice(user: User, options: Mapping[str, Any], level: str, coach: boo
 def find_practice(user: User, options: Mapping[str, Any], coach: bool = False) -> Room | None:
     """Asking for the coach never leads to a match that still counts."""
     columns = room_fields({**options, **_PRACTICE})
-    mine = Room.objects.filter(status=Room.Status.PLAYING, seats__user=user, seats__left=False, **columns)
+    mine = Room.objects.filter(status=Room.Status.PLAYING, seats__in=Seat.objects.held_by(user.pk), **columns)
     people = Seat.objects.filter(room=OuterRef("pk"), user__isnull=False).exclude(user=user)
     if coach:
         mine = mine.exclude(coach="")

@@ -6,7 +6,7 @@ from django.db.models import QuerySet
 
 from games.models import Seat, Visitor
 
-from . import seats
+from . import attendance, seats
 from .refusal import Stale
 from .state import Table
 
@@ -28,7 +28,8 @@ def mark_away(table: Table) -> None:
     if not drop_spectators(table, SPECTATOR_GONE_AFTER) and not last_seen:
         raise Stale
     for seat in table.seats:
-        seat.away_since = last_seen.get(seat.pk, seat.away_since)
+        if seat.pk in last_seen:
+            attendance.fall_silent(seat, last_seen[seat.pk])
 
 
 def drop_spectators(table: Table, silent_for: timedelta) -> bool:

@@ -4,7 +4,7 @@ from games import engine
 from games.models import Deal, Move
 from games.models.match import turn_name
 
-from . import seats
+from . import attendance, seats
 from .deadlines import clocks_stopped
 from .refusal import Code, Refused, Stale
 from .state import Table
@@ -39,7 +39,7 @@ def undo(table: Table, user_id: int, back_to: str) -> None:
     match, view = table.live.match, table.view_for(user_id)
     if not back_to or back_to != turn_to_undo(table, view):
         raise Stale
-    seats.come_back(table, seat)
+    attendance.come(table, seat)
     if clocks_stopped(table):
         raise Refused(Code.STOPPED)
     match.version -= _moves_since_choosing(view)
@@ -49,7 +49,7 @@ def undo(table: Table, user_id: int, back_to: str) -> None:
     Deal.objects.filter(match_id=match.pk, number=match.deal_number).update(score=None)
     table.game = reading.replay_deal(match, match.deal_number)
     seat.ready = False
-    seats.set_autoplay(seat, False)
+    attendance.set_autoplay(seat, False)
 
 
 def _moves_since_choosing(view: engine.View) -> int:

@@ -7,6 +7,7 @@ import logging
 
 from games.models import Match, Room, Seat
 
+from . import attendance
 from .signals import aside_changed, match_settled
 from .state import Table
 from .store import reading
@@ -49,8 +50,7 @@ def bring_back(table: Table) -> bool:
         table.match.due_at = table.now if table.match.due == Match.Due.SETTLE else None
     Match.objects.filter(room_id=room.pk, due=Match.Due.SETTLE).update(due_at=table.now)
     Seat.objects.filter(room_id=room.pk).update(seen_at=table.now)
-    for seat in table.seats:
-        seat.away_since = seat.away_since and table.now
+    attendance.excuse(table)
     aside_changed.send(Room, room=room)
     return True
 
@@ -58,7 +58,7 @@ def bring_back(table: Table) -> bool:
 def write_off(table: Table) -> None:
     """Ends the room's unsettled matches with no result. Their deals and moves stay as they are."""
     for match in Match.objects.filter(room_id=table.room.pk, settled_at=None):
-        match.status, match.called_off, match.rated = Match.Status.DISSOLVED, True, False
+        match.ending, match.rated = Match.Ending.CALLED_OFF, False
         match.ended_at, match.settled_at = match.ended_at or table.now, table.now
         match.due, match.due_at, match.waiting_since = "", None, None
         match.save()

@@ -5,11 +5,14 @@ from datetime import datetime, timedelta
 from django.conf import settings
 
 from games.models import Match, Seat, Vote
+from games.models.room import Attendance
 
+from . import attendance
 from .state import Table
 
 SHEET_SECONDS = 45
 AUTOPLAY_LEVEL = "normal"
+_MISSING = Attendance.MISSING.value
 # A bot that leads waits longer, so that the trick before can be read.
 _LEAD_PAUSE = 1.8
 
@@ -21,7 +24,7 @@ def level_of(seat: Seat) -> str:
 def clocks_stopped(table: Table) -> bool:
     # A stranger's request for a seat must not be able to hold up the game.
     voting = table.vote is not None and table.vote.kind != Vote.Kind.CLAIM
-    return table.live.match.paused or voting or (not table.present and table.policy.waits_for_people)
+    return table.live.match.paused or voting or (not table.holders.here and table.policy.waits_for_people)
 
 
 def turn_seconds(table: Table) -> int:
@@ -38,7 +41,8 @@ def pause_ends_at(table: Table) -> datetime | None:
 
 def still_reading(table: Table) -> list[Seat]:
     """Whom the next deal waits for. Those on autoplay count only if nobody else is there."""
-    readers = [seat for seat in table.humans_present if not seat.autoplay] or table.humans_present
+    people = table.holders.here.people
+    readers = [seat for seat in people if not seat.autoplay] or people
     return [seat for seat in readers if not seat.ready]
 
 
@@ -50,9 +54,7 @@ def schedule(table: Table) -> None:
         return
     if stopped_since := match.stopped_since:
         match.stopped_since = None
-        for seat in table.seats:
-            if seat.away_since:
-                seat.away_since += table.now - max(stopped_since, seat.away_since)
+        attendance.excuse(table, stopped_since)
     match.waiting_since = match.waiting_since or table.now
     if wait := _next_wait(table):
         match.due, match.due_at = wait[0].value, match.waiting_since + timedelta(seconds=wait[1])
@@ -65,7 +67,7 @@ def _next_wait(table: Table) -> tuple[Match.Due, float] | None:
         if not still_reading(table):
             return Match.Due.DEAL, 0
         return None if table.is_solo else (Match.Due.DEAL, SHEET_SECONDS)
-    if seat.bot or seat.autoplay:
+    if seat.bot or seat.autoplay or seat.attendance == _MISSING:
         leads = game.current is not None and not game.current.trick
         kind = Match.Due.SLOW_BOT if seat.bot == "hard" else Match.Due.BOT
         return kind, settings.BOT_DELAY * (_LEAD_PAUSE if leads else 1)

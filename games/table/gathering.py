@@ -5,7 +5,7 @@ from datetime import datetime, timedelta
 from accounts.models import User
 from games.models import Seat, Visitor
 
-from . import seats
+from . import attendance, seats
 from .absence import AWAY_AFTER
 from .refusal import Code, Refused
 from .state import Table
@@ -34,14 +34,14 @@ def next_lapse(table: Table) -> datetime | None:
     """An absent person keeps their seat for as long as that keeps nobody from playing."""
     if not table.policy.runs_itself or table.playing or table.free_indexes:
         return None
-    if not (table.line or any(seat.ready for seat in table.present)):
+    if not (table.line or any(seat.ready for seat in table.holders.here)):
         return None
-    return min((seat.away_since + SEAT_KEPT_FOR for seat in table.people if seat.away_since), default=None)
+    return min((seat.away_since + SEAT_KEPT_FOR for seat in table.holders if seat.away_since), default=None)
 
 
 def long_away(table: Table) -> list[Seat]:
     """The longest first."""
-    since = {seat: seat.away_since for seat in table.people if seat.away_since}
+    since = {seat: seat.away_since for seat in table.holders if seat.away_since}
     return sorted((seat for seat in since if since[seat] + SEAT_KEPT_FOR <= table.now), key=since.__getitem__)
 
 
@@ -59,4 +59,6 @@ def _seat_from_line(table: Table, visitor: Visitor) -> None:
     """Whoever has put their phone down since they asked must not be dealt in unawares."""
     seen_at = Visitor.objects.values_list("seen_at", flat=True).get(pk=visitor.pk)
     seat = seat_person(table, visitor.user_id)
-    seat.seen_at, seat.away_since = seen_at, seen_at if table.now - seen_at > AWAY_AFTER else None
+    seat.seen_at = seen_at
+    if table.now - seen_at > AWAY_AFTER:
+        attendance.fall_silent(seat, seen_at)

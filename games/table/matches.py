@@ -8,8 +8,9 @@ from django.db.models import Count, Q
 from games import chance, engine
 from games.models import Deal, Match, Move, Player, Room
 from games.models.match import Absence
+from games.models.room import GONE, Attendance
 
-from . import seats
+from . import attendance, seats
 from .state import Table
 from .store import reading, writing
 from .store.tally import read_tally
@@ -41,9 +42,7 @@ def start(table: Table, first_leader: int | None = None, preset: Sequence[Sequen
     )
     for seat in table.seats:
         seat.owner_id, seat.at_result, seat.wants_index = seat.user_id, False, None
-        # Someone who slept through the rematch must not hold it up. Only the absence from now on counts.
-        seat.autoplay = seat.away_since is not None and table.match is not None
-        seat.away_since = seat.away_since and table.now
+    attendance.begin_match(table)
     table.players = tuple(Player.objects.bulk_create(seats.player_in(seat, match) for seat in table.seats))
     table.match, table.game = match, engine.Match.new(engine.Rules(**room.rules), first_leader)
     room.match_id, room.status, room.changed_options, room.news = match.pk, Room.Status.PLAYING, [], []
@@ -69,7 +68,7 @@ def would_be_rated(table: Table) -> bool:
     if not (table.room.rated and table.room.turn_seconds):
         return False
     registered = get_user_model().objects.filter(
-        pk__in=[seat.user_id for seat in table.humans], is_guest=False
+        pk__in=[seat.user_id for seat in table.holders.people], is_guest=False
     )
     return registered.count() == table.size
 
@@ -90,28 +89,28 @@ def close_deal(table: Table) -> None:
     match, game = table.live
     Deal.objects.filter(match_id=match.pk, number=match.deal_number).update(score=game.deal_scores[-1])
     if game.status == Match.Status.FINISHED:
-        _end(table)
+        _end(table, Match.Ending.PLAYED_OUT)
 
 
-def dissolve(table: Table) -> None:
+def dissolve(table: Table, ending: Match.Ending = Match.Ending.DISSOLVED) -> None:
     table.game = table.live.game.dissolve()
-    _end(table)
+    _end(table, ending)
 
 
-def _end(table: Table) -> None:
+def _end(table: Table, ending: Match.Ending) -> None:
     """The one exit of a match. Its results are written by the task that this makes due."""
-    match, game = table.live
-    match.status, match.ended_at, match.paused, match.waiting_since = game.status, table.now, False, None
+    match = table.live.match
+    match.ending, match.ended_at, match.paused, match.waiting_since = ending.value, table.now, False, None
     match.due, match.due_at = Match.Due.SETTLE, table.now
     table.room.status = Room.Status.WAITING
     table.tally = read_tally(table.room.pk)
     _note_who_played(table)
     match.stopped_since = None
     for seat in list(table.seats):
-        if seat.left:
+        if seat.attendance in GONE:
             seats.vacate(table, seat)
-        seat.ready, seat.autoplay, seat.timeouts, seat.at_result = False, False, 0, True
-        seat.abandoned_at = None
+        seat.ready, seat.at_result = False, True
+        attendance.end_match(seat)
     seats.renew_names(table)
 
 
@@ -130,11 +129,15 @@ def _note_who_played(table: Table) -> None:
         seat, (own, everything) = table.seat_at(player.index), counts.get(player.index, (0, 0))
         assert seat is not None
         player.by_bot = 2 * own < everything
-        player.abandoned_at = seats.abandoned_at(table, seat) or (seat.away_since if seat.left else None)
+        is_gone, never_came = (
+            seat.attendance in GONE,
+            seat.is_yet_to_come or seat.attendance == Attendance.WITHDRAWN,
+        )
+        player.abandoned_at = attendance.abandoned_at(table, seat) or (seat.away_since if is_gone else None)
         # A table that was ended while it still waited for someone gave them no chance to come.
-        if seat.awaited and not own and (everything or not match.called_off):
+        if never_came and not own and (everything or match.ending != Match.Ending.CALLED_OFF):
             player.absence = Absence.NO_SHOW
         elif player.abandoned_at:
-            player.absence = Absence.LEFT if seat.left else Absence.AWAY
+            player.absence = Absence.LEFT if is_gone else Absence.AWAY
     Player.objects.bulk_update(people, ["absence", "abandoned_at", "by_bot"])
     table.players = players

@@ -5,13 +5,11 @@ from functools import partial
 from games import bots, engine
 from games.models import Match, Move
 
-from . import matches, seats
+from . import attendance, matches, seats
 from .deadlines import clocks_stopped
 from .refusal import Code, Refusal, Refused, Stale, refuse_if
 from .state import Table
 from .store import writing
-
-TIMEOUTS_BEFORE_AUTOPLAY = 2
 
 
 def make_move(table: Table, seat: int, cards: engine.Cards, by: str) -> None:
@@ -38,11 +36,11 @@ def play(table: Table, user_id: int, turn: str, cards: engine.Cards) -> None:
     seat = seats.seat_in_play(table, user_id)
     if turn != table.turn:
         raise Stale
-    if seat.away_since:
-        seats.come_back(table, seat)
+    if seat.is_away:
+        attendance.come(table, seat)
     if clocks_stopped(table):
         raise Refused(Code.STOPPED)
-    seats.set_autoplay(seat, False)
+    attendance.set_autoplay(seat, False)
     try:
         make_move(table, seat.index, cards, Move.By.PERSON)
     except engine.IllegalMove as error:
@@ -61,8 +59,7 @@ def time_out(table: Table, turn: str) -> None:
     seat = table.seat_at(game.to_move)
     assert seat is not None
     table.tell_everyone("timeout", seat.name)
-    seat.timeouts += 1
-    seat.autoplay = seat.timeouts >= TIMEOUTS_BEFORE_AUTOPLAY
+    attendance.time_out(seat)
     make_move(table, seat.index, least_move(game.view(seat.index)), Move.By.TIMEOUT)
 
 

@@ -112,7 +112,7 @@ class AtClub(Policy):
         return True
 
     def may_remove(self, user_id: int | None, seat: Seat) -> bool:
-        return bool(seat.bot or seat.away_since)
+        return bool(seat.bot) or seat.is_away
 
 
 def policy_of(room: Room) -> Policy:

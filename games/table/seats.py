@@ -1,17 +1,13 @@
-"""Who sits where, and who is there."""
-
-from datetime import datetime, timedelta
+"""Who sits where, and who watches."""
 
 from accounts import names
 from accounts.models import User
 from games.models import Match, Player, Seat, Visitor
 from games.models.occupant import bot_names
 
+from . import attendance
 from .refusal import Code, Refused, Stale
 from .state import Table
-
-ABANDONED_AFTER = timedelta(minutes=5)
-"""Of running play, in one absence."""
 
 
 def seat_held_by(table: Table, user_id: int) -> Seat:
@@ -37,15 +33,16 @@ def name_for(table: Table, user: User, replacing: Seat | None = None) -> str:
 
 def renew_names(table: Table) -> None:
     """A match keeps the names that it started with, so this is for a table between matches."""
-    for user in User.objects.filter(pk__in=[seat.user_id for seat in table.people]).order_by("pk"):
+    for user in User.objects.filter(pk__in=[seat.user_id for seat in table.holders]).order_by("pk"):
         seat = seat_held_by(table, user.pk)
         seat.name, seat.avatar = name_for(table, user), user.face
 
 
-def occupy(table: Table, index: int, user: User | None = None, bot: str = "") -> Seat:
-    seat = Seat(room_id=table.room.pk, index=index, bot=bot)
+def occupy(table: Table, index: int, user: User | None = None, bot: str = "", name: str = "") -> Seat:
+    seat = Seat(room_id=table.room.pk, index=index, kind=Seat.Kind.HOUSE_BOT.value, bot=bot)
     if user:
-        seat.user_id, seat.name, seat.avatar = user.pk, name_for(table, user), user.face
+        _seat_user(table, seat, user)
+        seat.name = name or seat.name
         seat.ready = table.policy.runs_itself
         end_visit(table, user.pk)
     seat.save()
@@ -74,7 +71,7 @@ def end_visit(table: Table, user_id: int) -> None:
 def leave(table: Table, seat: Seat) -> None:
     """During a match a bot plays on, and the seat waits for its holder to come back."""
     if table.playing or table.is_aside:
-        seat.left, seat.autoplay, seat.away_since = True, True, seat.away_since or table.now
+        attendance.leave(seat, table.now)
     else:
         vacate(table, seat)
 
@@ -87,39 +84,23 @@ def give_to_bot(table: Table, user_id: int, level: str) -> None:
             seat.owner_id = None
         if seat.user_id == user_id:
             leave(table, seat)
-            seat.user_id, seat.bot = None, level
+            seat.kind, seat.user_id, seat.bot = Seat.Kind.HOUSE_BOT.value, None, level
     if table.vote and table.vote.proposer_id == user_id:
         table.vote.proposer_id = None
-
-
-def come_back(table: Table, seat: Seat) -> None:
-    seat.abandoned_at = abandoned_at(table, seat) if table.playing else None
-    seat.left, seat.awaited, seat.away_since, seat.seen_at = False, False, None, table.now
-
-
-def abandoned_at(table: Table, seat: Seat) -> datetime | None:
-    """When an absence from the table's match began that has lasted too long."""
-    counted_until = table.live.match.stopped_since or table.now
-    is_too_long = seat.away_since is not None and counted_until - seat.away_since >= ABANDONED_AFTER
-    return seat.abandoned_at or (seat.away_since if is_too_long else None)
-
-
-def set_autoplay(seat: Seat, on: bool) -> None:
-    seat.autoplay, seat.timeouts = on, 0
 
 
 def hand_over(table: Table, seat: Seat, user: User, arrival: Player.Arrival) -> None:
     """Gives a seat in a live match to `user`, and writes that into the match's history."""
     match, _game = table.live
     if seat.user_id != user.pk:
-        seat.user_id, seat.name, seat.avatar = user.pk, name_for(table, user, replacing=seat), user.face
+        _seat_user(table, seat, user)
         player = player_in(seat, match)
         player.arrival, player.since_move = arrival, match.version
         player.save()
         table.players = (*table.players[: seat.index], player, *table.players[seat.index + 1 :])
     end_visit(table, user.pk)
-    come_back(table, seat)
-    set_autoplay(seat, False)
+    attendance.come(table, seat)
+    attendance.set_autoplay(seat, False)
 
 
 def take_back(table: Table, user: User) -> None:
@@ -141,8 +122,14 @@ def player_in(seat: Seat, match: Match) -> Player:
     return Player(
         match_id=match.pk,
         index=seat.index,
+        kind=seat.kind,
         user_id=seat.user_id,
         bot=seat.bot,
         name=seat.name,
         avatar=seat.avatar,
     )
+
+
+def _seat_user(table: Table, seat: Seat, user: User) -> None:
+    seat.kind, seat.bot = (Seat.Kind.BOT_ACCOUNT if user.is_bot else Seat.Kind.PERSON).value, ""
+    seat.user_id, seat.name, seat.avatar = user.pk, name_for(table, user, replacing=seat), user.face

@@ -32,9 +32,9 @@ def settle(match_id: int) -> None:
         match.due, match.due_at, match.settled_at = "", None, table.now
         players = reading.last_occupants(match.players.all())
         decided = verdicts.decide(match, deals[-1], players)
-        match.decided = any(verdict.won for verdict in decided)
+        match.ending = verdicts.ending_of(match, decided)
         Result.objects.bulk_create(_results(match, deals, players, decided))
-        match.save(update_fields=["due", "due_at", "settled_at", "decided"])
+        match.save(update_fields=["due", "due_at", "settled_at", "ending"])
         table.tally = read_tally(table.room.pk)
         match_settled.send(Match, match=Match.objects.get(pk=match_id), deals=deals)
     logger.info("Match settled", extra={"match": match_id, "room": table.room.pk, "status": match.status})
@@ -60,7 +60,10 @@ def _results(
                 side=side,
                 **{name: getattr(verdict, name) for name in ("place", "absence", "by_bot", "rating_rule")},
                 bonus_shapes=Counter(shape for winner, shape in bonuses if winner == player.index),
-                **{name: getattr(player, name) for name in ("index", "user_id", "bot", "name", "avatar")},
+                **{
+                    name: getattr(player, name)
+                    for name in ("index", "kind", "user_id", "bot", "name", "avatar")
+                },
                 **{name: report[name][side] for name in ("score", "bonus", "end_reward", "total")},
             )
         )

@@ -13,6 +13,7 @@ from games import engine
 from games.models import Match, Player, Room, Seat, Visitor, Vote
 from games.models.match import turn_name
 from games.models.occupant import shown_name
+from games.models.room import Holders
 
 from .policy import Policy, policy_of
 
@@ -98,21 +99,8 @@ class Table:
         return bool(self.room.fault or (self.fault and self.room.status != Room.Status.CLOSED))
 
     @property
-    def people(self) -> list[Seat]:
-        return [seat for seat in self.seats if seat.user_id and not seat.left]
-
-    @property
-    def present(self) -> list[Seat]:
-        return [seat for seat in self.seats if seat.user_id and not seat.away_since]
-
-    @property
-    def humans(self) -> list[Seat]:
-        """`people` less the bot accounts, which neither vote, read score sheets nor inherit a room."""
-        return [seat for seat in self.people if not seat.is_bot_account]
-
-    @property
-    def humans_present(self) -> list[Seat]:
-        return [seat for seat in self.present if not seat.is_bot_account]
+    def holders(self) -> Holders:
+        return Holders.of(self.seats)
 
     @property
     def free_indexes(self) -> list[int]:
@@ -154,7 +142,7 @@ class Table:
 
     def seat_of(self, user_id: int | None) -> Seat | None:
         for seat in self.seats:
-            if seat.user_id == user_id and user_id and not seat.left:
+            if seat.user_id == user_id and seat.is_held:
                 return seat
         return None
 

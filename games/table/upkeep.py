@@ -2,7 +2,7 @@
 
 from datetime import datetime, timedelta
 
-from games.models import Room, Seat
+from games.models import Match, Room, Seat
 
 from . import damage, deadlines, gathering, matches, seats, votes
 from .state import Table
@@ -30,7 +30,7 @@ def follow_up(table: Table) -> None:
     if not table.playing:
         gathering.move_up(table)
     if _has_come(table, _host_lapses_at(table)):
-        table.room.host_id = (table.humans_present or table.humans)[0].user_id
+        table.room.host_id = (table.holders.here.people or table.holders.people)[0].user_id
     if _all_want_to_play(table):
         matches.start(table)
     if table.playing:
@@ -43,13 +43,13 @@ def follow_up(table: Table) -> None:
 
 def tend(table: Table) -> None:
     """The room's own deadline has come. Unless it was the idle limit, `follow_up` does what is due."""
-    only_idle = not table.playing and table.present and _next_lapse(table) is None
+    only_idle = not table.playing and table.holders.here and _next_lapse(table) is None
     if only_idle and not table.is_aside and _has_come(table, table.room.due_at):
         close(table)
 
 
-def dissolve(table: Table) -> None:
-    matches.dissolve(table)
+def dissolve(table: Table, ending: Match.Ending = Match.Ending.DISSOLVED) -> None:
+    matches.dissolve(table, ending)
     if table.vote:
         votes.count(table, table.vote)
 
@@ -60,8 +60,7 @@ def call_off(table: Table) -> None:
         damage.write_off(table)
         close(table)
     elif table.playing:
-        table.live.match.called_off = True
-        matches.dissolve(table)
+        matches.dissolve(table, Match.Ending.CALLED_OFF)
 
 
 def close(table: Table) -> None:
@@ -75,8 +74,8 @@ def close(table: Table) -> None:
 def _end_pause(table: Table) -> None:
     match = table.live.match
     if table.policy.players_may_end:
-        match.lapsed, match.rated = True, False
-        dissolve(table)
+        match.rated = False
+        dissolve(table, Match.Ending.LAPSED)
     else:
         match.paused = False
 
@@ -88,7 +87,7 @@ def _has_come(table: Table, moment: datetime | None) -> bool:
 def _deserted_at(table: Table, patience: timedelta) -> datetime | None:
     keepers = _keepers(table)
     goes_on = table.playing and (not table.policy.players_may_end or (table.live.match.paused and keepers))
-    if goes_on or any(seat.away_since is None for seat in keepers):
+    if goes_on or any(not seat.is_away for seat in keepers):
         return None
     return max((seat.away_since + patience for seat in keepers if seat.away_since), default=table.now)
 
@@ -96,8 +95,8 @@ def _deserted_at(table: Table, patience: timedelta) -> datetime | None:
 def _keepers(table: Table) -> list[Seat]:
     """For whom the room stays open. An invited bot would wait for ever, so it counts only while it plays."""
     if table.playing and not table.live.match.paused:
-        return table.people
-    return [seat for seat in table.people if not seat.is_bot_account or seat.user_id == table.room.host_id]
+        return table.holders
+    return [seat for seat in table.holders if seat.is_person or seat.user_id == table.room.host_id]
 
 
 def _is_forgotten(table: Table) -> bool:
@@ -119,8 +118,8 @@ def _next_look_at_solo(table: Table) -> datetime | None:
 def _host_lapses_at(table: Table) -> datetime | None:
     host = table.seat_of(table.room.host_id)
     if host is None:
-        return table.now if table.humans else None
-    if host.away_since is None or table.playing or not table.humans_present:
+        return table.now if table.holders.people else None
+    if host.away_since is None or table.playing or not table.holders.here.people:
         return None
     return host.away_since + HOST_AWAY_LIMIT
 
@@ -130,11 +129,11 @@ def _next_lapse(table: Table) -> datetime | None:
 
 
 def _all_want_to_play(table: Table) -> bool:
-    if table.playing or table.free_indexes or not table.present:
+    if table.playing or table.free_indexes or not table.holders.here:
         return False
     if table.policy.runs_itself:
-        return all(seat.ready and not seat.away_since for seat in table.people)
-    return table.match is not None and table.policy.plays_again and all(seat.ready for seat in table.people)
+        return all(seat.ready and not seat.is_away for seat in table.holders)
+    return table.match is not None and table.policy.plays_again and all(seat.ready for seat in table.holders)
 
 
 def _next_check(table: Table) -> datetime | None:

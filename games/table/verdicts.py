@@ -8,7 +8,7 @@ from games import engine
 from games.models import Match, Player, Result
 from games.models.match import Absence
 
-RatingRule = Result.RatingRule
+Ending, RatingRule = Match.Ending, Result.RatingRule
 
 
 class Verdict(NamedTuple):
@@ -20,7 +20,7 @@ class Verdict(NamedTuple):
 
     @classmethod
     def stored(cls, match: Match, result: Result) -> "Verdict":
-        won = match.decided and result.place == 1
+        won = match.is_decided and result.place == 1
         return cls(result.place, won, result.absence, result.by_bot, result.rating_rule)
 
 
@@ -36,7 +36,7 @@ def decide(match: Match, game: engine.Match, players: Sequence[Player]) -> tuple
     """`players` are the last occupants of the seats."""
     totals = game.report()["total"]
     sides = [[each for each in players if game.rules.side_of(each.index) == at] for at in range(len(totals))]
-    gone = _abandoned(sides) if match.rated and not match.called_off else {}
+    gone = _abandoned(sides) if match.rated and match.ending != Match.Ending.CALLED_OFF else {}
     never_came = [_never_came(side) for side in sides]
     # Whoever stayed comes before whoever went, and of those the first to go comes last.
     orders = [
@@ -56,6 +56,14 @@ def decide(match: Match, game: engine.Match, players: Sequence[Player]) -> tuple
             rule = RatingRule.NO_GAIN if absence or player.by_bot else RatingRule.BY_PLACE
         verdicts.append(Verdict(place, is_decided and place == 1, absence, player.by_bot, rule))
     return tuple(verdicts)
+
+
+def ending_of(match: Match, decided: Sequence[Verdict]) -> str:
+    """Whether somebody has won tells apart the two endings that the table could not."""
+    has_winner = any(verdict.won for verdict in decided)
+    if match.ending == Ending.PLAYED_OUT and not has_winner:
+        return Ending.UNATTENDED
+    return Ending.ABANDONED if match.ending == Ending.DISSOLVED and has_winner else match.ending
 
 
 def _abandoned(sides: list[list[Player]]) -> dict[int, datetime]:

@@ -5,7 +5,7 @@ from datetime import timedelta
 from accounts.models import User
 from games.models import Player, Seat, Vote
 
-from . import matches, seats
+from . import attendance, matches, seats
 from .refusal import Code, Refused, Stale
 from .state import Proposal, Table
 
@@ -30,14 +30,14 @@ def propose(table: Table, user_id: int, kind: str, target: int | None = None) ->
 
 
 def can_vote_autoplay(table: Table, seat: Seat | None) -> bool:
-    return bool(seat and seat.away_since and not seat.autoplay and not table.room.turn_seconds)
+    return bool(seat and seat.is_away and not seat.autoplay and not table.room.turn_seconds)
 
 
 def claimable_seats(table: Table) -> list[Seat]:
     """Those that are away. Whether they have been for long enough is told when someone asks."""
     if not table.playing or table.live.match.rated or not table.policy.people_stand_in:
         return []
-    return [seat for seat in table.seats if seat.user_id and seat.away_since]
+    return [seat for seat in table.seats if seat.is_away]
 
 
 def claim(table: Table, user: User, index: int) -> None:
@@ -50,7 +50,7 @@ def claim(table: Table, user: User, index: int) -> None:
     wait = (seat.away_since + CLAIMABLE_AFTER - table.now).total_seconds()
     if wait > 0:
         raise Refused(Code.CLAIM_TOO_SOON, seconds=int(wait) + 1)
-    if not table.humans_present:
+    if not table.holders.here.people:
         raise Refused(Code.NOBODY_TO_APPROVE)
     _open(table, user.pk, user.name, Kind.CLAIM, index, agreed=[])
 
@@ -106,7 +106,7 @@ def answer(table: Table, user_id: int, vote_id: int, agrees: bool) -> None:
 
 
 def voters(table: Table, vote: Vote) -> list[Seat]:
-    return table.humans if vote.target is None else table.humans_present
+    return table.holders.people if vote.target is None else table.holders.here.people
 
 
 def silence_agrees(table: Table, vote: Vote) -> bool:
@@ -116,7 +116,7 @@ def silence_agrees(table: Table, vote: Vote) -> bool:
 
 def count(table: Table, vote: Vote) -> None:
     target, asked = table.seat_at(vote.target), voters(table, vote)
-    if not table.playing or not asked or (target and not (target.away_since and vote.proposer_id)):
+    if not table.playing or not asked or (target and not (target.is_away and vote.proposer_id)):
         _close(table, vote, passed=False)
     elif all(seat.index in vote.agreed for seat in asked):
         _close(table, vote, passed=True)
@@ -137,6 +137,6 @@ def _close(table: Table, vote: Vote, passed: bool) -> None:
     elif vote.kind == Kind.DISSOLVE:
         matches.dissolve(table)
     elif target and vote.kind == Kind.AUTOPLAY:
-        seats.set_autoplay(target, True)
+        attendance.set_autoplay(target, True)
     elif target and (claimant := User.objects.filter(pk=vote.proposer_id or 0).first()):
         seats.hand_over(table, target, claimant, Player.Arrival.APPROVED)

@@ -111,7 +111,7 @@ def preferences_form(user_id: int) -> PreferencesForm:
 
 @register.simple_tag
 def is_in_a_match(user: User) -> bool:
-    return Seat.objects.filter(user=user, left=False, room__status=Room.Status.PLAYING).exists()
+    return Seat.objects.held_by(user.pk).filter(room__status=Room.Status.PLAYING).exists()
 
 
 @register.simple_tag

@@ -259,4 +259,4 @@ def test_a_paused_match_keeps_nobody_from_playing_another(people):
     ask(paused, people[0], "propose", kind="pause")
     ask(paused, people[1], "vote", vote=table_of(paused).vote.pk, agree=True)
     assert tap(club, people[0]) != paused
-    assert len(table_of(paused).people) == 2
+    assert len(table_of(paused).holders) == 2

@@ -36,7 +36,7 @@ def finish_round():
 
 def leave_to_the_bots(room, seconds):
     """Whoever has come plays on autoplay."""
-    for seat in table_of(room).present:
+    for seat in table_of(room).holders.here:
         ask(room, seat.user, "autoplay", on=True)
     while table_of(room).playing:
         pass_time(seconds := seconds + 1)

@@ -4,18 +4,14 @@ import csv
 import io
 import json
 import re
-from importlib import import_module
 
 import pytest
-from django.apps import apps
 from django.core.management import call_command
-from django.db import transaction
 
 from games import tasks
 from games.clubs import standings as club_standings
 from games.clubs.periods import Period
-from games.models import Career, Match, Pairing, Player, Rating, Result
-from games.ratings import statistics
+from games.models import Career, Match, Pairing, Rating, Result
 from tests.support.scenes import (
     ask,
     client_of,
@@ -208,7 +204,12 @@ def test_after_seven_days_a_paused_match_ends_unrated(people, someone_watches_it
     pass_time(7 * DAY + MINUTE)
     tasks.settle(Match.objects.get().pk)
     match = Match.objects.get()
-    assert (match.status, match.rated, match.decided, changes()) == ("dissolved", False, False, [None, None])
+    assert (match.status, match.rated, match.is_decided, changes()) == (
+        "dissolved",
+        False,
+        False,
+        [None, None],
+    )
     assert "The pause ran out" in client_of(people[0]).get(match.get_absolute_url()).text
 
 
@@ -224,32 +225,6 @@ def test_rebuilding_gives_the_same_figures(people):
     before = figures()
     call_command("rebuild_ratings", stdout=io.StringIO())
     assert figures() == before
-
-
-def test_stored_matches_get_the_same_places_and_keep_their_ratings(people):
-    """The rows are put back as the first release wrote them: places by total, and statistics by those."""
-    ahead, deserted = rated(people[:4], FIRST_PAIR_WINS), rated(people[:2])
-    ask(ahead, people[0], "leave")
-    play_out(ahead)
-    ask(deserted, people[0], "leave")
-    ask(deserted, people[1], "propose", kind="dissolve")
-    run_due()
-    Result.objects.exclude(absence="").update(absence="gone")
-    corrected = figures()
-
-    Player.objects.update(absence="")
-    Result.objects.update(absence="", rating_rule="by_place", place=1)
-    Result.objects.filter(match__room=ahead, side=1).update(place=2)
-    Career.objects.all().delete()
-    Pairing.objects.all().delete()
-    transaction.atomic(statistics.count)(Match.objects.get(room=ahead))
-    Match.objects.update(decided=False)
-    import_module("games.migrations.0006_stored_verdicts").correct(apps, None)
-
-    assert Match.objects.filter(decided=True).count() == 2
-    call_command("rebuild_ratings", stdout=io.StringIO())
-    # Whoever is last can't gain, so the rule that forbids it makes no difference.
-    assert figures() == [[row.replace("no_gain", "by_place") for row in rows] for rows in corrected]
 
 
 def test_the_rules_are_on_a_page(people):

@@ -16,7 +16,7 @@ def page_of(room, user):
 
 
 def play_again(room):
-    for seat in table_of(room).people:
+    for seat in table_of(room).holders:
         ask(room, seat.user, "ready", on=True)
     play_out(room)
 

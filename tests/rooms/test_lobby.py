@@ -91,7 +91,7 @@ def test_each_tap_on_practice_leads_to_the_same_match_until_it_is_over(people):
     start_match([people[0], None, people[1], None], turn_seconds=0, card_counter=True)
     (address,) = {me.post("/rooms/practice/").url for _tap in range(12)}
     room = Room.objects.get(number=address[3:9])
-    assert [seat.user_id for seat in table_of(room).people] == [people[0].pk]
+    assert [seat.user_id for seat in table_of(room).holders] == [people[0].pk]
     ask(room, people[0], "leave")
     assert me.post("/rooms/practice/").url not in (address, "/")
 

@@ -14,7 +14,7 @@ from games.competitions import entries, rounds
 from games.competitions.standings import standings
 from games.history.records import record_of
 from games.models import Board, Competition, Match
-from games.table import Refused, changing, moves, seats
+from games.table import Refused, attendance, changing, moves, seats
 from games.web.pages.rooms.room_form import STANDARD
 from tests.support.scenes import later
 
@@ -60,7 +60,7 @@ class Simulation:
         name = self.dice.choice(sorted(self.people))
         user, round_number = self.people.pop(name), self.competition.round
         ended = Board.objects.filter(heat__competition=self.competition, heat__round=round_number)
-        ended = ended.filter(match__players__name=name).exclude(match__status="in_progress")
+        ended = ended.filter(match__players__name=name).exclude(match__ending="")
         if self.competition.status == "playing" and ended.count() < max(1, self.deals):
             self.struck.add((round_number, name))
         self.gone.add(name)
@@ -88,16 +88,18 @@ class Simulation:
 
     def play(self, match):
         with changing(match.room_id) as table:
-            for seat in table.people:
+            for seat in table.holders:
                 if self.dice.random() < 0.85:
                     self.came.add((match.pk, seat.name))
-                    seats.come_back(table, seat)
+                    attendance.come(table, seat)
                     if self.dice.random() < 0.15:
                         seats.leave(table, seat)
             while table.playing:
                 seat = table.seat_at(table.game.to_move)
                 cards = bots.choose("easy", table.game.view(seat.index), self.dice)
-                moves.make_move(table, seat.index, cards, "person" if seat in table.present else "autoplay")
+                moves.make_move(
+                    table, seat.index, cards, "person" if seat in table.holders.here else "autoplay"
+                )
         tasks.settle(match.pk)
 
     def run(self):

@@ -17,7 +17,7 @@ from games import bots, chance, engine, tasks
 from games.clubs import membership, tables
 from games.models import Match, Seat
 from games.rooms.opening import new_room
-from games.table import Refused, changing, matches, moves, seats
+from games.table import Refused, attendance, changing, matches, moves, seats
 from games.table.clock import outages
 from games.table.clock.jobs import due_jobs
 from games.table.store import loading
@@ -135,7 +135,9 @@ def make_absent(room, index, seconds):
     """As if the seat had last been heard from that long ago."""
     with changing(room.pk) as table:
         seat = table.seat_at(index)
-        seat.away_since = seat.seen_at = table.now - timedelta(seconds=seconds)
+        seat.seen_at = table.now - timedelta(seconds=seconds)
+        attendance.fall_silent(seat, seat.seen_at)
+        seat.away_since = seat.seen_at
 
 
 def pass_time(seconds):

@@ -131,7 +131,7 @@ def _faults(match):
 
 
 def all_over(numbers):
-    return not Match.objects.filter(status=Match.Status.IN_PROGRESS, room__number__in=numbers).exists()
+    return not Match.objects.in_play().filter(room__number__in=numbers).exists()
 
 
 def all_settled():
@@ -151,7 +151,7 @@ def whole_log(numbers):
                 "match", "number", "seat", "cards", "by", "at"
             )
         },
-        "seats_settled": Result.objects.filter(user__isnull=False, match__status="finished").count(),
+        "seats_settled": Result.objects.filter(user__isnull=False, match__ending="played_out").count(),
         "seats_counted": sum(Career.objects.values_list("matches", flat=True)),
     }
 

@@ -143,7 +143,7 @@ def test_a_match_that_was_ever_coached_counts_toward_nothing(me):
     ask(room, me, "coach", on=False)
     play_out(room)
     match = table_of(room).match
-    assert match.decided
+    assert match.is_decided
     assert (Career.objects.count(), table_of(room).tally) == (0, ())
     assert "counts toward nothing" in screen(room, me).parts["sheet"]
     for address in ("/history/", "/history/export.csv", match.get_absolute_url()):

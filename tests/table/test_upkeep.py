@@ -27,9 +27,9 @@ def test_a_silent_seat_is_away_until_its_page_is_heard_again(people):
     room = start_match(people[:2])
     with later(21):
         assert run_due() == ["mark_away"]
-    assert table_of(room).present == []
+    assert table_of(room).holders.here == []
     client_of(people[0]).get(f"{room.get_absolute_url()}poll/")
-    assert [seat.index for seat in table_of(room).present] == [0]
+    assert [seat.index for seat in table_of(room).holders.here] == [0]
 
 
 def test_bots_wait_while_nobody_is_there_and_the_match_is_dissolved_after_half_an_hour(people):
@@ -148,7 +148,7 @@ def test_people_who_return_together_change_their_table_once(people):
         make_absent(room, index, 30)
     before = table_of(room)
     presence.note_present((before, person.pk) for person in people[:2])
-    assert [seat.index for seat in table_of(room).present] == [0, 1]
+    assert [seat.index for seat in table_of(room).holders.here] == [0, 1]
     assert table_of(room).room.revision == before.room.revision + 1
 
 

@@ -69,7 +69,7 @@ def test_banning_and_deleting_a_user(admin, people):
     act(admin, "accounts/user", "ban", people[0])
     assert b"data-card" not in banned.get(room.get_absolute_url()).content
     admin.post(f"/admin/accounts/user/{people[1].pk}/delete/", {"post": "yes"})
-    assert [seat.user_id for seat in table_of(room).people] == [people[2].pk]
+    assert [seat.user_id for seat in table_of(room).holders] == [people[2].pk]
     assert table_of(room).seat_at(1).bot
 
 

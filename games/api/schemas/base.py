@@ -28,8 +28,7 @@ class Occupant(Answer):
 
 
 def occupant(row: StoredOccupant) -> dict[str, Any]:
-    kind = "house_bot" if row.bot else "bot_account" if row.is_bot_account else "person"
-    return {"seat": row.index, "name": str(row), "kind": kind}
+    return {"seat": row.index, "name": str(row), "kind": row.kind}
 
 
 def _rule_fields(has_defaults: bool) -> dict[str, Any]:

@@ -77,11 +77,11 @@ def _make_good(now: datetime, lost: timedelta) -> None:
         waiting_since=Least(F("waiting_since") + lost, now),
     )
     waiting.filter(due=Match.Due.SETTLE, due_at__gt=now).update(due_at=now)
-    stopped = Match.objects.filter(status=Match.Status.IN_PROGRESS, stopped_since__isnull=False)
+    stopped = Match.objects.in_play().filter(stopped_since__isnull=False)
     stopped.update(stopped_since=Least(F("stopped_since") + lost, now))
     # Capped, for a vote or an absence that began after the gap and before anyone noticed it.
     unexpired = Q(passed=None) | Q(expires_at__gte=now - lost)
-    votes = Vote.objects.filter(unexpired, match__status=Match.Status.IN_PROGRESS)
+    votes = Vote.objects.filter(unexpired, match__ending="")
     votes.update(expires_at=Least(F("expires_at") + lost, now + OPEN_FOR))
     Seat.objects.filter(away_since__isnull=False).update(away_since=Least(F("away_since") + lost, now))
     Seat.objects.update(seen_at=now)

@@ -10,7 +10,7 @@ from django.db import OperationalError, transaction
 from django.utils import timezone
 
 from games.models import Seat, Visitor
-from games.table import seats
+from games.table import attendance
 from games.table.refusal import Busy
 from games.table.state import Table
 from games.table.store import loading
@@ -29,7 +29,7 @@ def note_present(heard: Iterable[tuple[Table, int]]) -> None:
     returning = defaultdict(list)
     for table, user_id in heard:
         member = table.member(user_id)
-        if isinstance(member, Seat) and member.away_since:
+        if isinstance(member, Seat) and member.is_away:
             returning[table.room.pk].append(user_id)
         elif member:
             present[type(member)].append(member.pk)
@@ -46,7 +46,7 @@ def arrive(room_id: int, user_id: int) -> Table:
     table = loading.current(room_id)
     seat = table.seat_of(user_id)
     note_present([(table, user_id)])
-    return loading.current(room_id) if seat and seat.away_since else table
+    return loading.current(room_id) if seat and seat.is_away else table
 
 
 def _stamp(model: type[Seat | Visitor], ids: list[int]) -> None:
@@ -60,4 +60,4 @@ def _stamp(model: type[Seat | Visitor], ids: list[int]) -> None:
 def _welcome_back(room_id: int, user_ids: list[int]) -> None:
     with suppress(Busy), changing(room_id, wait=False) as table:
         for seat in filter(None, map(table.seat_of, user_ids)):
-            seats.come_back(table, seat)
+            attendance.come(table, seat)

@@ -35,5 +35,5 @@ def _add_match(rows: list[Row], results: list[Result]) -> None:
 
 
 def _standing(row: Row) -> Standing:
-    wins = sum(result.place == 1 and result.match.decided for result in row)
+    wins = sum(result.place == 1 and result.match.is_decided for result in row)
     return Standing(row[-1].name, row[-1].index, len(row), wins, sum(result.total for result in row))

@@ -41,7 +41,7 @@ class Menu(NamedTuple):
 
     @classmethod
     def of(cls, table: Table) -> "Menu":
-        absent = [seat for seat in table.seats if seat.away_since] if table.playing else []
+        absent = [seat for seat in table.seats if seat.is_away] if table.playing else []
         return cls(
             table.room.number,
             table.room.knocking,
@@ -49,7 +49,7 @@ class Menu(NamedTuple):
             table.live.match.paused,
             table.live.match.rated,
             table.policy.players_may_end,
-            len(table.humans) == 1 and table.policy.players_may_end,
+            len(table.holders.people) == 1 and table.policy.players_may_end,
             table.is_solo,
             table.room.coach,
             table.live.match.coached,
@@ -166,11 +166,11 @@ def sheet_footer(
         table=table,
         seat=seat,
         in_line=in_line,
-        is_short=table.free_indexes or len(table.present) < len(table.people),
+        is_short=table.free_indexes or table.holders.away,
         is_host=seat and table.policy.may_host(seat.user_id),
         awaited=[short[other.index] for other in deadlines.still_reading(table)]
         if table.playing and not table.is_solo
         else [],
         until=table.match and table.match.due_at and milliseconds(table.match.due_at),
-        keen=[other.name for other in table.people if other.ready],
+        keen=[other.name for other in table.holders if other.ready],
     )

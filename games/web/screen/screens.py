@@ -99,7 +99,7 @@ def screen_for(table: Table, viewer: Viewer) -> Screen:
 def _looks_at_result(table: Table, seat: Seat | None) -> bool:
     if table.match is None or not table.policy.plays_again:
         return table.match is not None
-    return seat.at_result if seat else all(other.at_result for other in table.people)
+    return seat.at_result if seat else all(other.at_result for other in table.holders)
 
 
 def _draw_table(screen: Screen, table: Table, viewer: Viewer, seat: Seat | None) -> None:

@@ -19,12 +19,7 @@ def sitters_of(table: Table) -> tuple[felt.Sitter, ...]:
     if not table.playing:
         return tuple([felt.Sitter(player.name, player.avatar, player.bot) for player in table.players])
     return tuple(
-        [
-            felt.Sitter(
-                seat.name, seat.avatar, seat.bot, bool(seat.user_id and seat.away_since), seat.autoplay
-            )
-            for seat in table.seats
-        ]
+        [felt.Sitter(seat.name, seat.avatar, seat.bot, seat.is_away, seat.autoplay) for seat in table.seats]
     )
 
 

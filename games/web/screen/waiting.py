@@ -28,7 +28,7 @@ def waiting_room(table: Table, viewer: Viewer, me: Seat | None) -> str:
             ],
             places=[(index, table.seat_at(index)) for index in range(table.size)],
             in_line=is_in_line(table, viewer),
-            awaited=[seat.name for seat in table.people if seat.away_since or not seat.ready],
+            awaited=[seat.name for seat in table.holders if seat.is_away or not seat.ready],
             chips=option_chips(room.options),
             changes=[option_setting(name, room.options[name]) for name in room.changed_options],
             obstacle=words_for(obstacle_to_starting(table)),

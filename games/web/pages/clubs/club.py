@@ -131,7 +131,7 @@ def _told(request: HttpRequest) -> str:
 def _version(visit: Visit, rooms: list[Room], here: list[Member]) -> str:
     """Changes whenever the page does, and not with each move."""
     seats = [
-        (seat.pk, seat.index, seat.name, seat.left, seat.at_result, seat.away_since is None)
+        (seat.pk, seat.index, seat.name, seat.attendance, seat.at_result)
         for room in rooms
         for seat in room.seats.all()
     ]
@@ -172,14 +172,14 @@ def _drawn(request: HttpRequest, visit: Visit, told: str, look: Look) -> dict[st
 
 def _offer(rule_set: RuleSet, rooms: list[Room], me: Member) -> Offer:
     room = tables.waiting_table(rooms, rule_set, me.user_id)
-    waiting = [seat.name for seat in tables.people_at(room)] if room else []
+    waiting = [seat.name for seat in room.holders] if room else []
     missing = int(rule_set.options["players"]) - (len(room.seats.all()) if room else 0)
     return Offer(rule_set, rule_set_name(rule_set), rule_set_chips(rule_set), waiting, missing)
 
 
 def _listed(room: Room, me: Member) -> ListedTable:
     assert room.rule_set is not None
-    seats, people = list(room.seats.all()), tables.people_at(room)
+    seats, people = list(room.seats.all()), room.holders
     return ListedTable(
         room,
         rule_set_name(room.rule_set),
@@ -195,7 +195,7 @@ def _listed(room: Room, me: Member) -> ListedTable:
 
 def _is_worth_listing(table: ListedTable) -> bool:
     """Not one whose players all went to bed at the result."""
-    return table.is_gathering or any(seat.user_id and not seat.away_since for seat in table.seats)
+    return table.is_gathering or bool(table.room.holders.here)
 
 
 def _line(room: Room) -> list[str]:

@@ -16,7 +16,7 @@ from accounts.forms import NewcomerForm
 from accounts.http import HtmxRequest, posted
 from accounts.links import qr_code, shareable
 from games.competitions import entries, organising, rounds, seating
-from games.models import Competition, Room
+from games.models import Competition, Room, Seat
 from games.table import Refused, Table
 from games.web.pages.rooms.room_access import room_view
 from games.web.refusal_wording import words_for
@@ -113,7 +113,9 @@ def _act(request: HttpRequest, competition: Competition) -> None:
 def _my_table(request: HttpRequest, competition: Competition, left: bool = False) -> Room | None:
     if competition.status != Competition.Status.PLAYING or not request.user.pk:
         return None
-    mine = Room.objects.filter(seats__user=request.user.pk, seats__left=left, status=Room.Status.PLAYING)
+    held = Seat.objects.held_by(request.user.pk)
+    own = Seat.objects.filter(user=request.user.pk).exclude(pk__in=held) if left else held
+    mine = Room.objects.filter(seats__in=own, status=Room.Status.PLAYING)
     return mine.filter(match__board__heat__competition=competition).only("number").first()
 
 

@@ -12,7 +12,7 @@ from django.utils.safestring import SafeString, mark_safe
 
 from games.competitions import seating
 from games.competitions.standings import Standing, standings
-from games.models import Board, Competition, Entrant, Heat, Match, Result
+from games.models import Board, Competition, Entrant, Heat, Result
 from games.web.result_wording import note_on
 from games.web.wording import page_language
 
@@ -22,7 +22,7 @@ _BOARD_FACTS = (
     "heat",
     "number",
     "match__key",
-    "match__status",
+    "match__ending",
     "match__sealed",
     "match__room__number",
     "match__room__status",
@@ -109,7 +109,7 @@ class Lists:
     def _is_unfinished(self, heat: Heat, boards: list[Any]) -> bool:
         """Between two duplicate deals too."""
         competition = self.competition
-        ended = sum(board.match__status != Match.Status.IN_PROGRESS for board in boards)
+        ended = sum(bool(board.match__ending) for board in boards)
         is_on = competition.status == Competition.Status.PLAYING and heat.round == competition.round
         return is_on and not heat.called_off and ended < competition.boards_a_round
 

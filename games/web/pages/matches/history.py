@@ -121,7 +121,7 @@ def _rows(request: HttpRequest, entries: Iterator[listing.Entry]) -> Iterator[Se
             timezone.localtime(match.started_at).strftime("%Y-%m-%d %H:%M"),
             rule_chips(match.rules)[0],
             len(players),
-            match.get_status_display(),
+            match.status.label,
             players[seat],
             None if partner is None else players[partner],
             " / ".join(str(player) for player in players if player.index not in (seat, partner)),
