@@ -15,7 +15,7 @@ from accounts.models import User
 from games import engine, tasks
 from games.models import Board, Competition, Entrant, Heat, Match, Player, Result
 from games.models.match import unguessable_key
-from games.web.pages.rooms.room_form import STANDARD
+from games.models.options import STANDARD
 from tests.support import scenes
 from tests.support.staging import session_of
 

@@ -1,9 +1,12 @@
 """The referee's wording. It also runs without Django, so it is handed its catalogue."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
 from games.engine import CAUSES, REFUSALS
+from games.engine.modes import MODES_BY_NAME
+from games.engine.option import Option
+from games.engine.rules import OPTIONS
 
 
 class Words(NamedTuple):
@@ -31,9 +34,7 @@ def referee_words(catalogue: Any) -> Words:
         comma=catalogue.pgettext("in a sentence", ", "),
         colon=catalogue.pgettext("in a sentence", ": "),
         labels={
-            "three_decks": gettext("Three decks"),
-            "four_decks": gettext("Four decks"),
-            "happy_xi": gettext("Happy Xi"),
+            **{name: gettext(mode.label) for name, mode in MODES_BY_NAME.items()},
             "no_cap": gettext("no cap"),
             "seat": gettext("Seat {}"),
             "deal": gettext("Deal {}"),
@@ -49,23 +50,7 @@ def referee_words(catalogue: Any) -> Words:
             "finished": gettext("Finished. First place: {}"),
             "dissolved": gettext("Dissolved. Highest total: {}"),
         },
-        options={
-            "players": gettext("{} players"),
-            "cap": gettext("cap {}"),
-            "max_deals": gettext("deal limit {}"),
-            "end_reward": gettext("end reward {}"),
-            "kickers": gettext("no kickers"),
-            "must_beat": gettext("must beat"),
-            "hidden_cards": gettext("hidden cards"),
-            "jokers": gettext("jokers"),
-            "tongzi_bonus": gettext("tongzi bonus"),
-            "dizha": gettext("no dizha"),
-            "suit_order": gettext("suits do not rank"),
-            "high_runs": gettext("runs past the ace"),
-            "xi_accumulates": gettext("xi add up"),
-            "place_unit": gettext("place unit {}"),
-            "tongzi_from": gettext("tongzi pay from {}"),
-        },
+        options={name: _brief(option, gettext) for name, option in OPTIONS.items()},
         places={
             "line": gettext("line {}"),
             "column": gettext("column {}"),
@@ -76,3 +61,8 @@ def referee_words(catalogue: Any) -> Words:
         causes={cause: gettext(text) for cause, text in CAUSES.items()},
         refusals={code: gettext(text) for code, text in REFUSALS.items()},
     )
+
+
+def _brief(option: Option, gettext: Callable[[str], str]) -> str:
+    words = gettext(option.brief or option.chip or option.label)
+    return words[0].lower() + words[1:] + ("" if option.is_switch or "%" in words else " %s")

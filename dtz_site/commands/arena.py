@@ -15,21 +15,10 @@ from games.arena import BotFault, Contest, CpuUse, Estimate, Summary
 from games.arena.workers import Workers
 from games.bots import LEVELS, SPARRING
 from games.engine import MODES, Rules
-from games.engine.rules import DEFAULTS, SWITCHES, TONGZI_FROM
+from games.engine.rules import DEFAULTS, OPTIONS
 
 _MOST_JOBS = 256
 _COLUMNS = "{:<12} {:>7} {:>7}  {:<21}  {:<21}  {}"
-_SWITCH_HELP = {
-    "kickers": "triples and planes carry no other cards",
-    "must_beat": "whoever can beat the table may not pass",
-    "hidden_cards": "set a few cards aside where all would be dealt",
-    "jokers": "add the jokers to three decks",
-    "tongzi_bonus": "tongzi of K, A and 2 pay in happy_xi too",
-    "dizha": "with four decks, two of each suit are a plain bomb",
-    "suit_order": "tongzi or xi of one rank are equal",
-    "high_runs": "pair runs go on to the jokers, and planes to the 2s",
-    "xi_accumulates": "a trick pays for every xi in it, beaten ones too",
-}
 
 
 class Row(NamedTuple):
@@ -91,17 +80,21 @@ def _parser() -> argparse.ArgumentParser:
     add("--regional", action="store_true", help="start from each game's regional set of options")
     # An option that is not given stays out of the result, so that it does not undo the regional set.
     add = parser.add_argument_group("house options", argument_default=argparse.SUPPRESS).add_argument
-    add("--cap", type=int, help="the score that ends a match (600)")
-    add("--no-cap", dest="cap", action="store_const", const=None, help="needs --max-deals")
-    add("--max-deals", type=int, help="end a match after this many deals")
-    add("--end-reward", type=int, help="for the highest score (0)")
-    add("--place-unit", type=int, help="what 1st and 3rd earn with four players (80)")
-    add("--tongzi-from", choices=TONGZI_FROM, help="the lowest tongzi that earns a bonus (K)")
-    for name in SWITCHES:
-        flag = ("--no-" if DEFAULTS[name] else "--") + name.replace("_", "-")
-        add(
-            flag, dest=name, action="store_false" if DEFAULTS[name] else "store_true", help=_SWITCH_HELP[name]
-        )
+    for name in DEFAULTS:
+        option, flag = OPTIONS[name], name.replace("_", "-")
+        if option.default is True:
+            add(f"--no-{flag}", dest=name, action="store_false", help=option.effect or f"Not: {option.help}")
+        elif option.is_switch:
+            add(f"--{flag}", action="store_true", help=option.help)
+        else:
+            kind = int if option.limits else type(option.default)
+            add(
+                f"--{flag}",
+                type=kind,
+                choices=option.choices or None,
+                help=f"{option.label} ({option.default})",
+            )
+    add("--no-cap", dest="cap", action="store_const", const=None, help="Needs --max-deals")
     return parser
 
 

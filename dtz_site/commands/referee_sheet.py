@@ -1,10 +1,10 @@
 """A match's report, laid out for a terminal."""
 
 import unicodedata
-from dataclasses import fields
 from typing import Any
 
 from games.engine import Record, Rules
+from games.engine.rules import OPTIONS
 from games.referee_words import Words
 
 _LONGEST_NAME = 24
@@ -51,12 +51,12 @@ def _name(record: Record, seat: int, words: Words, encoding: str) -> str:
 
 def _heading(rules: Rules, words: Words) -> str:
     parts = [words.labels[rules.mode]]
-    for option in fields(rules)[1:]:
-        value = getattr(rules, option.name)
-        if option.name == "cap" and value is None:
+    for name, option in list(OPTIONS.items())[1:]:
+        value = getattr(rules, name)
+        if name == "cap" and value is None:
             parts.append(words.labels["no_cap"])
-        elif (value != option.default and option.name not in rules.idle_options) or option.name == "cap":
-            parts.append(words.options[option.name].format(value))
+        elif (value != option.default and name not in rules.idle_options) or name == "cap":
+            parts.append(words.options[name] % (() if option.is_switch else value))
     return words.comma.join(parts)
 
 

@@ -5,7 +5,7 @@ from django.utils.translation import gettext_lazy as _
 
 from accounts.transactions import unhurried
 from games.models import Room, Seat
-from games.models.stored_rules import rules_from
+from games.models.options import rules_from
 from games.table import changing, damage, upkeep
 from games.web.rule_wording import option_chips, rule_chips
 

@@ -18,7 +18,7 @@ from accounts.links import shareable
 from accounts.models import Token
 from games.history.records import may_open, record_of
 from games.models import Match, Player
-from games.models.stored_rules import rules_from
+from games.models.options import rules_from
 from games.table import Code
 from games.table.store.reading import last_occupants
 

@@ -11,7 +11,7 @@ from ninja.params.functions import Path, Query
 
 from games import actions, engine, limits
 from games.models import Room, Seat
-from games.models.stored_rules import rules_from
+from games.models.options import rules_from
 from games.rooms import lobby
 from games.table import Code, Refusal, Table
 from games.table.clock import presence

@@ -15,6 +15,7 @@ from games.clubs.membership import memberships
 from games.clubs.periods import Period
 from games.competitions import organising
 from games.competitions.standings import standings
+from games.engine import Rules
 from games.models import Competition
 from games.ratings import skill
 from games.table import Code
@@ -119,7 +120,7 @@ def competition(request: TokenRequest, key: Key) -> Any:
         raise Failure(Code.MEMBERS_ONLY)
     return {
         **_summary(request, found),
-        "rules": found.options,
+        "rules": Rules.among(found.options),
         "standings": [
             {
                 **dict(zip(("points", "margin", "total"), row.figures, strict=True)),

@@ -1,7 +1,6 @@
 """A room as the API tells of it."""
 
 from collections.abc import Iterable
-from contextlib import suppress
 from typing import Any
 
 from django.http import HttpRequest
@@ -19,7 +18,7 @@ def summary(request: HttpRequest, room: Room, seats: Iterable[Seat]) -> dict[str
         "number": room.number,
         "url": shareable(request, room.get_absolute_url()),
         "status": room.status,
-        "rules": room.rules,
+        "rules": engine.Rules(**room.rules),
         "turn_seconds": room.turn_seconds,
         "seats": [_seat(room, seat) for seat in sorted(seats, key=lambda seat: seat.index)],
     }
@@ -29,7 +28,7 @@ def as_seen_from(request: HttpRequest, table: Table, mine: Seat) -> dict[str, An
     match = table.match
     view = table.view_for(mine.user_id or 0) if match else None
     stopped = table.playing and deadlines.clocks_stopped(table)
-    my_turn = view is not None and view.to_move == mine.index and not stopped
+    my_turn = view is not None and view.is_my_turn and not stopped
     return {
         **summary(request, table.room, table.seats),
         "revision": table.room.revision,
@@ -39,7 +38,7 @@ def as_seen_from(request: HttpRequest, table: Table, mine: Seat) -> dict[str, An
         "my_turn": my_turn,
         "stopped": stopped,
         "deadline": match.due_at if match and match.due == Match.Due.TIMEOUT else None,
-        "choices": _choices(table.live.game, mine.index) if my_turn else [],
+        "choices": [list(map(str, cards)) for cards in view.legal_moves()] if view and my_turn else [],
         "view": view and engine.write_view(view),
     }
 
@@ -54,12 +53,3 @@ def _seat(room: Room, seat: Seat) -> dict[str, Any]:
         "away": seat.is_away,
         "autoplay": seat.autoplay,
     }
-
-
-def _choices(game: engine.Match, seat: int) -> list[list[str]]:
-    view = game.view(seat)
-    choices = [list(map(str, cards)) for cards in engine.playable(view.rules, view.hand, view.to_beat)]
-    with suppress(engine.IllegalMove):
-        game.play(seat)
-        choices.append([])
-    return choices

@@ -55,11 +55,9 @@ def advise(view: View) -> list[Advice]:
 
     It starts with `normal`'s own move. Going out and passing are there whenever they are legal.
     """
-    if view.seat is None or view.seat != view.to_move:
+    if not view.is_my_turn:
         return []
-    plays = hints(view)
-    may_pass = view.to_beat is not None and not (view.rules.must_beat and plays)
-    moves = [normal.choose(view), *_going_out(view), *plays, *[()] * may_pass]
+    moves = [normal.choose(view), *_going_out(view), *hints(view), *[()] * view.may_pass]
     return [Advice(cards, _reason(view, cards)) for cards in dict.fromkeys(map(_sorted, moves))]
 
 

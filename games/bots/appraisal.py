@@ -5,7 +5,7 @@ from random import Random
 from statistics import fmean, stdev
 from typing import NamedTuple
 
-from games.engine import Cards, View, playable, read_play
+from games.engine import Cards, View, read_play
 
 from .advice import advise
 from .levels import choose
@@ -46,9 +46,7 @@ def triage(decisions: Sequence[tuple[View, Cards]]) -> list[bool | None]:
 
 
 def _has_a_choice(view: View) -> bool:
-    if view.to_beat is None:
-        return len(view.hand) > 1
-    return any(playable(view.rules, view.hand, view.to_beat))
+    return len(view.hand) > 1 if view.to_beat is None else not view.must_pass
 
 
 def appraise(view: View, played: Cards, rng: Random) -> Appraisal | None:

@@ -8,7 +8,7 @@ from accounts.models import User
 from games import actions, limits
 from games.actions.opening import obstacle_to_a_match
 from games.models import Room, RuleSet, Seat
-from games.models.stored_rules import rules_from
+from games.models.options import rules_from
 from games.rooms.opening import new_room, room_fields
 from games.table import Code, Refused, Table, changing, gathering, seats
 from games.table.policy import AtClub, let_in

@@ -2,7 +2,7 @@
 
 from .cards import Cards
 from .rules import Rules
-from .shapes import BASE_STRENGTHS, BOMB, BOMB_STEP, DIZHA, TONGZI
+from .shapes import BOMB, BOMB_STEP, DIZHA, TONGZI
 
 _ABOVE_EVERY_ORDER = 5_000
 
@@ -11,7 +11,7 @@ def big_plays(rules: Rules, hand: Cards, floor: int) -> list[Cards]:
     """Those stronger than `floor`. The hand is sorted."""
     plays: list[Cards] = []
     plenty, tongzis, xis = _gather(hand)
-    for shape, base in BASE_STRENGTHS[rules.mode].items():
+    for shape, base in rules.variant.strengths.items():
         order = floor - base
         if order > _ABOVE_EVERY_ORDER:
             continue

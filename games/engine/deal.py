@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from .cards import Card, Cards, card_points, without
 from .errors import IllegalMove
-from .plays import playable
+from .plays import may_pass
 from .rules import Rules
 from .scoring import place_points, trick_bonus
 from .shapes import Play, read_play
@@ -82,7 +82,7 @@ class Deal(NamedTuple):
     def _pass(self, seat: int) -> "Deal":
         if self.table is None or self.table_seat is None:
             raise IllegalMove("must_lead")
-        if self.rules.must_beat and any(playable(self.rules, self.hands[seat], self.table)):
+        if not may_pass(self.rules, self.hands[seat], self.table):
             raise IllegalMove("must_beat")
         following = self._next_holder(seat)
         deal = self._replace(trick=(*self.trick, Move(seat, None)), to_move=following)

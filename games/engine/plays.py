@@ -5,8 +5,9 @@ from functools import partial
 
 from .big_plays import big_plays
 from .cards import FIVE, TWO, Card, Cards, by_rank, without
+from .modes import Shape
 from .rules import Rules
-from .shapes import PAIR_RUN, PLANE, TRIPLE, WIDTHS, Play, Shape, read_play
+from .shapes import PAIR_RUN, PLANE, TRIPLE, WIDTHS, Play, read_play
 
 Groups = dict[int, list[Card]]
 
@@ -25,6 +26,10 @@ def playable(rules: Rules, hand: Iterable[Card], over: Play | None = None) -> It
     elif not over.strength:
         yield from _answers(rules, by_rank(cards), over)
     yield from big_plays(rules, cards, over.strength if over else 0)
+
+
+def may_pass(rules: Rules, hand: Iterable[Card], over: Play | None) -> bool:
+    return over is not None and not (rules.must_beat and any(playable(rules, hand, over)))
 
 
 def _size_then_suits(rank: int, cards: Cards) -> tuple[int, list[Card]]:

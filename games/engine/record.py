@@ -3,7 +3,6 @@
 from collections import deque
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import fields
 from typing import Any, NamedTuple
 
 from .cards import Cards
@@ -11,12 +10,10 @@ from .errors import BadInput, quoted
 from .match import Match
 from .notation import parse_cards
 from .replaying import Unplayable, play_through
-from .rules import Rules
+from .rules import OPTIONS, Rules
 
 RECORD_FORMAT = "dtz-record/1"
 MAX_DEALS = 500
-
-_OPTIONS = {option.name for option in fields(Rules)}
 
 
 class RecordedDeal(NamedTuple):
@@ -115,7 +112,7 @@ def error_report(error: BadInput) -> dict[str, Any]:
 
 def _read_rules(options: dict[Any, Any]) -> Rules:
     for key in options:
-        if key not in _OPTIONS:
+        if key not in OPTIONS:
             raise BadInput("unknown_option", key=quoted(key))
     for key in ("mode", "players"):
         if key not in options:

@@ -2,28 +2,23 @@
 
 from collections.abc import Iterable, Sequence
 
-from .cards import ACE, KING, TWO
+from .modes import Shape
 from .rules import TONGZI_FROM, Rules
-from .shapes import Play, Shape
+from .shapes import Play
 from .trick import Move, Trick
 
-_TONGZI_BONUS = {ACE: 200, TWO: 300}
-_HAPPY_XI_BONUS = {KING: 500, ACE: 600, TWO: 700}
 _SOLO_PLACE_POINTS = {2: (60, -60), 3: (100, -40, -60)}
 _UNITS_BY_PARTNERS_PLACE = {2: 2, 3: 1, 4: 0}
 
 
 def bonus_for(rules: Rules, play: Play) -> int:
     """What `play` earns in the bonus column if it takes its trick."""
-    if play.shape is Shape.TONGZI and rules.pays_tongzi and play.rank >= TONGZI_FROM[rules.tongzi_from]:
-        return 400 if play.rank > TWO else _TONGZI_BONUS.get(play.rank, 100)
-    if play.shape is Shape.DIZHA and rules.mode == "three_decks":
-        return 400
-    if play.shape is Shape.XI:
-        if rules.mode == "happy_xi":
-            return _HAPPY_XI_BONUS.get(play.rank, 400)
-        return 200 if play.rank > TWO else 100
-    return 0
+    if not play.strength:
+        return 0
+    if play.shape is Shape.TONGZI and not (rules.pays_tongzi and play.rank >= TONGZI_FROM[rules.tongzi_from]):
+        return 0
+    by_rank = rules.variant.bonuses.get(play.shape)
+    return by_rank[play.rank] if by_rank else 0
 
 
 def stays_in_trick(rules: Rules, play: Play) -> bool:

@@ -1,25 +1,12 @@
 """Reading a selection of cards as one shape, and what beats what."""
 
 from collections.abc import Iterable
-from enum import StrEnum
 from typing import NamedTuple
 
 from .cards import TWO, Card, Cards
 from .errors import IllegalMove
+from .modes import Shape
 from .rules import Rules
-
-
-class Shape(StrEnum):
-    SINGLE = "single"
-    PAIR = "pair"
-    PAIR_RUN = "pair_run"
-    TRIPLE = "triple"
-    PLANE = "plane"
-    BOMB = "bomb"
-    DIZHA = "dizha"
-    TONGZI = "tongzi"
-    XI = "xi"
-
 
 # Looking a member up on its enum is slow in Python 3.11.
 SINGLE, PAIR, PAIR_RUN, TRIPLE, PLANE, BOMB, DIZHA, TONGZI, XI = Shape
@@ -27,21 +14,13 @@ SINGLE, PAIR, PAIR_RUN, TRIPLE, PLANE, BOMB, DIZHA, TONGZI, XI = Shape
 WIDTHS = {SINGLE: 1, PAIR: 2, PAIR_RUN: 2, TRIPLE: 3, PLANE: 3}
 """How many cards of each of its ranks an ordinary shape has, without kickers."""
 
-# A big play's strength is that of its shape, plus its order within the shape.
-_BOMB_STRENGTH = 10_000
-_FOUR_DECK_STRENGTHS = {BOMB: _BOMB_STRENGTH, DIZHA: 20_000, TONGZI: 30_000, XI: 40_000}
-BASE_STRENGTHS = {
-    "three_decks": {BOMB: _BOMB_STRENGTH, TONGZI: 20_000, DIZHA: 30_000},
-    "four_decks": _FOUR_DECK_STRENGTHS,
-    "happy_xi": _FOUR_DECK_STRENGTHS,
-}
 # One more card in a bomb outweighs any rank.
 BOMB_STEP = 32
 
 
 def big_shapes(rules: Rules) -> tuple[Shape, ...]:
     """The shapes that beat every ordinary one, weakest first."""
-    return tuple(shape for shape in BASE_STRENGTHS[rules.mode] if shape is not DIZHA or rules.has_dizha)
+    return tuple(shape for shape in rules.variant.big_shapes if shape is not DIZHA or rules.has_dizha)
 
 
 class Play(NamedTuple):
@@ -79,7 +58,7 @@ def read_play(rules: Rules, cards: Iterable[Card], over: Play | None = None) -> 
             shape = SINGLE if size == 1 else PAIR
         elif size <= 4 and ordered[0] == ordered[-1] and (size == 3 or rules.copies == 4):
             shape = TONGZI if size == 3 else XI
-            strength = BASE_STRENGTHS[rules.mode][shape] + ordered[0]
+            strength = rules.variant.strengths[shape] + ordered[0]
             if not rules.suit_order:
                 strength |= 3  # Every suit counts as the highest.
         elif size == 3:
@@ -87,9 +66,9 @@ def read_play(rules: Rules, cards: Iterable[Card], over: Play | None = None) -> 
         elif rank > TWO:
             raise IllegalMove("not_a_shape")
         elif size == 8 and ordered[::2] == ordered[1::2] and len(set(ordered)) == 4 and rules.has_dizha:
-            shape, strength = DIZHA, BASE_STRENGTHS[rules.mode][DIZHA] + rank
+            shape, strength = DIZHA, rules.variant.strengths[DIZHA] + rank
         else:
-            shape, strength = BOMB, _BOMB_STRENGTH + size * BOMB_STEP + rank
+            shape, strength = BOMB, rules.variant.strengths[BOMB] + size * BOMB_STEP + rank
         play = _new(Play, (shape, ordered, rank, 1, strength))
     if over is None or strength > over.strength or play.beats(over):
         return play

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from .cards import Cards, card_points, without
 from .deal import Deal, DealScore
+from .plays import may_pass, playable
 from .rules import Rules
 from .scoring import trick_bonus
 from .shapes import Play
@@ -35,6 +36,23 @@ class View(NamedTuple):
     """The tricks already taken in this deal."""
     finish_order: tuple[int, ...] = ()
     closing: bool = False
+
+    @property
+    def is_my_turn(self) -> bool:
+        return self.seat is not None and self.seat == self.to_move
+
+    @property
+    def may_pass(self) -> bool:
+        return self.is_my_turn and may_pass(self.rules, self.hand, self.to_beat)
+
+    @property
+    def must_pass(self) -> bool:
+        return self.is_my_turn and not any(playable(self.rules, self.hand, self.to_beat))
+
+    def legal_moves(self) -> list[Cards]:
+        """What `playable` lists, and last of all `()` if a pass is allowed. None unless it is my turn."""
+        plays = list(playable(self.rules, self.hand, self.to_beat)) if self.is_my_turn else []
+        return [*plays, ()] if self.may_pass else plays
 
     @property
     def trick_points(self) -> int:

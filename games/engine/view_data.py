@@ -1,18 +1,17 @@
 """A view as plain data, fit for JSON, and back again. The names are `View`'s, but `to_beat` is `table`."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import fields
 from typing import Any
 
 from .cards import Cards
 from .deal import DealScore
+from .modes import Shape
 from .notation import parse_cards
-from .rules import Rules
-from .shapes import Play, Shape
+from .rules import OPTIONS, Rules
+from .shapes import Play
 from .trick import Move, Trick
 from .view import View
 
-_OPTIONS = tuple(option.name for option in fields(Rules))
 _LISTS = ("score", "bonus", "hand_sizes", "finish_order")
 
 
@@ -21,7 +20,7 @@ def write_view(view: View) -> dict[str, Any]:
     return {
         **{name: value for name, value in view._asdict().items() if name != "to_beat"},
         **{name: list(getattr(view, name)) for name in _LISTS},
-        "rules": {name: getattr(view.rules, name) for name in _OPTIONS},
+        "rules": {name: getattr(view.rules, name) for name in OPTIONS},
         "deal_score": score and {name: list(values) for name, values in score._asdict().items()},
         "hand": list(map(str, view.hand)),
         "table": view.to_beat and _write_play(view.to_beat),
@@ -36,9 +35,9 @@ def write_view(view: View) -> dict[str, Any]:
 def read_view(data: Mapping[str, Any]) -> View:
     """Equal to the view that was written. It passes over members that a later version has added."""
     score = data["deal_score"]
-    return View(**_known(data, View._fields))._replace(
+    return View(**{name: data[name] for name in View._fields if name in data})._replace(
         **{name: tuple(data[name]) for name in _LISTS},  # type: ignore[arg-type]
-        rules=Rules(**_known(data["rules"], _OPTIONS)),
+        rules=Rules.among(data["rules"]),
         deal_score=score and DealScore._make(tuple(score[name]) for name in DealScore._fields),
         hand=_read_cards(data["hand"]),
         to_beat=data["table"] and _read_play(data["table"]),
@@ -76,7 +75,3 @@ def _read_play(play: Mapping[str, Any]) -> Play:
 
 def _read_cards(names: Iterable[str]) -> Cards:
     return parse_cards(" ".join(names))
-
-
-def _known(data: Mapping[str, Any], names: Iterable[str]) -> dict[str, Any]:
-    return {name: data[name] for name in names if name in data}

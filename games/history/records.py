@@ -5,7 +5,7 @@ from typing import Any
 
 from games.engine.record import write_record
 from games.models import Match
-from games.models.stored_rules import rules_from
+from games.models.options import rules_from
 from games.table.policy import policy_of
 from games.table.store.reading import last_occupants
 

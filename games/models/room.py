@@ -8,6 +8,7 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from .occupant import Occupant
+from .options import ROOM_OPTIONS, STANDARD
 
 
 class Room(models.Model):
@@ -34,15 +35,17 @@ class Room(models.Model):
     match = models.ForeignKey("Match", models.SET_NULL, null=True, related_name="+", verbose_name=_("match"))
 
     rules = models.JSONField(_("rules"))
-    turn_seconds = models.PositiveSmallIntegerField(_("seconds a turn"), default=60)
-    public = models.BooleanField(_("public"), default=False)
-    rated = models.BooleanField(_("rated"), default=False)
-    random_dealer = models.BooleanField(default=False)
-    pick_seats = models.BooleanField(default=False)
-    spectators = models.BooleanField(default=True)
-    chat = models.BooleanField(default=True)
-    show_counts = models.BooleanField(default=True)
-    card_counter = models.BooleanField(default=False)
+    turn_seconds = models.PositiveSmallIntegerField(
+        _("seconds a turn"), default=ROOM_OPTIONS["turn_seconds"].default
+    )
+    public = models.BooleanField(_("public"), default=ROOM_OPTIONS["public"].default)
+    rated = models.BooleanField(_("rated"), default=ROOM_OPTIONS["rated"].default)
+    random_dealer = models.BooleanField(default=ROOM_OPTIONS["random_dealer"].default)
+    pick_seats = models.BooleanField(default=ROOM_OPTIONS["pick_seats"].default)
+    spectators = models.BooleanField(default=ROOM_OPTIONS["spectators"].default)
+    chat = models.BooleanField(default=ROOM_OPTIONS["chat"].default)
+    show_counts = models.BooleanField(default=ROOM_OPTIONS["show_counts"].default)
+    card_counter = models.BooleanField(default=ROOM_OPTIONS["card_counter"].default)
 
     locked = models.BooleanField(default=False)
     # Empty while it is off. See `games.table.coaching`.
@@ -65,18 +68,6 @@ class Room(models.Model):
     due_at = models.DateTimeField(null=True)
     # Why the room was set aside: see `games.table.damage`.
     fault = models.TextField(_("fault"), blank=True, default="")
-
-    OPTIONS = (
-        "turn_seconds",
-        "public",
-        "rated",
-        "random_dealer",
-        "pick_seats",
-        "spectators",
-        "chat",
-        "show_counts",
-        "card_counter",
-    )
 
     class Meta:
         verbose_name = _("room")
@@ -110,7 +101,7 @@ class Room(models.Model):
     @property
     def options(self) -> dict[str, object]:
         """Everything that the host chooses in the form."""
-        return {**self.rules, **{name: getattr(self, name) for name in self.OPTIONS}}
+        return {**STANDARD, **self.rules, **{name: getattr(self, name) for name in ROOM_OPTIONS}}
 
 
 class Attendance(models.TextChoices):

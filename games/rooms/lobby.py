@@ -5,7 +5,7 @@ from typing import NamedTuple
 from django.db.models import Case, Count, Q, QuerySet, When
 
 from games.models import Room
-from games.models.stored_rules import rules_from
+from games.models.options import rules_from
 from games.table.policy import Arranged, AtClub
 
 LISTED = 30

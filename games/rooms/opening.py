@@ -3,7 +3,7 @@
 import secrets
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import asdict, fields
+from dataclasses import asdict
 from datetime import datetime, timedelta
 from itertools import repeat
 from typing import Any
@@ -16,10 +16,10 @@ from accounts.models import User
 from games import engine, limits
 from games.engine.replaying import seats_that_moved
 from games.models import Room, Seat
+from games.models.options import ROOM_OPTIONS
 from games.table import Table, changing, matches, seats
 from games.table.policy import Policy
 
-RULE_NAMES = tuple(field.name for field in fields(engine.Rules))
 _DRAWS_FOR_AN_UNUSED_NUMBER = 5
 # Long enough for a host to go and send the link round.
 _BOT_WAITS_FOR = timedelta(minutes=3)
@@ -28,8 +28,8 @@ _PRACTICE = {"turn_seconds": 0, "card_counter": True}
 
 def room_fields(options: Mapping[str, Any]) -> dict[str, Any]:
     """A room's columns, from one flat set of options. Those left out have their defaults."""
-    rules = engine.Rules(**{name: options[name] for name in RULE_NAMES if name in options})
-    return {"rules": rules.written(), **{name: options[name] for name in Room.OPTIONS if name in options}}
+    rules = engine.Rules.among(options).written()
+    return {"rules": rules, **{name: options[name] for name in ROOM_OPTIONS if name in options}}
 
 
 @contextmanager

@@ -65,9 +65,7 @@ def time_out(table: Table, turn: str) -> None:
 
 def least_move(view: engine.View) -> engine.Cards:
     """A pass, or where that is not allowed, the cheapest play that spoils nothing."""
-    if view.to_beat is not None and not view.rules.must_beat:
-        return ()
-    return min(engine.playable(view.rules, view.hand, view.to_beat), key=partial(_harm, view), default=())
+    return () if view.may_pass else min(view.legal_moves(), key=partial(_harm, view))
 
 
 def _harm(view: engine.View, cards: engine.Cards) -> tuple[bool, bool, bool]:

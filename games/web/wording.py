@@ -6,12 +6,9 @@ from django.utils.translation import gettext as _
 
 from games.engine import Card, Play, Rules, Shape
 from games.engine.cards import BIG_JOKER, LITTLE_JOKER, RANK_NAMES
+from games.engine.modes import MODES_BY_NAME
 
-MODE_NAMES = {
-    "three_decks": gettext_lazy("Three decks"),
-    "four_decks": gettext_lazy("Four decks"),
-    "happy_xi": gettext_lazy("Happy Xi"),
-}
+MODE_NAMES = {name: gettext_lazy(mode.label) for name, mode in MODES_BY_NAME.items()}
 SHAPE_NAMES = {
     Shape.SINGLE: gettext_lazy("Single"),
     Shape.PAIR: gettext_lazy("Pair"),

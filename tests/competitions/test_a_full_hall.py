@@ -10,8 +10,8 @@ from django.test.utils import CaptureQueriesContext
 from accounts.guests import create_guest, recovery_path
 from games.competitions import entries, rounds
 from games.models import Board, Competition, Room
+from games.models.options import STANDARD
 from games.web.pages.events import competition_lists
-from games.web.pages.rooms.room_form import STANDARD
 from tests.support.scenes import client_of, pass_time, play_out, run_due
 
 pytestmark = pytest.mark.slow

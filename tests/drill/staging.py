@@ -7,8 +7,8 @@ from accounts.models import User
 from games.competitions import entries
 from games.competitions.standings import standings
 from games.models import Competition, Message, Room
+from games.models.options import STANDARD
 from games.table import changing, upkeep
-from games.web.pages.rooms.room_form import STANDARD
 from tests.support.staging import session_of
 
 

@@ -14,8 +14,8 @@ from games.competitions import entries, rounds
 from games.competitions.standings import standings
 from games.history.records import record_of
 from games.models import Board, Competition, Match
+from games.models.options import STANDARD
 from games.table import Refused, attendance, changing, moves, seats
-from games.web.pages.rooms.room_form import STANDARD
 from tests.support.scenes import later
 
 pytestmark = [pytest.mark.slow, pytest.mark.any_database]

@@ -16,6 +16,7 @@ from accounts.models import User
 from games import bots, chance, engine, tasks
 from games.clubs import membership, tables
 from games.models import Match, Seat
+from games.models.options import STANDARD
 from games.rooms.opening import new_room
 from games.table import Refused, attendance, changing, matches, moves, seats
 from games.table.clock import outages
@@ -23,7 +24,6 @@ from games.table.clock.jobs import due_jobs
 from games.table.store import loading
 from games.web import protocol
 from games.web.pages.clubs.forms import TableOptionsForm
-from games.web.pages.rooms.room_form import STANDARD
 
 
 def empty_the_site(wholly=False):
@@ -159,7 +159,7 @@ def quick_match(people, winner=0, **options):
 def found_club(founder, *others, name="周家", **options):
     """With one rule set: a one-deal match for two, unless the options say otherwise."""
     chosen = {**STANDARD, "players": 2, "max_deals": 1, **options}
-    kept = {option: value for option, value in chosen.items() if option in TableOptionsForm.base_fields}
+    kept = {option: value for option, value in chosen.items() if option in TableOptionsForm.OFFERS}
     club = membership.found(founder, name, kept, "Asia/Shanghai")
     for other in others:
         membership.join(club.pk, other)

@@ -12,11 +12,11 @@ from dtz_site import health
 from games import bots, chance
 from games.history.records import record_of
 from games.models import Career, Competition, Match, Message, Move, Preferences, Pulse, Result, Room
+from games.models.options import STANDARD
 from games.rooms.opening import open_room as open_room_for
 from games.table import changing
 from games.table.clock import jobs
 from games.table.store import reading
-from games.web.pages.rooms.room_form import STANDARD
 
 from . import api, sabotage, scenes
 

@@ -5,8 +5,8 @@ import pytest
 
 from games.competitions import entries, rounds
 from games.models import Competition
+from games.models.options import STANDARD
 from games.table import Code, capacity
-from games.web.pages.rooms.room_form import STANDARD
 from tests.support.scenes import refused
 
 

@@ -8,11 +8,11 @@ from dtz_site import health
 from games import tasks
 from games.competitions import entries, rounds
 from games.models import Competition, Deal, Match, Move, Result, Room
+from games.models.options import STANDARD
 from games.rooms.lobby import Wanted, public_rooms
 from games.table import moves
 from games.table.refusal import Busy
 from games.table.store import loading, writing
-from games.web.pages.rooms.room_form import STANDARD
 from games.web.socket.admission import Caller, admit_sockets
 from tests.support import sabotage
 from tests.support.scenes import (

@@ -3,8 +3,8 @@ from django.contrib import admin as django_admin
 
 from accounts.models import User
 from games.models import Competition, Match, Message
+from games.models.options import STANDARD
 from games.table import Code
-from games.web.pages.rooms.room_form import STANDARD
 from tests.support.scenes import ask, client_of, quick_match, start_match, table_of
 
 
@@ -29,7 +29,7 @@ def test_every_list_searches_and_no_page_shows_a_live_hand(admin, people):
             assert response.status_code == 200
             assert b"KH KH" not in response.content
             assert b"QD QD" not in response.content
-    assert admin.get("/admin/games/match/?q=老周&status__exact=in_progress").context["cl"].result_count == 1
+    assert admin.get("/admin/games/match/?q=老周&ending__exact=").context["cl"].result_count == 1
 
 
 def test_play_cannot_be_edited_or_deleted(admin, people):

@@ -16,9 +16,9 @@ from games.actions import Invite, Watch
 from games.api.site import api, document
 from games.clubs import membership
 from games.models import Club, Competition, Member, Message
+from games.models.options import STANDARD
 from games.rooms.opening import open_room
 from games.table import changing, matches, seats
-from games.web.pages.rooms.room_form import STANDARD
 from games.web.protocol import REQUESTS
 from tests.support.api import Program, bot, error_of
 from tests.support.scenes import (

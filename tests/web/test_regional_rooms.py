@@ -11,9 +11,10 @@ from games.engine import MODES, Rules
 from games.history.records import record_of
 from games.models import Match as StoredMatch
 from games.models import Result, Room
+from games.models.options import STANDARD
 from games.table import Code, Refusal
 from games.web.advice_wording import words_of_advice
-from games.web.pages.rooms.room_form import PRESETS, STANDARD, RoomOptionsForm
+from games.web.pages.rooms.room_form import PRESETS, RoomOptionsForm
 from games.web.refusal_wording import words_for
 from games.web.rule_wording import option_setting
 from games.web.screen.felt import Felt, Sitter

@@ -4,7 +4,7 @@ from typing import Annotated, Any, Literal
 from pydantic import BaseModel, ConfigDict, Field, create_model
 
 from games import engine
-from games.engine.rules import LIMITS, TONGZI_FROM
+from games.engine.rules import OPTIONS
 from games.models.occupant import Occupant as StoredOccupant
 
 
@@ -33,13 +33,13 @@ def occupant(row: StoredOccupant) -> dict[str, Any]:
 
 def _rule_fields(has_defaults: bool) -> dict[str, Any]:
     """From the engine's own, so that a new option needs nothing here."""
-    choices: dict[str, Any] = {"mode": engine.MODES, "tongzi_from": tuple(TONGZI_FROM)}
     made = {}
-    for option in fields(engine.Rules):
-        low, high = LIMITS.get(option.name, (None, None))
-        kind = Literal[choices[option.name]] if option.name in choices else option.type
+    for each in fields(engine.Rules):
+        option = OPTIONS[each.name]
+        low, high = option.limits or (None, None)
+        kind = Literal[tuple(option.choices)] if option.choices and not option.limits else each.type
         default = option.default if has_defaults and option.default is not MISSING else ...
-        made[option.name] = kind, Field(default, ge=low, le=high)
+        made[each.name] = kind, Field(default, ge=low, le=high)
     return made
 
 

@@ -18,7 +18,7 @@ _LAST_RESORTS = 40
 def choose(view: View, style: Style) -> Cards:
     situation = Situation(view, style)
     play = _preferred(situation)
-    if play is None and view.rules.must_beat:
+    if play is None and not view.may_pass:
         play = next(iter(_whole_plays(situation) or _any_answers(view)), None)
     return play.cards if play else ()
 

@@ -10,7 +10,7 @@ from games import engine
 from games.engine.record import RecordedDeal
 from games.engine.replaying import play_through
 from games.models import Deal, Match, Message, Move, Player, Room, Seat, Visitor, Vote
-from games.models.stored_rules import rules_from
+from games.models.options import rules_from
 from games.table.state import Line, Proposal, Table
 
 from .tally import read_tally

@@ -8,7 +8,7 @@ from django.shortcuts import render
 from accounts.http import HtmxRequest
 from games.engine import Rules, big_shapes
 from games.models import Room
-from games.models.stored_rules import rules_from
+from games.models.options import rules_from
 from games.table import Table
 from games.web.rule_card import card_of
 from games.web.rule_wording import house_chips, meaning_of, option_chips

@@ -47,7 +47,7 @@ class Stage:
             "table/cue.html", page_language(), mine=True, leads=view.to_beat is None
         )
         screen.parts["controls"] = fragments.cached(
-            "table/my_turn.html", page_language(), may_pass=view.to_beat is not None
+            "table/my_turn.html", page_language(), may_pass=view.may_pass
         )
         # The hint comes with the step, to spare the network. With no `picks`, a tap raises one card.
         hint = {"hints": [solution] if solution else [], "passes": not solution}

@@ -8,7 +8,7 @@ from django.utils.safestring import SafeString
 from django.utils.translation import gettext, gettext_lazy
 
 from games.bots import picking
-from games.engine import Rules, View, format_cards, playable
+from games.engine import Rules, View, format_cards
 from games.models import Match, Seat, Vote
 from games.models.chat import PHRASES
 from games.table import Table, deadlines, votes
@@ -107,7 +107,7 @@ def _draw_table(screen: Screen, table: Table, viewer: Viewer, seat: Seat | None)
     scene = table.memo.get(language) or table.memo.setdefault(language, _Scene(table, view, language))
     names = scene.felt.names
     mine = seat is not None and view.to_move == seat.index and not seat.autoplay and not scene.stopped
-    stuck = mine and not any(playable(view.rules, view.hand, view.to_beat))
+    stuck = mine and view.must_pass
     parts["info"] = scene.info
     parts.update(scene.felt.parts_for(view))
     autoplay, in_line = seat and seat.autoplay, None if seat else is_in_line(table, viewer)
@@ -182,8 +182,7 @@ def _has_abandoned(language: str) -> str:
 
 
 def _my_turn(view: View, stuck: bool, language: str) -> str:
-    may_pass = view.to_beat is not None and not view.rules.must_beat
-    return fragments.cached("table/my_turn.html", language, stuck=stuck, may_pass=may_pass)
+    return fragments.cached("table/my_turn.html", language, stuck=stuck, may_pass=view.may_pass)
 
 
 def _not_my_turn(

@@ -4,9 +4,10 @@ from games.actions.hosting import obstacle_to_starting
 from games.actions.seating import obstacle_to_sitting
 from games.models import Seat
 from games.models.occupant import BOT_LEVELS
+from games.models.options import ROOM_OPTIONS
 from games.table import Table
 from games.web.refusal_wording import words_for
-from games.web.rule_wording import OPTION_LABELS, option_chips, option_setting
+from games.web.rule_wording import option_chips, option_setting
 
 from . import fragments
 from .viewing import Viewer, is_in_line, spectators_of, tally_of, watchers_of
@@ -33,7 +34,7 @@ def waiting_room(table: Table, viewer: Viewer, me: Seat | None) -> str:
             changes=[option_setting(name, room.options[name]) for name in room.changed_options],
             obstacle=words_for(obstacle_to_starting(table)),
             no_seat=words_for(obstacle_to_sitting(table, viewer.user_id)),
-            swap_option=OPTION_LABELS["pick_seats"],
+            swap_option=translation.gettext(ROOM_OPTIONS["pick_seats"].label),
             levels=BOT_LEVELS,
             watchers=watchers_of(table),
             spectators=spectators_of(table),

@@ -12,7 +12,7 @@ from games.clubs.standings import Among
 from games.models import Club, RuleSet
 from games.models.club import EVENING_ENDS_AT_HOUR
 from games.web.pages.fields import DayField, LineField
-from games.web.pages.rooms.room_form import RoomOptionsForm, switch
+from games.web.pages.rooms.room_form import RulesForm, switch
 
 _MOST_NOTICE_LINES = 12
 
@@ -21,15 +21,14 @@ def _longest(model: Any, column: str) -> int:
     return int(model._meta.get_field(column).max_length)
 
 
-class TableOptionsForm(RoomOptionsForm):
+class TableOptionsForm(RulesForm):
     """A room's options, less those that are the same at every table of a club."""
 
-    public = spectators = pick_seats = None  # type: ignore[assignment]
-    random_dealer = switch(_("Otherwise whoever opened the table leads the first deal."))
+    OFFERS = (*RulesForm.OFFERS, "random_dealer", "show_counts", "card_counter", "chat", "rated")
 
-    @property
-    def room_switches(self) -> list[forms.BoundField]:
-        return [self[name] for name in ("random_dealer", "show_counts", "card_counter", "chat", "rated")]
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.fields["random_dealer"].help_text = _("Otherwise whoever opened the table leads the first deal.")
 
 
 class RuleSetForm(TableOptionsForm):

@@ -6,7 +6,7 @@ from django.http import QueryDict
 from django.utils.translation import gettext as _
 
 from games.bots.mistakes import Mistake
-from games.engine import BadInput, IllegalMove, format_cards, parse_cards, playable
+from games.engine import BadInput, IllegalMove, format_cards, parse_cards
 from games.history.findings import Try, judge
 from games.table.moves import refusal_of
 from games.web.mistake_wording import describe
@@ -33,7 +33,7 @@ def finding_screen(felt: Screen, findings: list[Listed], place: Place, query: Qu
         "is_answered": is_answered,
         "verdict": verdict,
         "why": describe(mistake),
-        "may_pass": _may_pass(mistake),
+        "may_pass": mistake.view.may_pass,
         "number": at + 1,
         "count": len(findings),
     }
@@ -45,18 +45,11 @@ def finding_screen(felt: Screen, findings: list[Listed], place: Place, query: Qu
     return Screen(felt.parts | parts, felt.state | state)
 
 
-def _may_pass(mistake: Mistake) -> bool:
-    view = mistake.view
-    if view.to_beat is None:
-        return False
-    return not (view.rules.must_beat and any(playable(view.rules, view.hand, view.to_beat)))
-
-
 def _verdict(made: Mistake, text: str) -> tuple[bool, str]:
     """Whether the try ends the question, and what to say of it."""
     try:
         cards = parse_cards(text)
-        if Counter(cards) - Counter(made.view.hand) or not (cards or _may_pass(made)):
+        if Counter(cards) - Counter(made.view.hand) or not (cards or made.view.may_pass):
             return False, _("Choose cards from your hand.")
         outcome, tried = judge(made, cards)
     except BadInput:

@@ -16,7 +16,7 @@ from accounts.links import shareable
 from accounts.models import User
 from games.history import listing
 from games.models import Pairing
-from games.models.stored_rules import rules_from
+from games.models.options import rules_from
 from games.web.pages.fields import DayField
 from games.web.pages.rooms.room_access import notice
 from games.web.pages.spreadsheets import csv_response

@@ -19,6 +19,7 @@ from games import actions
 from games.clubs import attention
 from games.competitions import organising
 from games.engine import MODES
+from games.models.options import STANDARD
 from games.rooms import lobby as queries
 from games.rooms.lobby import Wanted
 from games.web.rule_wording import option_chips
@@ -26,7 +27,6 @@ from games.web.screen import fragments
 from games.web.wording import MODE_NAMES, offered_language, page_language
 
 from .room_access import play_bots
-from .room_form import STANDARD
 
 _LIST_SECONDS = 2
 _PRACTICE_LEVEL = "beginner"

@@ -2,27 +2,22 @@
 
 import operator
 import unicodedata
-from dataclasses import asdict, fields
+from dataclasses import MISSING, asdict
 from typing import Any
 
 from django import forms
+from django.core.validators import StepValueValidator
 from django.utils.functional import lazy
 from django.utils.translation import gettext_lazy as _
 
 from accounts.forms import NewcomerForm
 from games.engine import Rules
-from games.engine.rules import DEFAULTS, LIMITS, SWITCHES, TONGZI_FROM
-from games.models import Room
-from games.web.rule_wording import OPTION_LABELS
+from games.engine.option import Option
+from games.engine.rules import OPTIONS, SWITCHES
+from games.models.options import EVERY_OPTION, STANDARD
 from games.web.wording import MODE_NAMES
 
-STANDARD: dict[str, Any] = {
-    "mode": "four_decks",
-    "players": 4,
-    **DEFAULTS,
-    **{name: getattr(Room(), name) for name in Room.OPTIONS},
-}
-_STANDARD_PLAY = {**{field.name: STANDARD[field.name] for field in fields(Rules)}, "random_dealer": False}
+_STANDARD_PLAY = {**{name: STANDARD[name] for name in OPTIONS}, "random_dealer": False}
 # A regional set goes with any number of players and any length of match, so its button leaves these alone.
 _SIZE_AND_LENGTH = {"players", "cap", "max_deals", "end_reward"}
 
@@ -50,7 +45,6 @@ PRESETS = (
     *((_("App rules"), name, _regional_set(mode)) for mode, name in MODE_NAMES.items()),
 )
 _UNFOLDED = {"mode", "players", "cap", "turn_seconds"}
-_CLOCK_RANGE = (5, 300)
 
 
 class NumberField(forms.IntegerField):
@@ -107,64 +101,36 @@ def switch(help_text: Any = "", label: Any = None) -> forms.BooleanField:
 
 
 def options_without_effect(options: dict[str, Any]) -> list[str]:
-    game = Rules(options["mode"], options["players"], tongzi_bonus=options.get("tongzi_bonus", False))
-    return [*game.idle_options, *["rated"] * (options.get("turn_seconds") == 0)]
+    return [*Rules.among(options).idle_options, *["rated"] * (options.get("turn_seconds") == 0)]
+
+
+def _field_for(name: str, option: Option) -> forms.Field:
+    words: dict[str, Any] = {"label": _(option.label), "help_text": option.help and _(option.help)}
+    if option.choices:
+        return forms.TypedChoiceField(
+            choices={choice: _(label) for choice, label in option.choices.items()},
+            coerce=type(STANDARD[name]),
+            required=option.default is MISSING,
+            empty_value=STANDARD[name],
+            widget=forms.RadioSelect,
+            **words,
+        )
+    if not option.limits:
+        return switch(**words)
+    kind = {"cap": CapField, "turn_seconds": NumberOrZeroField}.get(name, NumberField)
+    field = kind(*option.limits, option.default, **words)
+    if option.in_tens:
+        field.validators.append(StepValueValidator(10, _(option.in_tens)))
+    return field
 
 
 class RulesForm(forms.Form):
-    mode = forms.ChoiceField(choices=MODE_NAMES, widget=forms.RadioSelect)
-    players = forms.TypedChoiceField(
-        coerce=int, choices={2: _("Two"), 3: _("Three"), 4: _("Four, in pairs")}, widget=forms.RadioSelect
-    )
-    cap = CapField(*LIMITS["cap"], STANDARD["cap"], _("Usually 600 or 1000, or 0 for no cap."))
-    turn_seconds = NumberOrZeroField(
-        *_CLOCK_RANGE, STANDARD["turn_seconds"], _("5 to 300, or 0 for no clock.")
-    )
-    max_deals = NumberField(
-        *LIMITS["max_deals"], None, _("Needed if there is no cap. Otherwise, empty for no limit.")
-    )
-    end_reward = NumberField(*LIMITS["end_reward"], 0, _("For the highest score. Often 100 to 500."))
-    kickers = switch(_("Triples and planes may carry other cards."))
-    must_beat = switch(_("Whoever can beat the table may not pass."))
-    hidden_cards = switch(_("A few cards are set aside, so that nobody can count them all."))
-    jokers = switch(_("Adds the six jokers. A tongzi of them earns 400."))
-    tongzi_bonus = switch(_("Tongzi of K, A and 2 also earn 100, 200 and 300."))
-    dizha = switch(
-        _("Two of each suit of one rank make a dizha. With this off, they are an eight-card bomb.")
-    )
-    suit_order = switch(_("Between tongzi or xi of one rank, the higher suit wins."))
-    high_runs = switch(_("Pair runs go on through the 2s and the jokers, and planes to the 2s."))
-    xi_accumulates = switch(_("Whoever takes a trick earns the bonus of every xi in it, beaten ones too."))
-    place_unit = NumberField(
-        *LIMITS["place_unit"],
-        STANDARD["place_unit"],
-        _("For partners who come 1st and 3rd, and double for 1st and 2nd. Usually 60 or 80."),
-    )
-    tongzi_from = forms.TypedChoiceField(
-        choices={rank: rank for rank in TONGZI_FROM},
-        required=False,
-        empty_value=STANDARD["tongzi_from"],
-        widget=forms.RadioSelect,
-        help_text=_("Every tongzi from this rank up to K earns 100."),
-    )
+    OFFERS: tuple[str, ...] = (*OPTIONS, "turn_seconds")
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self.initial = {**STANDARD, **self.initial}
-        for name in self.fields.keys() & OPTION_LABELS.keys():
-            self.fields[name].label = OPTION_LABELS[name]
-
-    def clean_end_reward(self) -> int:
-        reward: int = self.cleaned_data["end_reward"]
-        if reward % 10:
-            raise forms.ValidationError(_("The end reward goes in tens."))
-        return reward
-
-    def clean_place_unit(self) -> int:
-        unit: int = self.cleaned_data["place_unit"]
-        if unit % 10:
-            raise forms.ValidationError(_("Place points go in tens."))
-        return unit
+        self.fields = {name: _field_for(name, EVERY_OPTION[name]) for name in self.OFFERS} | self.fields
 
     def clean(self) -> dict[str, Any] | None:
         chosen = self.cleaned_data
@@ -201,22 +167,15 @@ class RulesForm(forms.Form):
 
     @property
     def scoring_fields(self) -> list[forms.BoundField]:
-        return [self["place_unit"], self["tongzi_from"]]
-
-
-class RoomOptionsForm(RulesForm):
-    random_dealer = switch(_("Otherwise the host leads the first deal."))
-    pick_seats = switch(_("Otherwise people sit in the order in which they join."))
-    show_counts = switch(_("Everyone sees how many cards each player holds."))
-    card_counter = switch(_("Everyone can look up which cards they have not seen."))
-    spectators = switch(_("They see no hands."))
-    chat = switch()
-    public = switch(_("Otherwise only people with the link or the number can join."))
-    rated = switch(_("Counts only if every seat holds a signed-up player."))
+        return [self[name] for name in OPTIONS if name not in {*SWITCHES, *_SIZE_AND_LENGTH, "mode"}]
 
     @property
     def room_switches(self) -> list[forms.BoundField]:
-        return [self[name] for name in Room.OPTIONS if name != "turn_seconds"]
+        return [self[name] for name in self.OFFERS if name not in RulesForm.OFFERS]
+
+
+class RoomOptionsForm(RulesForm):
+    OFFERS = tuple(EVERY_OPTION)
 
 
 class NewRoomForm(NewcomerForm, RoomOptionsForm):

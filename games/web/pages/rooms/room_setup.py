@@ -12,7 +12,6 @@ from accounts.http import posted
 from games import actions
 from games.engine import Rules
 from games.models import Preferences, Room
-from games.rooms import opening
 from games.table import Refusal, Table
 from games.web.refusal_wording import words_for
 from games.web.rule_wording import meaning_of
@@ -68,5 +67,4 @@ def rules_form_context(form: RulesForm) -> dict[str, Any]:
 
 
 def _meaning(options: dict[str, Any]) -> dict[str, Any]:
-    rules = Rules(**opening.room_fields(options)["rules"])
-    return {"meaning": meaning_of(rules), "without_effect": options_without_effect(options)}
+    return {"meaning": meaning_of(Rules.among(options)), "without_effect": options_without_effect(options)}
