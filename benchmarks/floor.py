@@ -1,7 +1,8 @@
-"""The floor: the same Daphne and channel layer, sending one fixed 1 KB frame to four sockets."""
+"""The floor: the same Daphne, sending one fixed 1 KB frame to four sockets."""
 
 import os
 import sys
+from collections import defaultdict
 from typing import Any
 
 import django
@@ -12,6 +13,7 @@ from dtz_site import startup
 from dtz_site.server.web_server import WebServer
 
 FRAME = os.urandom(512).hex()
+TABLES: defaultdict[str, list["Bare"]] = defaultdict(list)
 
 
 class Bare(AsyncWebsocketConsumer):
@@ -20,15 +22,13 @@ class Bare(AsyncWebsocketConsumer):
 
     async def connect(self) -> None:
         self.group = self.scope["path"].strip("/")
-        await self.channel_layer.group_add(self.group, self.channel_name)
+        TABLES[self.group].append(self)
         await self.accept()
         await self.send(FRAME)
 
     async def receive(self, text_data: str | None = None, bytes_data: bytes | None = None) -> None:
-        await self.channel_layer.group_send(self.group, {"type": "moved"})
-
-    async def moved(self, event: dict[str, Any]) -> None:
-        await self.send(FRAME)
+        for seat in TABLES[self.group]:
+            await seat.send(FRAME)
 
 
 if __name__ == "__main__":

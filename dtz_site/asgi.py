@@ -1,3 +1,4 @@
+import asyncio
 import os
 from typing import Any
 
@@ -19,16 +20,14 @@ from .monitoring import SocketProbe  # noqa: E402
 from .security import SameOriginSockets  # noqa: E402
 from .server.pages import Pages  # noqa: E402
 from .server.proxies import as_seen_from_outside  # noqa: E402
-from .server.shared_lobby import SharedLobby  # noqa: E402
-from .server.shedding import SheddingPolls  # noqa: E402
 
 _probe: Any = SocketProbe.as_asgi()
 _denier: Any = WebsocketDenier.as_asgi()
 _routes = [*socket_patterns, path("healthz/socket/", _probe), re_path("", _denier)]
 _sockets = SameOriginSockets(CookieMiddleware(URLRouter(_routes)))
-_pages = SharedLobby(SheddingPolls(Pages()))
+_pages = Pages()
 
 
 async def application(scope: dict[str, Any], receive: Any, send: Any) -> None:
-    heartbeat.ensure_running()
+    heartbeat.run_on(asyncio.get_running_loop())
     await (_sockets if scope["type"] == "websocket" else _pages)(as_seen_from_outside(scope), receive, send)

@@ -12,9 +12,10 @@ from prometheus_client.core import GaugeMetricFamily
 from prometheus_client.registry import Collector
 
 from accounts.http import Responder
-from games.api.waiting import count as waiting_requests
+from games.api.waiting import Wait
 from games.models import Match, Room
-from games.web.socket import audience
+from games.web.socket import hub, lanes
+from games.web.socket.consumer import RoomConsumer
 
 from . import health
 
@@ -26,12 +27,14 @@ def answer_monitors(get_response: Responder) -> Responder:
     return middleware
 
 
+@lanes.served_by(lanes.TABLES)
 def _healthz(request: HttpRequest) -> HttpResponse:
     down = health.parts_down()
     answer = {"status": "down" if down else "ok", "down": down}
     return JsonResponse(answer, status=503 if down else 200, headers={"Cache-Control": "no-store"})
 
 
+@lanes.served_by(lanes.TABLES)
 def _metrics(request: HttpRequest) -> HttpResponse:
     token = settings.METRICS_TOKEN
     if not token or not constant_time_compare(request.headers.get("Authorization", ""), f"Bearer {token}"):
@@ -46,9 +49,9 @@ MONITORS = {"/healthz": _healthz, "/metrics": _metrics}
 
 class _SiteGauges(Collector):
     def collect(self) -> Iterator[GaugeMetricFamily]:
-        yield GaugeMetricFamily("dtz_sockets", "Open sockets of this process", len(audience.connections()))
+        yield GaugeMetricFamily("dtz_sockets", "Open sockets of this process", hub.count(RoomConsumer))
         yield GaugeMetricFamily(
-            "dtz_waiting_requests", "API requests waiting in this process", waiting_requests()
+            "dtz_waiting_requests", "API requests waiting in this process", hub.count(Wait)
         )
         try:
             live = Match.objects.in_play().count()

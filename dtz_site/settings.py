@@ -83,6 +83,7 @@ MIDDLEWARE = [
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "accounts.middleware.RefuseUncounted",
+    "games.web.socket.holding.WaitOutLocks",
     "axes.middleware.AxesMiddleware",
 ]
 ROOT_URLCONF = "dtz_site.urls"
@@ -119,7 +120,7 @@ BUILD = env.fingerprint(_ASSETS / "static", _ASSETS / "templates")
 
 # Both waits are short, so that an outage is reported at once and its end is noticed at once.
 # At most, it has a connection for each thread of a web process, so that none waits for another's.
-_POOL = {"min_size": 1, "max_size": 29, "timeout": 3, "reconnect_timeout": 2}
+_POOL = {"min_size": 1, "max_size": 16, "timeout": 3, "reconnect_timeout": 2}
 DATABASES: dict[str, Any]
 if env.text("DATABASE_URL"):
     try:
@@ -149,7 +150,7 @@ else:
     }
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
-CHANNEL_LAYERS: dict[str, Any] = {"default": {"BACKEND": "dtz_site.server.channel_layer.LocalChannelLayer"}}
+CHANNEL_LAYERS: dict[str, Any] = {}
 CACHES: dict[str, Any] = {
     "default": {
         "BACKEND": "django.core.cache.backends.locmem.LocMemCache",

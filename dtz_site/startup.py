@@ -1,6 +1,7 @@
 """What `dtz serve`, `dtz web` and `dtz worker` do before they are ready."""
 
 import argparse
+import asyncio
 import errno
 import fcntl
 import os
@@ -115,7 +116,7 @@ def serve_pages(listener: socket.socket, on_ready: Callable[[], None]) -> None:
     from .server.web_server import WebServer
 
     def ready() -> None:
-        heartbeat.ensure_running()
+        heartbeat.run_on(asyncio.get_running_loop())
         on_ready()
 
     WebServer(application, listener, ready).run()

@@ -32,7 +32,7 @@ def end(user_id: int, club_id: int | None = None) -> None:
 
 
 def judge_anew(user_id: int) -> None:
-    transaction.on_commit(partial(notify.access_changed, user_id))
+    transaction.on_commit(partial(notify.user_concerned, user_id))
 
 
 def rooms_with(user_ids: list[int], club_id: int | None = None) -> list[int]:

@@ -6,38 +6,24 @@ that is cancelled skips its clean-up. Here one call on one thread does a request
 
 import asyncio
 import logging
-import re
-import time
+import math
 from collections.abc import AsyncIterator, Iterator
-from concurrent.futures import Executor, ThreadPoolExecutor
-from contextvars import Context
-from io import BytesIO
+from contextlib import suppress
 from typing import IO, Any
 
 from django.core import signals
 from django.core.exceptions import PermissionDenied, RequestAborted
 from django.core.handlers.asgi import ASGIHandler, get_script_prefix
-from django.db import close_old_connections
-from django.http import FileResponse, HttpResponse, HttpResponseBase, StreamingHttpResponse
-from django.urls import set_script_prefix
+from django.http import FileResponse, HttpRequest, HttpResponse, HttpResponseBase, StreamingHttpResponse
+from django.urls import Resolver404, resolve, set_script_prefix
 
 from dtz_site.errors import unavailable
-from games.api import waiting
-from games.api.access import WOKEN
+from dtz_site.monitoring import MONITORS
 from games.api.errors import Failure
+from games.web.socket import lanes
+from games.web.socket.holding import Stay
 
 logger = logging.getLogger(__name__)
-
-_MOST_WAIT_SECONDS = 20
-# The first that matches. Neither a tap nor a monitor queues behind slow pages, such as those that hash.
-# Programs have few threads of their own, so that however much they ask, people's pages don't queue for it.
-_LANES = (
-    ("taps", r"/r/\d+/(act|poll)/", 8),
-    ("monitors", r"/(healthz|metrics)/?", 2),
-    ("bots", r"/api/v1/(rooms/.+|invitations|me/rooms)", 2),
-    ("readers", r"/api/v1/.+", 2),
-    ("pages", r".*", 6),
-)
 # Between two pieces of a stream, so that it never has the interpreter for long.
 _REST_SECONDS = 0.01
 
@@ -45,10 +31,6 @@ _REST_SECONDS = 0.01
 class Pages(ASGIHandler):
     def __init__(self) -> None:
         self.load_middleware(is_async=False)
-        self._lanes = [
-            (re.compile(paths, re.DOTALL), ThreadPoolExecutor(threads, name))
-            for name, paths, threads in _LANES
-        ]
 
     async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
         try:
@@ -66,21 +48,21 @@ class Pages(ASGIHandler):
             gone.cancel()
 
     async def _answer(self, scope: Any, body: IO[bytes], send: Any) -> None:
-        lane = next(lane for paths, lane in self._lanes if paths.fullmatch(scope["path"]))
-        response = await self._run(lane, scope, body)
-        if wanted := waiting.held_for(response):
-            try:
-                if await waiting.wait(wanted):
-                    response = await self._run(lane, {**scope, WOKEN: True}, BytesIO())
-            except Failure as failure:
-                response = failure.response()
+        stay = Stay()
+        response = await self._run(scope, body, stay)
+        try:
+            while stay.waits_for and await stay.waits_for():
+                stay = Stay(stay.arrived_at, is_repeat=True)
+                response = await self._run(scope, body, stay)
+        except Failure as failure:
+            response = failure.response()
         if isinstance(response, StreamingHttpResponse):
-            await self._stream(lane, response, send)
+            await self._stream(response, send)
         else:
             await self.send_response(response, send)
 
-    async def _stream(self, lane: Executor, response: StreamingHttpResponse, send: Any) -> None:
-        response.streaming_content = _relayed(lane, iter(response))
+    async def _stream(self, response: StreamingHttpResponse, send: Any) -> None:
+        response.streaming_content = _relayed(iter(response))
         try:
             await self.send_response(response, send)
         except Exception as fault:
@@ -89,24 +71,26 @@ class Pages(ASGIHandler):
             # For our `WebServer`. Left to Daphne, it would try to answer 500 in the middle of the body.
             await send({"type": "dtz.break_off"})
 
-    async def _run(self, lane: Executor, scope: Any, body: IO[bytes]) -> HttpResponseBase:
-        job = lane.submit(Context().run, self._respond, scope, body, time.monotonic())
-        job.add_done_callback(lambda _job: body.close())
-        return await asyncio.wrap_future(job)
-
-    def _respond(self, scope: Any, body: IO[bytes], asked_at: float) -> HttpResponseBase:
-        set_script_prefix(get_script_prefix(scope))
-        signals.request_started.send(sender=type(self), scope=scope)
+    async def _run(self, scope: Any, body: IO[bytes], stay: Stay) -> HttpResponseBase:
+        body.seek(0)
         request, refusal = self.create_request(scope, body)
         if request is None:
-            response: Any = refusal
-        elif time.monotonic() - asked_at > _MOST_WAIT_SECONDS:
-            response = unavailable(request)
-        else:
-            response = self.get_response(request)
+            return refusal  # type: ignore[return-value]
+        vars(request)["stay"] = stay
+        lane, most_ahead = _lane_of(request.path_info)
+        try:
+            return await lane.run(self._respond, scope, request, most_ahead=most_ahead)
+        except lanes.Overloaded:
+            # A page keeps what it shows, and asks later.
+            nothing_for_now = HttpResponse(status=204, headers={"Cache-Control": "no-store"})
+            return nothing_for_now if most_ahead < math.inf else unavailable(request)
+
+    def _respond(self, scope: Any, request: HttpRequest) -> HttpResponseBase:
+        set_script_prefix(get_script_prefix(scope))
+        signals.request_started.send(sender=type(self), scope=scope)
+        response: Any = self.get_response(request)
+        # Closing a response would end its stream.
         if response.streaming and not isinstance(response, FileResponse):
-            # Closing the response would end its stream.
-            close_old_connections()
             return response  # type: ignore[no-any-return]
         try:
             return _read_out(response) if response.streaming else response
@@ -114,18 +98,18 @@ class Pages(ASGIHandler):
             response.close()
 
 
-async def _relayed(lane: Executor, pieces: Iterator[bytes]) -> AsyncIterator[bytes]:
+def _lane_of(path: str) -> tuple[lanes.Lane, float]:
+    with suppress(Resolver404):
+        view = MONITORS.get(path.rstrip("/")) or resolve(path).func
+        return getattr(view, "lane", (lanes.PAGES, math.inf))
+    return lanes.PAGES, math.inf
+
+
+async def _relayed(pieces: Iterator[bytes]) -> AsyncIterator[bytes]:
     """Each piece is a job of its own, so that a slow reader holds no thread."""
-    while (piece := await asyncio.wrap_future(lane.submit(Context().run, _next_piece, pieces))) is not None:
+    while (piece := await lanes.PAGES.run(next, pieces, None)) is not None:
         yield piece
         await asyncio.sleep(_REST_SECONDS)
-
-
-def _next_piece(pieces: Iterator[bytes]) -> bytes | None:
-    try:
-        return next(pieces, None)
-    finally:
-        close_old_connections()
 
 
 def _read_out(stream: StreamingHttpResponse) -> HttpResponse:

@@ -2,7 +2,7 @@
 
 from .chatting import Report, Say
 from .coaching import SetCoach, Undo
-from .door import Command, Done, Outcome, attempt, perform, unsaved
+from .door import Command, perform
 from .hosting import (
     AddBot,
     ChangeOptions,
@@ -30,7 +30,6 @@ __all__ = [
     "Claim",
     "Command",
     "Continue",
-    "Done",
     "DrawPartners",
     "FillWithBots",
     "GiveWay",
@@ -41,7 +40,6 @@ __all__ = [
     "Lock",
     "Meant",
     "MoveTo",
-    "Outcome",
     "Pass",
     "Play",
     "Preview",
@@ -64,11 +62,9 @@ __all__ = [
     "TakeBack",
     "Undo",
     "Watch",
-    "attempt",
     "open_room",
     "perform",
     "play_on",
     "practise",
     "quick_join",
-    "unsaved",
 ]

@@ -1,15 +1,14 @@
-"""What every command goes through: take the room's lock, judge, store, and say what came of it."""
+"""What every command goes through: take the room's lock, judge, and store."""
 
 import logging
 import math
 import time
 from abc import ABC, abstractmethod
-from dataclasses import dataclass
 from typing import ClassVar
 
 from django.db import Error as DatabaseFault
 
-from games.table import Code, Refusal, Refused, Table, changing
+from games.table import Code, Refused, Table, changing
 from games.table.policy import let_in
 
 logger = logging.getLogger(__name__)
@@ -20,32 +19,17 @@ class Command(ABC):
 
     is_for_outsiders: ClassVar[bool] = False
     """Whether someone who has neither a seat nor a spectator's place may ask it."""
-    stays_in_its_room: ClassVar[bool] = False
-    """Whether it touches no row of anything else, and so can share a commit with other rooms' commands."""
 
     @abstractmethod
     def apply(self, table: Table, user_id: int) -> None:
         """Changes the table, or raises Refused."""
 
 
-@dataclass(frozen=True)
-class Done:
-    """The command is committed."""
+def perform(room_id: int, user_id: int, command: Command, until: float = math.inf, wait: bool = True) -> None:
+    """Returns once it is committed, or raises Refused. `wait` is that of `changing`.
 
-
-Outcome = Done | Refusal
-
-
-def perform(room_id: int, user_id: int, command: Command, until: float = math.inf) -> Outcome:
-    """After `until`, on the monotonic clock, it is undone and refused: its sender may have given up."""
-    try:
-        return attempt(room_id, user_id, command, until, wait=True)
-    except DatabaseFault as fault:
-        return unsaved(room_id, command, fault)
-
-
-def attempt(room_id: int, user_id: int, command: Command, until: float, wait: bool) -> Outcome:
-    """`perform`, for a caller that answers for the database's faults itself. `wait` is that of `changing`."""
+    After `until`, on the monotonic clock, it is undone and refused: its sender may have given up.
+    """
     try:
         _check_in_time(until)
         with changing(room_id, wait) as table:
@@ -53,16 +37,11 @@ def attempt(room_id: int, user_id: int, command: Command, until: float, wait: bo
                 _check_outsider(table, user_id, command)
             command.apply(table, user_id)
             _check_in_time(until)
-    except Refused as refused:
-        return refused.refusal
-    return Done()
-
-
-def unsaved(room_id: int, command: Command, fault: DatabaseFault) -> Refusal:
-    logger.error("Could not store %s in room %s: %s", type(command).__name__, room_id, fault)
-    # PostgreSQL's own errors have a code. Without one it never answered, and may have committed first.
-    never_answered = getattr(fault.__cause__, "sqlstate", "") is None
-    return Refusal(Code.NOT_CONFIRMED if never_answered else Code.NOT_SAVED)
+    except DatabaseFault as fault:
+        logger.error("Could not store %s in room %s: %s", type(command).__name__, room_id, fault)
+        # PostgreSQL's own errors have a code. Without one it never answered, and may have committed first.
+        never_answered = getattr(fault.__cause__, "sqlstate", "") is None
+        raise Refused(Code.NOT_CONFIRMED if never_answered else Code.NOT_SAVED) from fault
 
 
 def _check_outsider(table: Table, user_id: int, command: Command) -> None:

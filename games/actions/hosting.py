@@ -13,7 +13,7 @@ from games import chance, limits
 from games.models import Seat
 from games.models.occupant import BOT_LEVELS
 from games.rooms.opening import free_bot, room_fields, sits_in_too_many_rooms
-from games.table import Code, Refusal, Refused, Table, attendance, capacity, gathering, matches, seats
+from games.table import Code, Refused, Table, attendance, capacity, gathering, matches, seats
 from games.table.refusal import Stale, refuse_if
 from games.table.store import notify
 
@@ -56,7 +56,7 @@ class Invite(Command):
         mine.ready = False
         # Afterwards, since no other room may be locked while this one is.
         transaction.on_commit(partial(free_bot, bot), robust=True)
-        transaction.on_commit(partial(notify.program_concerned, bot.pk))
+        transaction.on_commit(partial(notify.user_concerned, bot.pk))
 
 
 @dataclass(frozen=True)
@@ -173,13 +173,13 @@ def change_options(table: Table, options: Mapping[str, Any]) -> None:
         _fit_seats(table)
 
 
-def obstacle_to_starting(table: Table) -> Refusal | None:
+def obstacle_to_starting(table: Table) -> Refused | None:
     if table.free_indexes:
-        return Refusal(Code.SEATS_FREE)
+        return Refused(Code.SEATS_FREE)
     # After a first match, someone who has dozed off does not hold up the next.
     awaited = [seat for seat in table.holders if seat.is_yet_to_come or not (table.match and seat.is_away)]
     unready = [seat.name for seat in awaited if not seat.ready and seat.user_id != table.room.host_id]
-    return Refusal(Code.NOT_READY, {"names": unready}) if unready else None
+    return Refused(Code.NOT_READY, names=unready) if unready else None
 
 
 def _host_seat(table: Table, user_id: int) -> Seat:

@@ -20,8 +20,6 @@ class Play(Command):
     coached: bool = False
     """Likewise if it is a plain blunder, while the coach is on."""
 
-    stays_in_its_room = True
-
     def apply(self, table: Table, user_id: int) -> None:
         if not self.cards:
             raise Refused(Code.NO_CARDS)
@@ -37,8 +35,6 @@ class Play(Command):
 class Pass(Command):
     version: str
     coached: bool = False
-
-    stays_in_its_room = True
 
     def apply(self, table: Table, user_id: int) -> None:
         _move(table, user_id, self.version, (), self.coached)
@@ -58,8 +54,6 @@ class Continue(Command):
     """The player has read the score sheet."""
 
     version: str
-
-    stays_in_its_room = True
 
     def apply(self, table: Table, user_id: int) -> None:
         seat = seats.seat_in_play(table, user_id)

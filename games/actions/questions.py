@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from games import bots, engine
 from games.bots import Reason, picking
-from games.table import Code, Refusal, Table, moves
+from games.table import Code, Refused, Table, moves
 
 # What is said instead, in a room that does not show how many cards the others hold.
 _WITHOUT_COUNTS = {
@@ -26,9 +26,9 @@ class Hints:
 
 @dataclass(frozen=True)
 class Hint:
-    def answer(self, table: Table, user_id: int) -> Hints | Refusal:
+    def answer(self, table: Table, user_id: int) -> Hints:
         if not table.playing:
-            return Refusal(Code.STALE)
+            raise Refused(Code.STALE)
         view = table.view_for(user_id)
         instead = {} if table.room.show_counts else _WITHOUT_COUNTS
         advice = (bots.Advice(cards, instead.get(reason, reason)) for cards, reason in bots.advise(view))
@@ -48,14 +48,14 @@ class Preview:
 
     cards: engine.Cards
 
-    def answer(self, table: Table, user_id: int) -> Reading | Refusal:
+    def answer(self, table: Table, user_id: int) -> Reading:
         if not table.playing:
-            return Refusal(Code.STALE)
+            raise Refused(Code.STALE)
         view = table.view_for(user_id)
         try:
             play = engine.read_play(view.rules, self.cards, view.to_beat)
         except engine.IllegalMove as error:
-            return moves.refusal_of(error, view)
+            raise moves.refusal_of(error, view) from None
         return Reading(play, picking.kickers_for(view, self.cards))
 
 
@@ -70,9 +70,9 @@ class Swipe:
 
     cards: engine.Cards
 
-    def answer(self, table: Table, user_id: int) -> Meant | Refusal:
+    def answer(self, table: Table, user_id: int) -> Meant:
         if not table.playing:
-            return Refusal(Code.STALE)
+            raise Refused(Code.STALE)
         return Meant(picking.run_in(table.view_for(user_id), self.cards))
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from accounts.models import User
 from games.models import Room, Seat
-from games.table import Code, Refusal, Refused, Table, absence, attendance, gathering, seats
+from games.table import Code, Refused, Table, absence, attendance, gathering, seats
 from games.table.refusal import Stale, refuse_if
 
 from .door import Command
@@ -146,28 +146,28 @@ class MoveTo(Command):
             each.wants_index = None
 
 
-def obstacle_to_entering(table: Table, user_id: int | None) -> Refusal | None:
+def obstacle_to_entering(table: Table, user_id: int | None) -> Refused | None:
     """Why someone may neither sit nor watch."""
     visitor = table.visitor(user_id)
     if table.room.status == Room.Status.CLOSED:
-        return Refusal(Code.ROOM_CLOSED)
+        return Refused(Code.ROOM_CLOSED)
     if table.is_aside:
-        return Refusal(Code.ROOM_SET_ASIDE)
+        return Refused(Code.ROOM_SET_ASIDE)
     if visitor and visitor.removed:
-        return Refusal(Code.REMOVED)
-    return Refusal(Code.ROOM_LOCKED) if table.room.locked and visitor is None else None
+        return Refused(Code.REMOVED)
+    return Refused(Code.ROOM_LOCKED) if table.room.locked and visitor is None else None
 
 
 def has_removed_any(table: Table, user_ids: Collection[int]) -> bool:
     return any(visitor.removed and visitor.user_id in user_ids for visitor in table.visitors)
 
 
-def obstacle_to_sitting(table: Table, user_id: int | None) -> Refusal | None:
+def obstacle_to_sitting(table: Table, user_id: int | None) -> Refused | None:
     if table.playing or not table.policy.may_sit(user_id):
-        return Refusal(Code.ALREADY_STARTED)
+        return Refused(Code.ALREADY_STARTED)
     if table.room.locked:
-        return Refusal(Code.ROOM_LOCKED)
-    return Refusal(Code.ROOM_FULL) if gathering.index_for_a_person(table) is None else None
+        return Refused(Code.ROOM_LOCKED)
+    return Refused(Code.ROOM_FULL) if gathering.index_for_a_person(table) is None else None
 
 
 def _waiting_seat(table: Table, user_id: int) -> Seat:

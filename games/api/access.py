@@ -9,11 +9,9 @@ from accounts import tokens
 from accounts.models import SiteSettings, Token
 from games import limits
 from games.table import Code
+from games.web.socket.holding import stay_of
 
 from .errors import ApiCode, Failure
-
-WOKEN = "dtz.woken"
-"""In the ASGI scope of a request that has waited, and is now run again."""
 
 
 class TokenRequest(HttpRequest):
@@ -33,7 +31,7 @@ class AnyToken(HttpBearer):
         if token is None:
             return None
         limit = limits.API_REQUESTS
-        if WOKEN not in getattr(request, "scope", ()) and not limit.allows(token.user_id):
+        if not stay_of(request).is_repeat and not limit.allows(token.user_id):
             raise Failure(Code.TOO_FAST, retry_after=limit.seconds_left, most=limit.most)
         tokens.note_use(token)
         return token

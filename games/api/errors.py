@@ -8,7 +8,7 @@ from django.http import JsonResponse
 from pydantic import BaseModel, Field
 
 from games import limits
-from games.table import Code, Refusal
+from games.table import Code, Refused
 from games.web.refusal_wording import words_for
 
 RETRY_SECONDS = 5
@@ -99,10 +99,10 @@ class Failure(Exception):
     ) -> None:
         super().__init__(code)
         self.code, self.retry_after, self.facts = code, retry_after, facts
-        self.message = message or _WORDS.get(code) or words_for(Refusal(Code(code), facts))
+        self.message = message or _WORDS.get(code) or words_for(Refused(Code(code), **facts))
 
     @classmethod
-    def of(cls, refusal: Refusal) -> "Failure":
+    def of(cls, refusal: Refused) -> "Failure":
         """Without the facts that are the engine's objects: the view holds those."""
         plain = {name: fact for name, fact in refusal.facts.items() if isinstance(fact, int | list)}
         seconds = limits.NEW_ROOMS.seconds_left if refusal.code == Code.TOO_MANY_TRIES else RETRY_SECONDS

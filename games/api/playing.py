@@ -1,11 +1,9 @@
 """A bot account at the table. Every change is a command of `games.actions`."""
 
-import time
 from dataclasses import asdict
 from typing import Annotated, Any
 
 from django.db.models import Q, QuerySet
-from django.http import HttpResponse
 from ninja import Router, Status
 from ninja.params.functions import Path, Query
 
@@ -13,9 +11,10 @@ from games import actions, engine, limits
 from games.models import Room, Seat
 from games.models.options import rules_from
 from games.rooms import lobby
-from games.table import Code, Refusal, Table
+from games.table import Code, Table
 from games.table.clock import presence
 from games.table.store import loading
+from games.web.socket import holding
 
 from . import room_data, waiting
 from .access import AnyToken, PlayToken, TokenRequest
@@ -32,19 +31,18 @@ _NO_WAIT, _WAIT = (
     for seconds in (0, 25)
 )
 _ROOM = answers(schemas.Room, 404, 409, 422)
-_MOST_SECONDS_TO_STORE = 4
 
 
 @router.get("/invitations", response=answers(schemas.Rooms, 422), summary="Wait for an invitation")
-def invitations(request: TokenRequest, response: HttpResponse, wait: int = _NO_WAIT) -> Any:
+def invitations(request: TokenRequest, wait: int = _NO_WAIT) -> Any:
     """The rooms in which a host keeps a seat for me. Answer each with `join` or `leave`.
 
     If there is none, it waits up to `wait` seconds for one.
     """
-    token = request.auth
-    found = _listed(request, Room.objects.filter(seats__in=Seat.objects.held_by(token.user_id).invitations()))
+    mine = Seat.objects.held_by(request.auth.user_id).invitations()
+    found = _listed(request, Room.objects.filter(seats__in=mine))
     if wait and not found["rooms"]:
-        waiting.hold(response, waiting.Wait(token.pk, token.user_id, wait))
+        waiting.wait_for_a_change(request, wait)
     return found
 
 
@@ -72,15 +70,12 @@ def open_room(request: TokenRequest, body: schemas.NewRoom) -> Any:
         problem = {"at": "body.rules", "message": str(error)}
         raise Failure(Code.MALFORMED, f"body.rules: {error}", problems=[problem]) from None
     room = actions.open_room(request.auth.user, {**asdict(rules), **body.model_dump(exclude={"rules"})})
-    if isinstance(room, Refusal):
-        raise Failure.of(room)
     return Status(201, _as_i_see_it(request, _arrive(request, loading.current(room.pk))))
 
 
 @router.get("/rooms/{number}", response=_ROOM, summary="My view of a room, or wait for its next change")
 def room(
     request: TokenRequest,
-    response: HttpResponse,
     number: Number,
     after: int | None = _AFTER,
     wait: int = _WAIT,
@@ -90,10 +85,10 @@ def room(
 
     Asking, and waiting, is what shows the table that I am there. After 20 seconds of neither, I am away.
     """
-    token, table = request.auth, loading.current(_room_id(request, number))
+    table = loading.current(_room_id(request, number))
     if wait and after == table.room.revision:
         # Waiting notes who is present, for many requests at once.
-        waiting.hold(response, waiting.Wait(token.pk, token.user_id, wait, table.room.pk, after))
+        waiting.wait_for_a_change(request, wait, table.room.pk, after)
         return _as_i_see_it(request, table)
     return _as_i_see_it(request, _arrive(request, table))
 
@@ -185,11 +180,8 @@ def _arrive(request: TokenRequest, table: Table) -> Table:
 
 
 def _perform(request: TokenRequest, room_id: int, command: actions.Command) -> None:
-    outcome = actions.perform(
-        room_id, request.auth.user_id, command, time.monotonic() + _MOST_SECONDS_TO_STORE
-    )
-    if isinstance(outcome, Refusal):
-        raise Failure.of(outcome)
+    until = holding.stay_of(request).arrived_at + limits.SECONDS_TO_STORE
+    actions.perform(room_id, request.auth.user_id, command, until, wait=False)
 
 
 def _act(request: TokenRequest, room_id: int, command: actions.Command) -> dict[str, Any]:

@@ -9,7 +9,7 @@ from ninja.errors import AuthenticationError, HttpError, ValidationError
 
 from accounts.limits import EXPORTS
 from games import limits
-from games.table import Code
+from games.table import Code, Refused
 
 from . import matches, playing, reading
 from .access import AnyToken
@@ -59,8 +59,13 @@ for router in (reading.router, matches.router, playing.router):
     api.add_router("", router)
 
 
+@api.exception_handler(Refused)
+def _refused(request: HttpRequest, refusal: Refused) -> HttpResponse:
+    return Failure.of(refusal).response()
+
+
 @api.exception_handler(Failure)
-def _refused(request: HttpRequest, failure: Failure) -> HttpResponse:
+def _failed(request: HttpRequest, failure: Failure) -> HttpResponse:
     return failure.response()
 
 

@@ -6,13 +6,12 @@ from django.db.models import Prefetch, Q, QuerySet
 
 from accounts.models import User
 from games import actions, limits
-from games.actions.opening import obstacle_to_a_match
+from games.actions.opening import check_may_start
 from games.models import Room, RuleSet, Seat
 from games.models.options import rules_from
 from games.rooms.opening import new_room, room_fields
 from games.table import Code, Refused, Table, changing, gathering, seats
 from games.table.policy import AtClub, let_in
-from games.table.refusal import refuse_if
 
 from .locking import changing_club
 
@@ -115,7 +114,7 @@ def _choose(user: User, rule_set: RuleSet, rather_than_new: int | None, missed: 
 def _open(user: User, rule_set: RuleSet, rooms: list[Room]) -> Room:
     if len(rooms) >= limits.TABLES_A_CLUB:
         raise Refused(Code.TOO_MANY_TABLES, most=limits.TABLES_A_CLUB)
-    refuse_if(obstacle_to_a_match(user))
+    check_may_start(user)
     with new_room({**rule_set.options, **_AT_EVERY_TABLE}) as table:
         table.room.club_id, table.room.rule_set_id = rule_set.club_id, rule_set.pk
         seats.occupy(table, 0, user)
@@ -123,13 +122,13 @@ def _open(user: User, rule_set: RuleSet, rooms: list[Room]) -> Room:
 
 
 def _sit(room: Room, user: User) -> bool:
-    match actions.perform(room.pk, user.pk, actions.SitReady()):
-        case actions.Done():
-            return True
-        case refusal if refusal.code in _JUST_MISSED:
+    try:
+        actions.perform(room.pk, user.pk, actions.SitReady())
+    except Refused as refusal:
+        if refusal.code in _JUST_MISSED:
             return False
-        case refusal:
-            raise Refused(refusal.code, **refusal.facts)
+        raise
+    return True
 
 
 def _leave_other_tables(room: Room, user_id: int) -> None:

@@ -11,7 +11,7 @@ from accounts.transactions import unhurried
 from games import engine
 from games.models import Board, Competition, Heat, Match, Room
 from games.rooms.opening import new_room, room_fields
-from games.table import Refusal, attendance, capacity, changing, matches, seats, upkeep
+from games.table import Refused, attendance, capacity, changing, matches, seats, upkeep
 from games.table.refusal import Busy, refuse_if
 
 from . import seating
@@ -121,7 +121,7 @@ def _end_round(competition: Competition, now: datetime) -> None:
         competition.status, competition.due_at = Status.RESTING, now + BETWEEN_ROUNDS
 
 
-def _draw_round(competition_id: int, number: int) -> Refusal | None:
+def _draw_round(competition_id: int, number: int) -> Refused | None:
     """The draw is worked out with no lock held, and again if the field has changed meanwhile."""
     while True:
         seen = Competition.objects.get(pk=competition_id)

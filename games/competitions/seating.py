@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from games import chance
 from games.models import Competition, Entrant
-from games.table import Code, Refusal, Refused
+from games.table import Code, Refused
 
 from .draw import Field, Lineup, draw, opposite
 from .locking import changing_competition
@@ -22,11 +22,11 @@ def field_of(competition: Competition, entrants: Iterable[Entrant] | None = None
     )
 
 
-def obstacle_to_a_round(competition: Competition, field: Field) -> Refusal | None:
+def obstacle_to_a_round(competition: Competition, field: Field) -> Refused | None:
     if not field.order:
-        return Refusal(Code.NO_ENTRANTS)
+        return Refused(Code.NO_ENTRANTS)
     if competition.duplicate_deals and len(field.order) <= field.size:
-        return Refusal(Code.ONE_TABLE, {"most": field.size})
+        return Refused(Code.ONE_TABLE, most=field.size)
     return None
 
 

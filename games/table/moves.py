@@ -7,7 +7,7 @@ from games.models import Match, Move
 
 from . import attendance, matches, seats
 from .deadlines import clocks_stopped
-from .refusal import Code, Refusal, Refused, Stale, refuse_if
+from .refusal import Code, Refused, Stale
 from .state import Table
 from .store import writing
 
@@ -44,13 +44,13 @@ def play(table: Table, user_id: int, turn: str, cards: engine.Cards) -> None:
     try:
         make_move(table, seat.index, cards, Move.By.PERSON)
     except engine.IllegalMove as error:
-        refuse_if(refusal_of(error, table.view_for(user_id)))
+        raise refusal_of(error, table.view_for(user_id)) from None
 
 
-def refusal_of(error: engine.IllegalMove, view: engine.View) -> Refusal:
+def refusal_of(error: engine.IllegalMove, view: engine.View) -> Refused:
     if error.code in (Code.DOES_NOT_BEAT, Code.NOT_A_SHAPE):
-        return Refusal(Code(error.code), {"rules": view.rules, "to_beat": view.to_beat})
-    return Refusal(Code(error.code))
+        return Refused(Code(error.code), rules=view.rules, to_beat=view.to_beat)
+    return Refused(Code(error.code))
 
 
 def time_out(table: Table, turn: str) -> None:

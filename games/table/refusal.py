@@ -1,7 +1,5 @@
 """Why something can't be done: a code with its facts. Whoever speaks to a person finds the words."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
 from enum import StrEnum, auto
 from typing import Any
 
@@ -92,18 +90,12 @@ class Code(StrEnum):
     REQUEST_GONE = auto()
 
 
-@dataclass(frozen=True)
-class Refusal:
-    code: Code
-    facts: Mapping[str, Any] = field(default_factory=dict)
-
-
 class Refused(Exception):
-    """Carries a refusal out of `changing`, which then leaves everything as it was."""
+    """The one way to say no. Raised inside `changing`, it leaves everything as it was."""
 
     def __init__(self, code: Code, **facts: Any) -> None:
         super().__init__(code)
-        self.refusal = Refusal(code, facts)
+        self.code, self.facts = code, facts
 
 
 class Stale(Refused):
@@ -117,6 +109,7 @@ class Busy(Exception):
     """Someone else holds the room's lock, and the caller has other rooms to serve."""
 
 
-def refuse_if(refusal: Refusal | None) -> None:
-    if refusal:
-        raise Refused(refusal.code, **refusal.facts)
+def refuse_if(obstacle: Refused | None) -> None:
+    """An `obstacle_to_…` returns its refusal, so that a page can also show it beforehand."""
+    if obstacle:
+        raise obstacle

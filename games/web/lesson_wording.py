@@ -6,7 +6,7 @@ from django.utils.translation import gettext_lazy, ngettext, pgettext_lazy
 from games.engine import Cards, IllegalMove, Play, Shape, View, big_shapes, read_play
 from games.engine.cards import by_rank
 from games.lessons.goals import ME, GivesNoPoints, Goal, GoesOut, Keeps, Outcome, Passes, Plays, Takes
-from games.table import Code, Refusal
+from games.table import Code, Refused
 
 from .refusal_wording import words_for
 from .wording import SHAPE_NAMES, play_name
@@ -24,7 +24,7 @@ def why_illegal(error: IllegalMove, view: View, cards: Cards) -> str:
         return _why_no_shape(cards)
     if error.code == Code.DOES_NOT_BEAT and view.to_beat:
         return _why_weaker(view, read_play(view.rules, cards), view.to_beat)
-    return words_for(Refusal(Code(error.code)))
+    return words_for(Refused(Code(error.code)))
 
 
 def _why_no_shape(cards: Cards) -> str:

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from prometheus_client import Histogram
 
 from games import actions, engine, limits
-from games.table import Code, Refusal, Refused, Table
+from games.table import Code, Refused, Table
 
 from .advice_wording import words_of_advice
 from .refusal_wording import words_for
@@ -49,7 +49,6 @@ _FIELDS = {action: fields(request) for action, request in REQUESTS.items()}
 # A tap quotes the last frame that its page heard, and frames come every few seconds. A page gives up on a
 # silent connection only after this long, so no tap can land once its owner has been told "offline".
 _OLDEST_TAP_SECONDS = 8
-_MOST_WAIT_SECONDS = 4
 _WARNINGS = (Code.BREAKS_SHAPE, Code.BLUNDER)
 
 _COMMAND_SECONDS = Histogram(
@@ -65,16 +64,16 @@ Reply = dict[str, Any]
 class Message(NamedTuple):
     id: int
     action: str
-    request: actions.Command | actions.Question | Refusal
+    request: actions.Command | actions.Question | Refused
     """A refusal, if it can't be understood or has come too late."""
     received_at: float
     until: float = 0
     """When a command must have been stored. Both times are on the monotonic clock."""
 
 
-def read(text: str | None) -> Message:
+def read(text: str | None, received_at: float) -> Message:
     """Takes one JSON object that names an action."""
-    message_id, action, now = 0, "", time.monotonic()
+    message_id, action = 0, ""
     try:
         sent = _object(text)
         message_id, action = _number(sent.get("id", 0)), _text(sent.get("action"))
@@ -86,48 +85,56 @@ def read(text: str | None) -> Message:
         if seconds_left < 0 and isinstance(request, actions.Command):
             raise Refused(Code.STALE)
     except Refused as refused:
-        return Message(message_id, action, refused.refusal, now)
-    return Message(message_id, action, request, now, now + min(_MOST_WAIT_SECONDS, seconds_left))
+        return Message(message_id, action, refused, received_at)
+    until = min(received_at + limits.SECONDS_TO_STORE, time.monotonic() + seconds_left)
+    return Message(message_id, action, request, received_at, until)
 
 
-def reply_to(message: Message, outcome: actions.Outcome) -> Reply:
+def reply_to(message: Message, refusal: Refused | None) -> Reply:
     """After a `confirm`, the page may send the same move without `careful` and `coached`."""
     reply: Reply
-    if isinstance(outcome, actions.Done):
+    if refusal is None:
         label, reply = "done", {"done": True}
     else:
-        kind = "confirm" if outcome.code in _WARNINGS else "error"
-        label = "stale" if outcome.code == Code.STALE else kind
-        reply = {"code": outcome.code, kind: words_for(outcome)}
+        kind = "confirm" if refusal.code in _WARNINGS else "error"
+        label = "stale" if refusal.code == Code.STALE else kind
+        reply = {"code": refusal.code, kind: words_for(refusal)}
     _COMMAND_SECONDS.labels(label).observe(time.monotonic() - message.received_at)
     return {"id": message.id, **reply}
 
 
-def answer(message: Message, table: Table, user_id: int) -> Reply:
-    """For a message that holds no command."""
-    assert not isinstance(message.request, actions.Command)
-    if isinstance(message.request, Refusal):
+def respond(message: Message, table: Table, user_id: int) -> Reply:
+    """Only a command needs the database. It raises Busy while its room is locked."""
+    if isinstance(message.request, Refused):
         return reply_to(message, message.request)
-    reply: Reply = {"id": message.id}
-    match message.request.answer(table, user_id):
+    if not isinstance(message.request, actions.Command):
+        return {"id": message.id, **_answer(message.request, table, user_id)}
+    try:
+        actions.perform(table.room.pk, user_id, message.request, message.until, wait=False)
+    except Refused as refusal:
+        return reply_to(message, refusal)
+    return reply_to(message, None)
+
+
+def _answer(question: actions.Question, table: Table, user_id: int) -> Reply:
+    try:
+        answer = question.answer(table, user_id)
+    except Refused as refusal:
+        return {} if refusal.code == Code.STALE else {"legal": False, "label": words_for(refusal)}
+    match answer:
         case actions.Hints(turn, view, advice):
             reasons = {engine.format_cards(each.cards): words_of_advice(each, view) for each in advice}
             passes = bool(advice) and not advice[0].cards
-            reply.update(version=turn, hints=list(filter(None, reasons)), reasons=reasons, passes=passes)
+            return {
+                "version": turn,
+                "hints": list(filter(None, reasons)),
+                "reasons": reasons,
+                "passes": passes,
+            }
         case actions.Reading(play, kickers):
-            reply.update(legal=True, label=play_name(play), kickers=engine.format_cards(kickers))
+            return {"legal": True, "label": play_name(play), "kickers": engine.format_cards(kickers)}
         case actions.Meant(cards):
-            reply.update(cards=engine.format_cards(cards))
-        case Refusal(code) as refusal if code != Code.STALE:
-            reply.update(legal=False, label=words_for(refusal))
-    return reply
-
-
-def respond(message: Message, table: Table, user_id: int) -> Reply:
-    """For a thread that may wait for the room's lock."""
-    if isinstance(message.request, actions.Command):
-        return reply_to(message, actions.perform(table.room.pk, user_id, message.request, message.until))
-    return answer(message, table, user_id)
+            return {"cards": engine.format_cards(cards)}
 
 
 def _object(text: str | None) -> dict[str, Any]:

@@ -1,11 +1,17 @@
 """A refusal, put into the words of the active language."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from django.contrib import messages
+from django.forms import BaseForm
+from django.http import HttpRequest
 from django.utils.functional import Promise
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from games.engine import Play, Rules, Shape, big_shapes, playable, read_play
-from games.table import Code, Refusal
+from games.table import Code, Refused
 
 from .mistake_wording import describe
 from .wording import SHAPE_NAMES, play_name, rank_name
@@ -100,22 +106,34 @@ _HIGHER_OF_ANY = _("a higher %(shape)s")
 _HIGHER_IN_RANK = _("a %(shape)s above %(rank)s")
 
 
-def words_for(refusal: Refusal | None) -> str:
+def words_for(refusal: Refused | None) -> str:
     """Empty for no refusal."""
-    match refusal:
-        case None:
-            return ""
-        case Refusal(Code.NOT_READY, {"names": names}):
+    if refusal is None:
+        return ""
+    match refusal.code, refusal.facts:
+        case Code.NOT_READY, {"names": names}:
             return gettext("Waiting for %s to get ready.") % gettext(", ").join(names)
-        case Refusal(Code.BREAKS_SHAPE, {"shape": shape}):
+        case Code.BREAKS_SHAPE, {"shape": shape}:
             return gettext("That breaks up your %s. Tap again to play it.") % SHAPE_NAMES[shape]
-        case Refusal(Code.BLUNDER, {"mistake": mistake}):
+        case Code.BLUNDER, {"mistake": mistake}:
             return describe(mistake)
-        case Refusal(Code.DOES_NOT_BEAT, {"rules": rules, "to_beat": to_beat}):
+        case Code.DOES_NOT_BEAT, {"rules": rules, "to_beat": to_beat}:
             return _what_beats(rules, to_beat)
-        case Refusal(Code.NOT_A_SHAPE, {"rules": rules, "to_beat": Play() as to_beat}):
+        case Code.NOT_A_SHAPE, {"rules": rules, "to_beat": Play() as to_beat}:
             return gettext("Not a shape. %s") % _what_beats(rules, to_beat)
     return str(_WORDS[refusal.code]) % refusal.facts
+
+
+@contextmanager
+def refusal_shown(where: HttpRequest | BaseForm, field: str | None = None) -> Iterator[None]:
+    """A refusal ends the block, and becomes the form's error or a message on the next page."""
+    try:
+        yield
+    except Refused as refusal:
+        if isinstance(where, BaseForm):
+            where.add_error(field, words_for(refusal))
+        else:
+            messages.error(where, words_for(refusal))
 
 
 def _what_beats(rules: Rules, to_beat: Play) -> str:

@@ -8,7 +8,7 @@ import pytest
 from accounts.models import SiteSettings
 from games import actions, bots, chance, engine, limits
 from games.models import Match, Move, Rating, Room
-from games.table import Code, Refusal
+from games.table import Code
 from tests.support.api import bot, error_of
 from tests.support.scenes import (
     ask,
@@ -18,6 +18,7 @@ from tests.support.scenes import (
     pass_time,
     play,
     play_out,
+    refused,
     run_due,
     start_match,
     table_of,
@@ -48,7 +49,8 @@ def test_only_a_hosts_invitation_seats_a_bot(people, robo):
     path = f"rooms/{room.number}"
     assert [each["number"] for each in robo.read("rooms")["rooms"]] == [room.number]
     assert error_of(robo.post(f"{path}/join")) == (403, "not_invited")
-    assert actions.perform(room.pk, robo.user.pk, actions.Sit()) == Refusal(Code.NOT_INVITED)
+    with refused(Code.NOT_INVITED):
+        actions.perform(room.pk, robo.user.pk, actions.Sit())
     assert "Only the host" in invite(room, people[1]).text
     assert "No bot account has that name" in invite(room, people[0], people[2].username).text
     assert robo.read("invitations") == {"rooms": []}

@@ -28,13 +28,14 @@ def contagious():
     """Lets one room that can't be replayed stop every table."""
     from games import actions
     from games.models import Room
-    from games.table import Code, Refusal
+    from games.table import Code, Refused
 
-    def attempt(*arguments, real=actions.attempt, **options):
-        is_stopped = Room.objects.exclude(fault="").exists()
-        return Refusal(Code.STALE) if is_stopped else real(*arguments, **options)
+    def perform(*arguments, real=actions.perform, **options):
+        if Room.objects.exclude(fault="").exists():
+            raise Refused(Code.STALE)
+        real(*arguments, **options)
 
-    actions.attempt = attempt
+    actions.perform = perform
 
 
 FAULTS = {"forgetful": forgetful, "unforgiving": unforgiving, "contagious": contagious}

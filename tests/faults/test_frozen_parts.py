@@ -6,6 +6,7 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
+import httpx
 import psycopg
 import pytest
 from websockets.exceptions import InvalidStatus
@@ -62,11 +63,31 @@ def test_a_room_that_stays_locked_holds_up_no_other_and_its_own_tap_is_answered(
         assert other.ask("say", text="在")["done"]
         other.until(lambda: other.state["mine"])
         assert [reply(client)["code"] for client in (stuck, second_tab)] == [Code.NOT_SAVED] * 2
-        assert "lock timeout" not in scaled.postgres.output()
         assert (
             Visitor(scaled.urls[0], session).act(f"/r/{stuck_number}/", "leave")[0]["code"] == Code.NOT_SAVED
         )
+        assert "lock timeout" not in scaled.postgres.output()
     assert scaled.backstage.stored(stuck_number)["moves"] == []
+
+
+def test_posted_moves_wait_for_a_locked_room_on_no_thread_and_land_once_it_is_free(scaled):
+    number, (token, _other) = scaled.backstage.bots_at_a_table("east", "west", hands=HANDS, turn_seconds=0)
+    address, headers = f"{scaled.urls[0]}/api/v1/rooms/{number}", {"Authorization": f"Bearer {token}"}
+    move = {"turn": httpx.get(address, headers=headers).json()["turn"], "cards": ["5S"]}
+    with psycopg.connect(scaled.postgres.url, autocommit=True) as onlooker, ThreadPoolExecutor(1) as thread:
+
+        def count(query):
+            return onlooker.execute(f"SELECT count(*) FROM {query}").fetchone()[0]
+
+        with services.room_held(scaled.postgres, number):
+            began = onlooker.execute("SELECT now()").fetchone()[0]
+            sent = thread.submit(httpx.post, f"{address}/move", json=move, headers=headers)
+            wait_until(
+                lambda: count(f"pg_stat_activity WHERE query = 'ROLLBACK' AND query_start > '{began}'")
+            )
+            assert (count("pg_locks WHERE NOT granted"), sent.done()) == (0, False)
+        assert sent.result().status_code == 200
+    assert [each["cards"] for each in scaled.backstage.stored(number)["moves"]] == ["5S"]
 
 
 def test_no_worker_or_heartbeat_ever_waits_for_a_locked_room(scaled):

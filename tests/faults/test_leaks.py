@@ -1,13 +1,9 @@
 import os
-from contextlib import suppress
 
 import psycopg
 import pytest
-import redis
-from websockets.exceptions import InvalidStatus
 
 from tests.support.site import Site, wait_until
-from tests.support.sockets import Client
 from tests.support.visitor import Visitor
 
 pytestmark = pytest.mark.slow
@@ -56,16 +52,3 @@ def test_requests_that_are_abandoned_while_they_wait_give_their_connections_back
             for request in requests:
                 request.close()
     assert visitor.go("/history/").status == 200
-
-
-def test_a_socket_that_is_refused_keeps_no_slot(scaled):
-    number, (session,) = scaled.backstage.start_match(["甲", None], turn_seconds=0)
-    with redis.Redis.from_url(scaled.redis.url) as server:
-        server.execute_command("ACL", "SETUSER", "default", "-subscribe")
-        try:
-            for _socket in range(3):
-                with suppress(InvalidStatus):
-                    Client(scaled.urls[1], number, session).socket.close()
-        finally:
-            server.execute_command("ACL", "SETUSER", "default", "+subscribe")
-        wait_until(lambda: not server.keys("*socket:*"), 10)

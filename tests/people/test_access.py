@@ -12,7 +12,7 @@ from games import actions
 from games.clubs import membership, tables
 from games.competitions import entries
 from games.models import Club, Member
-from games.table import Code
+from games.table import Code, Refused
 from tests.support import cups
 from tests.support.api import Program, bot
 from tests.support.phones import PASSWORD, Phone, as_admin
@@ -70,7 +70,8 @@ def test_no_place_at_a_clubs_table_outlasts_access(people, troll, place, how):
     table = table_of(room)
     assert (table.member(troll.pk), table.vote, table.line) == (None, None, [])
     assert '"gone":true' in phone.get(f"{room.get_absolute_url()}poll/").text
-    assert actions.perform(room.pk, troll.pk, actions.Say("还在")) != actions.Done()
+    with pytest.raises(Refused):
+        actions.perform(room.pk, troll.pk, actions.Say("还在"))
 
 
 @pytest.mark.parametrize("how", ENDINGS)
@@ -86,7 +87,9 @@ def test_a_tap_that_was_on_its_way_gets_no_seat_entry_or_membership(people, trol
         tables.play(troll, club.rule_sets.get())
     with refused(code):
         entries.enter(cup.pk, troll)
-    assert actions.perform(tap(club, people[0]).pk, troll.pk, actions.Sit()).code == code
+    room = tap(club, people[0])
+    with refused(code):
+        actions.perform(room.pk, troll.pk, actions.Sit())
 
 
 def test_leaving_does_not_undo_a_removal_that_came_first(people, troll):

@@ -30,7 +30,6 @@ INSIDES = [
         "daphne.server:Server",
         ["self.ws_factory =", "self.http_factory =", "def handle_reply(", "def protocol_disconnected("],
     ),
-    ("channel_layer", "channels.layers:InMemoryChannelLayer", ["self.channels = {}", "self.groups = {}"]),
     (
         "pages",
         "django.core.handlers.asgi:ASGIHandler",

@@ -73,12 +73,10 @@ def test_stored_rules_get_every_option_and_easy_plays_no_more(tmp_path):
     changes = """
         UPDATE games_room SET rules = '["damaged"]' WHERE id = 1;
         UPDATE games_room SET rules = json_set(rules, '$.place_unit', 60) WHERE id = 2;
-        UPDATE games_player SET bot = 'easy' WHERE match_id = 1;
     """
     with migrated("2", tmp_path, changes) as database:
         units = dict(database.execute("SELECT id, rules ->> 'place_unit' FROM games_room"))
         assert (units[1], units[2], units[13]) == (None, 60, 80)
         assert list(database.execute("SELECT id FROM games_seat WHERE bot = 'easy'")) == []
-        assert list(database.execute("SELECT DISTINCT match_id FROM games_player WHERE bot = 'easy'")) == [
-            (1,)
-        ]
+        finished = database.execute("SELECT DISTINCT match_id FROM games_player WHERE bot = 'easy'")
+        assert sorted(finished) == [(8,), (10,)]

@@ -8,22 +8,18 @@ from io import BytesIO
 from unittest import mock
 
 import pytest
-from channels.layers import InMemoryChannelLayer
 from django.db import OperationalError
 from twisted.internet import tcp
 from twisted.internet.testing import MemoryReactor
 
-from dtz_site.server.pages import Pages as RealPages
-from dtz_site.server.shared_lobby import SharedLobby
-from dtz_site.server.shedding import SheddingPolls
+from dtz_site.server.pages import Pages
 from dtz_site.server.web_server import accept_few_at_a_time
 from games.models import Pulse
 from games.web.screen.frames import Feed
 from games.web.screen.viewing import Viewer
-from games.web.socket import audience, heartbeat
-from games.web.socket.admission import Caller, Overloaded, admit_sockets
-from games.web.socket.batches import Batches, each
-from games.web.socket.connection import SILENT
+from games.web.socket import heartbeat, hub, lanes
+from games.web.socket.consumer import NOT_ADMITTED, SILENT, RoomConsumer
+from games.web.socket.holding import Stay
 from tests.support.scenes import start_match
 from tests.support.sockets import fetch
 from tests.support.staging import session_of
@@ -37,56 +33,33 @@ def run(work):
         return thread.submit(asyncio.run, work).result()
 
 
-def test_what_arrives_together_is_done_together_and_each_gets_its_own_answer():
-    batches = []
-
-    def divide(numbers):
-        batches.append(numbers)
-        return each(lambda number: 12 // number, numbers)
-
-    async def ask():
-        queue = Batches(divide, most=3)
-        answers = [queue.submit(number) for number in (1, 0, 2, 3, 4)]
-        answers[3].cancel()
-        return await asyncio.gather(*answers, return_exceptions=True)
-
-    whole, failed, half, _cancelled, quarter = run(ask())
-    assert (whole, type(failed), half, quarter) == (12, ZeroDivisionError, 6, 3)
-    assert batches == [[1, 0, 2], [3, 4]]
-
-
-def test_a_slow_database_holds_up_neither_the_loop_nor_a_queue_of_later_work():
+def test_a_dead_database_holds_up_neither_the_loop_nor_a_queue_of_later_work():
     asked, given_up, calls = threading.Event(), threading.Event(), []
 
-    def wait_in_vain(items):
-        calls.append(items)
+    def wait_in_vain(number):
+        calls.append(number)
         asked.set()
         given_up.wait(30)
         raise OperationalError
 
     async def ask():
-        queue = Batches(wait_in_vain, most=1)
-        answers = [queue.submit(number) for number in range(50)]
+        lane = lanes.Lane("test", 1, stand_by_seconds=0.01)
+        answers = [asyncio.create_task(lane.run(wait_in_vain, number)) for number in range(50)]
         await asyncio.to_thread(asked.wait)
         assert not answers[0].done()
         given_up.set()
-        return await asyncio.gather(*answers, return_exceptions=True)
+        return await asyncio.gather(*answers, return_exceptions=True), await lane.run(abs, -1)
 
-    assert {type(answer) for answer in run(ask())} == {OperationalError}
-    assert calls == [[0]]
-
-
-def test_a_socket_that_has_waited_too_long_is_turned_away_without_taking_a_slot(people):
-    room, session = start_match(people[:2]), session_of(people[0])
-    late, timely = admit_sockets([Caller(session, room.number, time.monotonic() - age) for age in (4, -60)])
-    assert (type(late), timely.slot) == (Overloaded, f"socket:{people[0].pk}:0")
+    outcomes, afterwards = run(ask())
+    assert list(map(type, outcomes)) == [OperationalError] + [lanes.Overloaded] * 49
+    assert (calls, afterwards) == ([0], 1)
 
 
 def test_a_heartbeat_that_is_busy_reading_tables_does_not_hold_up_the_pulse(database):
     has_read = threading.Event()
 
     async def pulse_meanwhile():
-        reading = asyncio.create_task(heartbeat._off_the_loop(has_read.wait)(10))
+        reading = asyncio.create_task(heartbeat._BEATS.run(has_read.wait, 10))
         await asyncio.create_task(heartbeat._pulse())
         has_read.set()
         return await reading
@@ -95,37 +68,60 @@ def test_a_heartbeat_that_is_busy_reading_tables_does_not_hold_up_the_pulse(data
     assert Pulse.objects.get().role == Pulse.WEB
 
 
+def open_socket(room, user, session_key, silent_seconds=0):
+    consumer, now = RoomConsumer(), time.monotonic()
+    vars(consumer).update(room_id=room.pk, user_id=user.pk, session_key=session_key, is_open=True, slot="")
+    vars(consumer).update(feed=Feed(Viewer(user.pk, "en")), heard_at=now - silent_seconds, noted_at=now)
+    vars(consumer).update(send=mock.AsyncMock(), close=mock.AsyncMock())
+    return consumer
+
+
 @pytest.mark.parametrize(("silent_seconds", "endings"), [(30, []), (61, [mock.call(SILENT)])])
 def test_a_socket_that_has_been_silent_for_a_minute_is_closed(people, silent_seconds, endings):
-    room, now = start_match(people[:2]), time.monotonic()
-    feed = Feed(Viewer(people[0].pk, "en"))
-    connection = mock.AsyncMock(room_id=room.pk, feed=feed, heard_at=now - silent_seconds, noted_at=now)
-    run(heartbeat._look_after([connection], is_thorough=False))
-    assert connection.end.call_args_list == endings
+    consumer = open_socket(start_match(people[:2]), people[0], session_of(people[0]), silent_seconds)
+    run(hub.judge_anew([consumer]))
+    assert consumer.close.call_args_list == endings
 
 
-def test_word_of_a_log_out_reaches_its_sockets_without_waiting_for_the_heartbeat(database):
-    theirs, others = (mock.AsyncMock(user_id=user_id, session_key="ended") for user_id in (1, 2))
+def test_word_of_a_log_out_reaches_its_sockets_without_waiting_for_the_heartbeat(people):
+    room = start_match(people[:2])
+    theirs, others = (open_socket(room, person, "ended") for person in people[:2])
 
     async def tell():
-        layer, checked = InMemoryChannelLayer(), asyncio.Event()
-        theirs.end_unless_logged_in.side_effect = lambda user_ids: checked.set()
-        await layer.send("ours", {"type": "access.changed", "user": 1})
-        audience._start(audience._listen(layer))
-        await asyncio.wait_for(checked.wait(), 20)
+        with hub.watching(theirs), hub.watching(others):
+            hub.hear({"type": "user.concerned", "user": people[0].pk})
+            await asyncio.wait(hub._tasks)
 
-    with mock.patch.multiple(audience, _channel="ours", _rooms={1: [theirs, others]}):
-        run(tell())
-    theirs.end_unless_logged_in.assert_called_once_with({})
-    others.end_unless_logged_in.assert_not_called()
+    run(tell())
+    assert (theirs.close.call_args_list, others.close.called) == ([mock.call(NOT_ADMITTED)], False)
+    assert hub.everyone() == []
 
 
-@pytest.mark.parametrize(("waited_seconds", "status"), [(0, 200), (21, 503)])
-def test_a_request_that_waited_too_long_for_a_thread_is_turned_away(database, waited_seconds, status):
-    scope = {"type": "http", "method": "GET", "path": "/rules/", "headers": [(b"host", b"testserver")]}
-    response = RealPages()._respond(scope, BytesIO(), time.monotonic() - waited_seconds)
-    # Closing it is what gives the thread's connection back.
-    assert (response.status_code, response.closed) == (status, True)
+async def answer_to(path):
+    scope = {"type": "http", "method": "GET", "path": path, "headers": [(b"host", b"testserver")]}
+    return await Pages()._run(scope, BytesIO(), Stay())
+
+
+def test_a_request_that_waited_too_long_for_a_thread_is_turned_away(database, monkeypatch):
+    answer = run(answer_to("/rules/"))
+    assert (answer.status_code, answer.closed) == (200, True)
+    monkeypatch.setattr(lanes, "_PATIENCE_SECONDS", -1)
+    assert run(answer_to("/rules/")).status_code == 503
+
+
+def test_behind_a_long_queue_polls_are_shed_taps_wait_and_other_pages_go_by(database):
+    let_go = threading.Event()
+
+    async def ask():
+        queue = [lanes.TABLES.run(let_go.wait, 30) for _job in range(lanes.MOST_AHEAD_OF_A_POLL + 1)]
+        ahead, tap = asyncio.gather(*queue), asyncio.create_task(answer_to("/r/123456/act/"))
+        meanwhile = [await answer_to(path) for path in ("/rules/", "/r/123456/poll/")]
+        assert not tap.done()
+        let_go.set()
+        await ahead
+        return [*meanwhile, await tap, await answer_to("/r/123456/poll/")]
+
+    assert [answer.status_code for answer in run(ask())] == [200, 204, 405, 404]
 
 
 def test_a_crowd_of_connections_is_let_in_a_few_at_a_time():
@@ -142,59 +138,8 @@ def test_a_crowd_of_connections_is_let_in_a_few_at_a_time():
     assert accepted == [16, 32, 40]
 
 
-class Pages:
-    """Stands in for Django, and answers only once it is let."""
-
-    def __init__(self):
-        self.scopes, self.may_answer = [], asyncio.Event()
-
-    async def __call__(self, scope, receive, send):
-        self.scopes.append(scope)
-        await self.may_answer.wait()
-        await send({"type": "http.response.start", "status": 200})
-
-
-async def status_of(application, path, query=b"", cookie=b""):
-    sent = []
-
-    async def send(message):
-        sent.append(message)
-
-    scope = {"path": path, "method": "GET", "query_string": query, "headers": [(b"cookie", cookie)]}
-    await application(scope, None, send)
-    return sent[0]["status"]
-
-
-def test_polls_past_a_limit_are_shed_and_taps_never_are():
-    async def ask():
-        pages = Pages()
-        guarded = SheddingPolls(pages)
-        paths = ["/r/123456/poll/"] * 60 + ["/r/123456/act/"] * 60
-        answers = asyncio.gather(*(status_of(guarded, path) for path in paths))
-        asyncio.get_running_loop().call_soon(pages.may_answer.set)
-        return await answers, await status_of(guarded, paths[0])
-
-    assert run(ask()) == ([200] * 50 + [204] * 10 + [200] * 60, 200)
-
-
-def test_the_lobbys_watchers_share_an_answer_that_was_made_without_their_cookies(monkeypatch):
-    monkeypatch.setattr("dtz_site.server.shared_lobby._SECONDS", 10**12)
-
-    async def ask(pages):
-        pages.may_answer.set()
-        shared = SharedLobby(pages)
-        return [await status_of(shared, "/rooms/", query, b"sessionid=x") for query in [b"a", b"b"] * 5]
-
-    assert run(ask(pages := Pages())) == [200] * 10
-    assert [scope["query_string"] for scope in pages.scopes] == [b"a", b"b"]
-    assert "sessionid" not in str(pages.scopes)
-
-
-@pytest.mark.parametrize(
-    ("language", "word"), [("en", "Four decks"), ("zh-hans", "四副牌"), ("xx", "四副牌")]
-)
-def test_the_shared_list_is_in_the_language_that_its_address_names(site, language, word):
-    _number, (session,) = site.backstage.start_match(["甲", None], public=True)
-    address = f"{site.url}/rooms/?language={language}&players=2"
-    status, text, headers = fetch(address, session, {"Accept-Language": "en"})
-    assert (status, word in text, headers["Set-Cookie"]) == (200, True, None)
+@pytest.mark.parametrize(("language", "word"), [("en", "Four decks"), ("zh-hans", "四副牌")])
+def test_the_lobbys_list_is_in_each_readers_language(site, language, word):
+    site.backstage.start_match(["甲", None], public=True)
+    status, text, _headers = fetch(f"{site.url}/rooms/?players=2", headers={"Accept-Language": language})
+    assert (status, word in text) == (200, True)

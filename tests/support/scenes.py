@@ -2,6 +2,7 @@
 
 import json
 import secrets
+import time
 from contextlib import contextmanager, nullcontext
 from datetime import UTC, datetime, timedelta
 from unittest import mock
@@ -119,7 +120,7 @@ def client_of(user):
 def ask(room, user, action, **fields):
     """As the person's page would. Returns the reply."""
     table = table_of(room)
-    message = protocol.read(json.dumps({"action": action, "version": table.turn, **fields}))
+    message = protocol.read(json.dumps({"action": action, "version": table.turn, **fields}), time.monotonic())
     with translation.override("en"):
         return protocol.respond(message, table, user.pk)
 
@@ -128,7 +129,7 @@ def ask(room, user, action, **fields):
 def refused(code):
     with pytest.raises(Refused) as caught:
         yield
-    assert caught.value.refusal.code == code
+    assert caught.value.code == code
 
 
 def make_absent(room, index, seconds):

@@ -13,7 +13,7 @@ from games.rooms.lobby import Wanted, public_rooms
 from games.table import moves
 from games.table.refusal import Busy
 from games.table.store import loading, writing
-from games.web.socket.admission import Caller, admit_sockets
+from games.web.socket.admission import admit
 from tests.support import sabotage
 from tests.support.scenes import (
     ask,
@@ -72,9 +72,8 @@ def test_a_room_that_cannot_be_replayed_is_set_aside_with_its_data(people, admin
     DAMAGE[damage](Match.objects.get(room=bad))
     loading._tables.clear()
     before = stored()
-    callers = [Caller(session_of(people[at]), room.number, 1e12) for at, room in ((0, bad), (2, good))]
-    refused, admitted = admit_sockets(callers)
-    assert (refused, admitted.room_id) == (None, good.pk)
+    assert admit(session_of(people[0]), bad.number) is None
+    assert admit(session_of(people[2]), good.number)[0] == good.pk
     with caplog.at_level(logging.ERROR):
         assert pass_time(61) == ["time_out", "time_out"]
     assert f"Room {bad.number} is set aside" in caplog.text

@@ -2,6 +2,7 @@
 
 import json
 import os
+import time
 
 import pytest
 from django.db import transaction
@@ -135,7 +136,7 @@ def test_frames(room, people, frame):
         else json.dumps({"version": before.turn, **frame} if isinstance(frame, dict) else frame)
     )
     with transaction.atomic():
-        reply = protocol.respond(protocol.read(text), before, people[0].pk)
+        reply = protocol.respond(protocol.read(text, time.monotonic()), before, people[0].pk)
         after = table_of(room)
         assert after.room.revision == before.room.revision + ("done" in reply)
         assert Feed(Viewer(people[1].pk, "en")).next_frame(after, reply=reply).encode()

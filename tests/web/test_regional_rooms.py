@@ -12,7 +12,7 @@ from games.history.records import record_of
 from games.models import Match as StoredMatch
 from games.models import Result, Room
 from games.models.options import STANDARD
-from games.table import Code, Refusal
+from games.table import Code, Refused
 from games.web.advice_wording import words_of_advice
 from games.web.pages.rooms.room_form import PRESETS, RoomOptionsForm
 from games.web.refusal_wording import words_for
@@ -92,9 +92,7 @@ def test_a_change_to_nothing_is_not_called_off():
 def test_a_refusal_asks_for_a_higher_rank_where_suits_do_not_count(suit_order, needed):
     view = view_after(["8D 8D 8D 5S", "6S"], "8D 8D 8D", mode="four_decks", suit_order=suit_order)
     with translation.override("en"):
-        assert needed in words_for(
-            Refusal(Code.DOES_NOT_BEAT, {"rules": view.rules, "to_beat": view.to_beat})
-        )
+        assert needed in words_for(Refused(Code.DOES_NOT_BEAT, rules=view.rules, to_beat=view.to_beat))
 
 
 def test_the_rules_page_tells_a_room_s_differences(database, client):

@@ -3,48 +3,49 @@
 import asyncio
 import logging
 import threading
+from collections.abc import Callable
 from contextvars import Context
 from functools import cache
 from typing import Any
 
 from channels.layers import get_channel_layer
+from django.conf import settings
 
 logger = logging.getLogger(__name__)
-
-ACCESS_GROUP = "access"
-PROGRAMS_GROUP = "programs"
+Message = dict[str, Any]
+_GROUP = "changes"
 # The Redis layer has no timeout of its own.
-LAYER_SECONDS = 2
+_LAYER_SECONDS = 2
 
 # Set to make this process's sweeper look at once.
 work_is_due = threading.Event()
-
-_web_loop: asyncio.AbstractEventLoop | None = None
-_deliveries: set[asyncio.Task[None]] = set()
-
-
-def room_group(room_id: int) -> str:
-    return f"room-{room_id}"
+_hub: tuple[asyncio.AbstractEventLoop, Callable[[Message], None]] | None = None
 
 
 def room_changed(room_id: int, revision: int, echo: list[Any] | None = None) -> None:
-    _send(room_group(room_id), {"type": "room.changed", "room": room_id, "revision": revision, "echo": echo})
+    _send({"type": "room.changed", "room": room_id, "revision": revision, "echo": echo})
 
 
-def access_changed(user_id: int) -> None:
-    """Makes each of the user's sockets check that it is still logged in."""
-    _send(ACCESS_GROUP, {"type": "access.changed", "user": user_id})
+def user_concerned(user_id: int | None) -> None:
+    """Has the user's sockets and waiting requests judged anew; with None, everyone's."""
+    _send({"type": "user.concerned", "user": user_id})
 
 
-def program_concerned(user_id: int | None) -> None:
-    """Ends the wait of the user's requests to the API; with None, of everyone's."""
-    _send(PROGRAMS_GROUP, {"type": "program.concerned", "user": user_id})
+def deliver_on(loop: asyncio.AbstractEventLoop, hear: Callable[[Message], None]) -> None:
+    """For a web process, which hears its own changes without Redis."""
+    global _hub
+    _hub = loop, hear
 
 
-def deliver_on(loop: asyncio.AbstractEventLoop) -> None:
-    """The in-process channel layer is only safe on the loop that its consumers run on."""
-    global _web_loop
-    _web_loop = loop
+async def listen() -> None:
+    """To what other processes send, until that fails."""
+    assert _hub is not None
+    layer: Any = get_channel_layer()
+    async with asyncio.timeout(_LAYER_SECONDS):
+        channel = await layer.new_channel()
+        await layer.group_add(_GROUP, channel)
+    while True:
+        _hub[1](await layer.receive(channel))
 
 
 def try_the_layer() -> None:
@@ -52,31 +53,28 @@ def try_the_layer() -> None:
     asyncio.run_coroutine_threadsafe(_publish("nobody", {"type": "trial"}), _loop()).result()
 
 
-def _loop() -> asyncio.AbstractEventLoop:
-    return _web_loop if _web_loop and _web_loop.is_running() else _own_loop()
+def _send(message: Message) -> None:
+    if _hub and _hub[0].is_running():
+        _hub[0].call_soon_threadsafe(_hub[1], message, context=Context())
+    if settings.REDIS_URL:
+        Context().run(asyncio.run_coroutine_threadsafe, _deliver(message), _loop())
 
 
-def _send(group: str, message: dict[str, Any]) -> None:
-    _loop().call_soon_threadsafe(_start_delivery, group, message, context=Context())
-
-
-def _start_delivery(group: str, message: dict[str, Any]) -> None:
-    task = asyncio.create_task(_deliver(group, message))
-    _deliveries.add(task)
-    task.add_done_callback(_deliveries.discard)
-
-
-async def _deliver(group: str, message: dict[str, Any]) -> None:
+async def _deliver(message: Message) -> None:
     try:
-        await _publish(group, message)
+        await _publish(_GROUP, message)
     except Exception as error:
         logger.warning("Could not tell the web processes of a change: %r", error)
 
 
-async def _publish(group: str, message: dict[str, Any]) -> None:
+async def _publish(group: str, message: Message) -> None:
     layer: Any = get_channel_layer()
-    async with asyncio.timeout(LAYER_SECONDS):
+    async with asyncio.timeout(_LAYER_SECONDS):
         await layer.group_send(group, message)
+
+
+def _loop() -> asyncio.AbstractEventLoop:
+    return _hub[0] if _hub and _hub[0].is_running() else _own_loop()
 
 
 @cache

@@ -24,7 +24,6 @@ def coach_state(table: Table, viewer: Viewer, is_my_turn: bool) -> dict[str, Any
 
 def _advice(table: Table, user_id: int) -> dict[str, str]:
     hints = actions.Hint().answer(table, user_id)
-    assert isinstance(hints, actions.Hints)
     view, best = hints.view, hints.advice[0]
     words = words_of_advice(best, view)
     if best.cards:

@@ -1,71 +1,95 @@
-"""A page's socket to its room: let it in, hear its requests, and reply."""
+"""A page's socket to its room: let it in, hear its requests, reply, and send it what changes."""
 
+import asyncio
 import logging
 import time
-from typing import Any
+from collections.abc import Sequence
+from contextlib import ExitStack
+from typing import Any, NamedTuple, Self
 from urllib.parse import parse_qsl
 
 from channels.consumer import get_handler_name
 from channels.exceptions import StopConsumer
+from channels.generic.websocket import AsyncWebsocketConsumer
 from django.conf import settings
-from django.db import Error as DatabaseFault
 from django.utils import translation
-from redis import RedisError
 
+from accounts.models import SiteSettings
+from accounts.phones import logged_in_ids
 from games import actions, limits
+from games.clubs import claims
+from games.table import Code, Refused, Table
+from games.table.refusal import Busy
+from games.table.store import loading
 from games.web import protocol
-from games.web.screen.frames import Feed
+from games.web.screen.frames import Feed, frame
+from games.web.screen.notices import notice_for
 from games.web.screen.viewing import Viewer
 from games.web.wording import offered_language
 
-from . import admission, audience, commands, slots, tables
-from .connection import NOT_ADMITTED, TOO_FAST, TOO_LARGE, TRY_AGAIN, Connection
+from . import hub, lanes
+from .admission import admit, release_slot, renew_slots
+from .holding import BUSY_PAUSE_SECONDS
 
 logger = logging.getLogger(__name__)
+NOT_ADMITTED, SILENT, TOO_LARGE, TOO_FAST, TRY_AGAIN = 4403, 4408, 4413, 4429, 4503
+_NOTE_EVERY_SECONDS = 5
+_SILENCE_SECONDS = 60
 
 
-class RoomConsumer(Connection):
+class News(NamedTuple):
+    is_logged_in: bool
+    site_notice: str
+    is_asked: bool
+    """Whether another phone has asked for the user's name."""
+
+
+class RoomConsumer(AsyncWebsocketConsumer, hub.Watcher):
+    """It only closes on someone who may not stay; the page then learns why over HTTP."""
+
+    is_open = awaits_reply = knows_of_trouble = False
+    told: tuple[str, bool] | None = None
+
     async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
-        """Without the stock channel for each socket, which `audience` replaces, or its thread hop a frame."""
+        """Without the stock channel for each socket, which the hub replaces, or its thread hop a frame."""
         self.scope, self.base_send = scope, send
-        try:
-            while True:
-                message = await receive()
-                await getattr(self, get_handler_name(message))(message)
-        except StopConsumer:
-            pass
-        except admission.Overloaded:
-            await self.close(TRY_AGAIN)
-        except (DatabaseFault, RedisError, OSError) as fault:
-            logger.warning("Closing a socket: %s", fault)
-            await self.close(TRY_AGAIN)
-        finally:
-            self.is_open = False
-            if self.slot:
-                slots.release_soon(self.slot)
-                await audience.leave(self)
+        with ExitStack() as self.leaving:
+            try:
+                while True:
+                    message = await receive()
+                    await getattr(self, get_handler_name(message))(message)
+            except StopConsumer:
+                pass
+            except hub.TROUBLE as fault:
+                logger.info("Closing a socket: %r", fault)
+                await self.close(TRY_AGAIN)
+            finally:
+                self.is_open = False
 
     async def connect(self) -> None:
         self.session_key = self.scope["cookies"].get(settings.SESSION_COOKIE_NAME, "")
         number = self.scope["url_route"]["kwargs"]["number"]
-        ticket = await admission.admissions.submit(
-            admission.Caller(self.session_key, number, time.monotonic())
+        ticket = await lanes.TABLES.run(
+            admit, self.session_key, number, most_ahead=lanes.MOST_AHEAD_OF_A_SOCKET
         )
         if ticket is None:
             await self.close(NOT_ADMITTED)
             return
         self.room_id, self.user_id, self.slot = ticket
+        self.leaving.callback(hub.start, asyncio.to_thread(release_slot, self.slot))
         asked = dict(parse_qsl(self.scope["query_string"].decode("latin-1")))
         language = offered_language(asked.get("language", ""))
         translation.activate(language)
         self.feed = Feed(Viewer(self.user_id, language))
+        # On the monotonic clock: the page's last frame, its last stamp as present, and our last frame.
         self.heard_at = self.noted_at = self.sent_at = time.monotonic()
         self.allowance = float(limits.FRAME_BURST)
-        await audience.join(self)
+        self.leaving.enter_context(hub.watching(self))
+        # Read after joining, so that no change can fall between the two.
+        table = await lanes.TABLES.run(loading.current, self.room_id)
         await self.accept()
         self.is_open = True
-        # Read after joining, so that no change can fall between the two.
-        await self.push(await tables.current(self.room_id), build=settings.BUILD)
+        await self.push(loading.remembered(self.room_id) or table, build=settings.BUILD)
 
     async def websocket_disconnect(self, message: Any) -> None:
         raise StopConsumer
@@ -73,20 +97,101 @@ class RoomConsumer(Connection):
     async def receive(self, text_data: str | None = None, bytes_data: bytes | None = None) -> None:
         if not self.is_open or not await self._within_limits(text_data or bytes_data or ""):
             return
-        message = protocol.read(text_data)
-        if message.action == "beat":
-            return
+        message = protocol.read(text_data, self.heard_at)
         if message.action == "sync":
             self.feed.start_over()
-            await self.push(await tables.at_least(self.room_id))
+            await self.push(await hub.table_of(self.room_id))
         elif isinstance(message.request, actions.Command):
             self.awaits_reply = True
-            outcome = await commands.perform(self.room_id, self.user_id, message.request, message.until)
+            refusal = await self._perform(message.request, message.until)
             self.awaits_reply = False
-            await self.push(await tables.at_least(self.room_id), reply=protocol.reply_to(message, outcome))
+            await self.push(await hub.table_of(self.room_id), reply=protocol.reply_to(message, refusal))
+        elif message.action != "beat":
+            table = await hub.table_of(self.room_id)
+            await self.push(table, reply=protocol.respond(message, table, self.user_id))
+
+    async def push(self, table: Table, **header: Any) -> None:
+        if table.member(self.user_id) is None:
+            await self.end(NOT_ADMITTED)
+        elif self.is_open:
+            self.sent_at = time.monotonic()
+            try:
+                text = self.feed.next_frame(table, **header)
+            except Exception:
+                # Whoever pushes has other rooms' sockets to go on to.
+                logger.exception("Could not draw room %s", self.room_id)
+                await self.end(TRY_AGAIN)
+            else:
+                await self.send(text)
+
+    async def end(self, code: int) -> None:
+        if self.is_open:
+            self.is_open = False
+            await self.close(code)
+
+    def is_owed_a_frame(self, lately: float, is_database_up: bool) -> bool:
+        return self.is_open and (self.sent_at < lately or (self.knows_of_trouble and is_database_up))
+
+    async def keep_alive(self, trouble: bool) -> None:
+        """Silence would make the page blame its own connection for a database that is down."""
+        self.sent_at, self.knows_of_trouble = time.monotonic(), trouble
+        await self.send(frame({"revision": self.feed.revision, **({"trouble": True} if trouble else {})}))
+
+    async def show(self, table: Table) -> None:
+        # Whoever waits for a reply gets the change in the same frame.
+        if not self.awaits_reply and (self.feed.is_behind(table.room.revision) or table.is_aside):
+            await self.push(table)
+
+    def is_present_at(self, table: Table) -> bool:
+        now = time.monotonic()
+        is_due = self.noted_at < min(self.heard_at, now - _NOTE_EVERY_SECONDS)
+        self.noted_at = now if is_due else self.noted_at
+        return is_due
+
+    @classmethod
+    def news_for(cls, watchers: Sequence[Self], is_thorough: bool) -> list[News]:
+        if is_thorough:
+            renew_slots([each.slot for each in watchers if each.is_open])
+        keys = [each.session_key for each in watchers]
+        user_ids = (
+            logged_in_ids(keys) if is_thorough else {each.session_key: each.user_id for each in watchers}
+        )
+        asked = {login.session_key for login in claims.show_to_sessions(keys)}
+        notice = SiteSettings.current().notice
+        return [
+            News(user_ids.get(each.session_key) == each.user_id, notice, each.session_key in asked)
+            for each in watchers
+        ]
+
+    async def tell(self, table: Table | None, news: News) -> None:
+        if table is None or not news.is_logged_in:
+            await self.end(NOT_ADMITTED)
+            return
+        notice = notice_for(table, self.feed.viewer.language, news.site_notice)
+        if time.monotonic() - self.heard_at > _SILENCE_SECONDS:
+            await self.end(SILENT)
+        elif self.is_open and self.told != (notice, news.is_asked):
+            self.told = notice, news.is_asked
+            await self.push(table, notice=notice, asked=news.is_asked)
         else:
-            table = await tables.at_least(self.room_id)
-            await self.push(table, reply=protocol.answer(message, table, self.user_id))
+            await self.show(table)
+
+    async def give_up(self) -> None:
+        await self.end(TRY_AGAIN)
+
+    async def _perform(self, command: actions.Command, until: float) -> Refused | None:
+        """A locked room is waited for here, where that holds up no other. Too late, it is refused."""
+        while True:
+            try:
+                await lanes.COMMANDS.run(actions.perform, self.room_id, self.user_id, command, until, False)
+            except Busy:
+                await asyncio.sleep(BUSY_PAUSE_SECONDS)
+            except lanes.Overloaded:
+                return Refused(Code.NOT_SAVED)
+            except Refused as refusal:
+                return refusal
+            else:
+                return None
 
     async def _within_limits(self, data: str | bytes) -> bool:
         now = time.monotonic()

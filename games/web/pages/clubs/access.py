@@ -5,7 +5,6 @@ from enum import Enum, auto
 from functools import wraps
 from typing import Any, NamedTuple
 
-from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.utils.cache import add_never_cache_headers
@@ -15,9 +14,9 @@ from django_htmx.http import HttpResponseClientRedirect, HttpResponseClientRefre
 from accounts.http import HtmxRequest
 from games.clubs import membership
 from games.models import Club, Member
-from games.table import Code, Refusal, Refused
+from games.table import Code, Refused
 from games.web.pages.rooms.room_access import notice
-from games.web.refusal_wording import words_for
+from games.web.refusal_wording import refusal_shown, words_for
 
 View = Callable[..., HttpResponse]
 
@@ -54,11 +53,9 @@ def club_view(open_to: Open) -> Callable[[View], View]:
             if visit is None:
                 response = _no_club(request)
             else:
-                try:
+                response = redirect(visit.club)
+                with refusal_shown(request):
                     response = _turn_away(request, visit, key, open_to) or view(request, visit, **kwargs)
-                except Refused as refused:
-                    messages.error(request, words_for(refused.refusal))
-                    response = redirect(visit.club)
             add_never_cache_headers(response)
             response["X-Robots-Tag"] = "noindex"
             return response
@@ -90,7 +87,7 @@ def _turn_away(request: HtmxRequest, visit: Visit, key: str, open_to: Open) -> H
     if is_shut_out:
         return redirect(club)
     if open_to is Open.TO_STEWARDS and not visit.me.is_steward:
-        return notice(request, club.name, words_for(Refusal(Code.NOT_STEWARD)), 403)
+        return notice(request, club.name, words_for(Refused(Code.NOT_STEWARD)), 403)
     if key != club.key and request.method == "GET":
         return redirect(request.get_full_path().replace(key, club.key, 1))
     return None

@@ -17,6 +17,7 @@ from games.models import Member, Room, RuleSet, Seat
 from games.table import Code, Refused, Table
 from games.web.club_wording import rule_set_chips, rule_set_name
 from games.web.pages.rooms.room_access import room_view
+from games.web.socket import lanes
 
 from . import claiming, figures, joining
 from .access import Open, Visit, club_view
@@ -79,6 +80,7 @@ def club_page(request: HtmxRequest, visit: Visit) -> HttpResponse:
     return render(request, "clubs/club.html", context | _drawn(request, visit, _told(request), _look(visit)))
 
 
+@lanes.served_by(lanes.PAGES, lanes.MOST_AHEAD_OF_A_POLL)
 @require_GET
 @club_view(Open.TO_MEMBERS)
 def live(request: HttpRequest, visit: Visit) -> HttpResponse:

@@ -14,9 +14,9 @@ from accounts.zones import zone_of
 from games import limits
 from games.clubs import attention, claims, membership
 from games.models import Member
-from games.table import Code, Refusal, Refused
+from games.table import Code, Refused
 from games.web.pages.rooms.room_setup import rules_form_context
-from games.web.refusal_wording import words_for
+from games.web.refusal_wording import refusal_shown, words_for
 
 from .access import Open, Visit, club_view
 from .forms import NewClubForm
@@ -26,13 +26,10 @@ def new_club(request: HttpRequest) -> HttpResponse:
     form = NewClubForm(request, posted(request))
     if form.is_valid():
         founder = form.player()
-        try:
+        with refusal_shown(form):
             if not limits.NEW_ROOMS.allows(founder.pk):
                 raise Refused(Code.TOO_MANY_TRIES)
             club = membership.found(founder, form.cleaned_data["name"], form.options(), zone_of(request))
-        except Refused as refused:
-            form.add_error(None, words_for(refused.refusal))
-        else:
             return redirect(club)
     return render(request, "clubs/new.html", rules_form_context(form))
 
@@ -45,7 +42,7 @@ def invitation(request: HtmxRequest, visit: Visit) -> HttpResponse:
     if request.htmx:
         return HttpResponse(status=204) if is_waiting else HttpResponseClientRefresh()
     if membership.is_shut_to(club, own):
-        reason = words_for(Refusal(Code.CLUB_EMPTY))
+        reason = words_for(Refused(Code.CLUB_EMPTY))
         return render(request, "clubs/emptied.html", {"club": club, "own": own, "reason": reason})
     form, namesake = NewcomerForm(request, posted(request)), None
     if form.is_valid():

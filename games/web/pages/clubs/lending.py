@@ -12,8 +12,7 @@ from accounts.phone_views import LOGGED_OUT
 from accounts.phones import Phone, phone_of
 from games.clubs import claims, membership
 from games.models import Member
-from games.table import Refused
-from games.web.refusal_wording import words_for
+from games.web.refusal_wording import refusal_shown
 
 from .claiming import ask_anew
 
@@ -59,8 +58,6 @@ def _lend_to(request: HttpRequest, phone: Phone, me: Member, member: Member) -> 
         return redirect(me.club)
     if not claims.is_claimable(member):
         return redirect(reverse("login", query={"next": me.club.get_absolute_url()}))
-    try:
+    with refusal_shown(request):
         ask_anew(request, me.club, member.pk, confirmed_by=me if me.is_steward else None)
-    except Refused as refused:
-        messages.error(request, words_for(refused.refusal))
     return redirect("club_claim", me.club.key)

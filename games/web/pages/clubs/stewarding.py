@@ -14,7 +14,7 @@ from games.models import Member
 from games.table import Code, Refused
 from games.web.club_wording import rule_set_chips, rule_set_name
 from games.web.pages.rooms.room_setup import rules_form_context
-from games.web.refusal_wording import words_for
+from games.web.refusal_wording import refusal_shown
 
 from .access import Open, Visit, club_view
 from .figures import draw_member
@@ -59,14 +59,11 @@ def rule_set_page(request: HttpRequest, visit: Visit, rule_set_id: int | None = 
         posted(request), initial={**rule_set.options, "name": rule_set.name} if rule_set else {}
     )
     if form.is_valid():
-        try:
+        with refusal_shown(form):
             if rule_set:
                 rule_sets.change(rule_set, form.cleaned_data["name"], form.options())
             else:
                 rule_sets.add(club.pk, form.cleaned_data["name"], form.options())
-        except Refused as refused:
-            form.add_error(None, words_for(refused.refusal))
-        else:
             messages.success(request, _("Saved."))
             return redirect(club)
     return render(
@@ -106,11 +103,9 @@ def manage_member(request: HttpRequest, visit: Visit, member_id: int) -> HttpRes
         membership.set_steward(member, on=request.POST["steward"] == "on")
     else:
         form = RenameForm(request.POST)
-        try:
+        with refusal_shown(form, "name"):
             if form.is_valid():
                 membership.rename(member, form.cleaned_data["name"])
-        except Refused as refused:
-            form.add_error("name", words_for(refused.refusal))
         if form.errors:
             return draw_member(request, visit, member, form)
     messages.success(request, _("Saved."))

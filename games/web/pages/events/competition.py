@@ -17,9 +17,9 @@ from accounts.http import HtmxRequest, posted
 from accounts.links import qr_code, shareable
 from games.competitions import entries, organising, rounds, seating
 from games.models import Competition, Room, Seat
-from games.table import Refused, Table
+from games.table import Table
 from games.web.pages.rooms.room_access import room_view
-from games.web.refusal_wording import words_for
+from games.web.refusal_wording import refusal_shown, words_for
 from games.web.rule_wording import option_chips
 
 from .access import competition_view
@@ -37,13 +37,11 @@ def competition_page(request: HtmxRequest, competition: Competition) -> HttpResp
     is_entering = request.POST.get("intent") == "enter"
     form = NewcomerForm(request, request.POST if is_entering else None)
     if request.method == "POST" and (form.is_valid() or not is_entering):
-        try:
+        with refusal_shown(request):
             if is_entering:
                 entries.enter(competition.pk, form.player(), request.GET.get("partner", ""))
             else:
                 _act(request, competition)
-        except Refused as refused:
-            messages.error(request, words_for(refused.refusal))
         competition.refresh_from_db()
         return _lead_on(request, competition) if "start" in request.POST else redirect(competition)
     context = {"form": form, **_state(request, competition, _my_table(request, competition))}

@@ -10,8 +10,8 @@ from django_htmx.http import trigger_client_event
 from accounts.http import posted
 from accounts.models import User
 from games import actions
-from games.table import Refusal, Table
-from games.web.refusal_wording import words_for
+from games.table import Table
+from games.web.refusal_wording import refusal_shown
 
 from .room_access import room_view
 
@@ -27,10 +27,9 @@ def invite_bot(request: HttpRequest, table: Table) -> HttpResponse:
         raise PermissionDenied
     form = InvitationForm(posted(request))
     if form.is_valid():
-        outcome = actions.perform(table.room.pk, user_id, actions.Invite(form.cleaned_data["name"]))
-        if not isinstance(outcome, Refusal):
+        with refusal_shown(form):
+            actions.perform(table.room.pk, user_id, actions.Invite(form.cleaned_data["name"]))
             return trigger_client_event(HttpResponse(status=204), "panel-done")
-        form.add_error(None, words_for(outcome))
     own_bots = User.objects.filter(owner=user_id, is_active=True).order_by("pk")
     context = {
         "room": table.room,

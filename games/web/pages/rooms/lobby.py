@@ -24,7 +24,8 @@ from games.rooms import lobby as queries
 from games.rooms.lobby import Wanted
 from games.web.rule_wording import option_chips
 from games.web.screen import fragments
-from games.web.wording import MODE_NAMES, offered_language, page_language
+from games.web.socket import lanes
+from games.web.wording import MODE_NAMES, page_language
 
 from .room_access import play_bots
 
@@ -61,9 +62,9 @@ def _room_number_in(text: str) -> str:
     return numbers[0] if len(set(numbers)) == 1 else ""
 
 
+@lanes.served_by(lanes.PAGES, lanes.MOST_AHEAD_OF_A_POLL)
 def room_list(request: HttpRequest) -> HttpResponse:
-    """The address names the language, so that everyone who asks for it can get the same answer."""
-    return HttpResponse(_room_list(_wanted(request.GET), offered_language(request.GET.get("language", ""))))
+    return HttpResponse(_room_list(_wanted(request.GET), page_language()))
 
 
 def _room_list(wanted: Wanted, language: str) -> SafeString:

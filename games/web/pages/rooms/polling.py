@@ -7,18 +7,21 @@ from accounts.models import SiteSettings
 from accounts.phones import phone_of
 from games import limits
 from games.clubs import claims
-from games.table import Code, Refusal, Table
+from games.table import Code, Refused, Table
 from games.table.clock import presence
 from games.table.store import loading
 from games.web import protocol
 from games.web.screen.frames import Feed, frame
 from games.web.screen.notices import notice_for
 from games.web.screen.viewing import Viewer
+from games.web.socket import lanes
+from games.web.socket.holding import stay_of
 from games.web.wording import page_language
 
 from .room_access import room_view
 
 
+@lanes.served_by(lanes.TABLES, lanes.MOST_AHEAD_OF_A_POLL)
 @require_GET
 @room_view
 def poll(request: HttpRequest, table: Table) -> HttpResponse:
@@ -28,15 +31,17 @@ def poll(request: HttpRequest, table: Table) -> HttpResponse:
     return _respond(request, table, notice=notice, asked=bool(login and claims.show_to(login)))
 
 
+@lanes.served_by(lanes.TABLES)
 @require_POST
 @room_view
 def act(request: HttpRequest, table: Table) -> HttpResponse:
     user_id = request.user.pk
     if user_id is None or table.member(user_id) is None:
         return _respond(request, table)
-    message = protocol.read(request.body.decode(errors="replace"))
-    if not limits.POSTED_ACTIONS.allows(user_id):
-        message = message._replace(request=Refusal(Code.TOO_FAST))
+    stay = stay_of(request)
+    message = protocol.read(request.body.decode(errors="replace"), stay.arrived_at)
+    if not (stay.is_repeat or limits.POSTED_ACTIONS.allows(user_id)):
+        message = message._replace(request=Refused(Code.TOO_FAST))
     reply = protocol.respond(message, table, user_id)
     return _respond(request, loading.current(table.room.pk), reply=reply)
 

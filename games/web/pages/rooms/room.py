@@ -1,9 +1,9 @@
 """A room's one address: the invitation for an outsider, and the live page for someone who is in."""
 
+from contextlib import suppress
 from typing import Any
 
 from django.conf import settings
-from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
@@ -19,12 +19,13 @@ from games import actions
 from games.actions.seating import has_removed_any, obstacle_to_entering, obstacle_to_sitting
 from games.models import Club, Preferences, Room, Vote
 from games.models.chat import EMOJI, PHRASES
-from games.table import Code, Refusal, Table, seats, votes
+from games.table import Code, Refused, Table, seats, votes
 from games.table.clock import presence
 from games.table.clock.isolation import record_damage
+from games.table.refusal import Stale
 from games.web.pages.clips import clip_addresses
 from games.web.pages.preferences import PreferencesForm
-from games.web.refusal_wording import words_for
+from games.web.refusal_wording import refusal_shown, words_for
 from games.web.rule_wording import option_chips
 from games.web.screen.screens import screen_for
 from games.web.screen.viewing import Viewer, milliseconds
@@ -59,7 +60,7 @@ def room(request: HtmxRequest, table: Table) -> HttpResponse:
         onward = redirect("after_arranged_match", table.room.number)
         return HttpResponseClientRefresh() if request.htmx else onward
     if table.fault:
-        return notice(request, str(table.room), words_for(Refusal(Code.ROOM_CLOSED)), 410)
+        return notice(request, str(table.room), words_for(Refused(Code.ROOM_CLOSED)), 410)
     if table.member(request.user.pk) is None:
         return _invitation(request, table)
     if request.htmx:
@@ -80,10 +81,9 @@ def _away_from_a_clubs_table(request: HttpRequest, table: Table) -> HttpResponse
 
 def _follow_intent(request: HttpRequest, table: Table, user_id: int) -> None:
     command = _INTENTS.get(request.POST.get("intent", ""), actions.Sit())
-    outcome = actions.perform(table.room.pk, user_id, command)
     # A stale one is a second tap, and the first has had its effect.
-    if isinstance(outcome, Refusal) and outcome.code != Code.STALE:
-        messages.error(request, words_for(outcome))
+    with refusal_shown(request), suppress(Stale):
+        actions.perform(table.room.pk, user_id, command)
 
 
 def _set_aside(request: HtmxRequest, table: Table) -> HttpResponse:

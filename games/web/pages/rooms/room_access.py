@@ -17,9 +17,9 @@ from accounts.models import User
 from games import limits
 from games.models import Member, Room
 from games.rooms.opening import find_room
-from games.table import Refusal, Table, seats
+from games.table import Table, seats
 from games.table.store import loading
-from games.web.refusal_wording import words_for
+from games.web.refusal_wording import refusal_shown
 
 
 def notice(request: HttpRequest, title: str, advice: str, status: int) -> HttpResponse:
@@ -71,15 +71,13 @@ def room_view(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
     return wrapper
 
 
-def play_bots(request: HttpRequest, open_for: Callable[[User], Room | Refusal]) -> Room | None:
+def play_bots(request: HttpRequest, open_for: Callable[[User], Room]) -> Room | None:
     """A match for which a newcomer need not choose a nickname. If there is none, a message says why."""
     stand_in = "" if request.user.is_authenticated else _("Guest %d") % (100 + secrets.randbelow(900))
     form = NewcomerForm(request, {"nickname": stand_in})
     if not form.is_valid():
         messages.error(request, str(form.non_field_errors()[0]))
         return None
-    room = open_for(form.player())
-    if isinstance(room, Refusal):
-        messages.error(request, words_for(room))
-        return None
-    return room
+    with refusal_shown(request):
+        return open_for(form.player())
+    return None

@@ -109,7 +109,7 @@ def _field_for(name: str, option: Option) -> forms.Field:
     if option.choices:
         return forms.TypedChoiceField(
             choices={choice: _(label) for choice, label in option.choices.items()},
-            coerce=type(STANDARD[name]),
+            coerce=lambda text: type(STANDARD[name])(text),
             required=option.default is MISSING,
             empty_value=STANDARD[name],
             widget=forms.RadioSelect,

@@ -11,9 +11,9 @@ from django_htmx.http import trigger_client_event
 from accounts.http import posted
 from games import actions
 from games.engine import Rules
-from games.models import Preferences, Room
-from games.table import Refusal, Table
-from games.web.refusal_wording import words_for
+from games.models import Preferences
+from games.table import Table
+from games.web.refusal_wording import refusal_shown
 from games.web.rule_wording import meaning_of
 
 from .room_access import room_view
@@ -26,11 +26,10 @@ def new_room(request: HttpRequest) -> HttpResponse:
     form = NewRoomForm(request, posted(request), initial=initial)
     if form.is_valid():
         host = form.player()
-        room = actions.open_room(host, form.options())
-        if isinstance(room, Room):
+        with refusal_shown(form):
+            room = actions.open_room(host, form.options())
             Preferences.objects.update_or_create(user=host, defaults={"last_room": form.options()})
             return redirect(room)
-        form.add_error(None, words_for(room))
     return render(request, "room/new.html", rules_form_context(form))
 
 
@@ -41,10 +40,8 @@ def room_options(request: HttpRequest, table: Table) -> HttpResponse:
         raise PermissionDenied
     form = RoomOptionsForm(posted(request), initial=table.room.options)
     if form.is_valid():
-        outcome = actions.perform(table.room.pk, user_id, actions.ChangeOptions(form.options()))
-        if isinstance(outcome, Refusal):
-            form.add_error(None, words_for(outcome))
-        else:
+        with refusal_shown(form):
+            actions.perform(table.room.pk, user_id, actions.ChangeOptions(form.options()))
             Preferences.objects.update_or_create(user_id=user_id, defaults={"last_room": form.options()})
             return trigger_client_event(HttpResponse(status=204), "panel-done")
     return render(request, "room/options.html", {"room": table.room, **rules_form_context(form)})
