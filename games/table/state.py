@@ -82,8 +82,8 @@ class Table:
     fault: str = ""
     """Why the room's match can't be replayed. The table then has no match."""
     now: datetime = field(default_factory=lambda: timezone.now())
-    memo: dict[Any, Any] = field(default_factory=dict)
-    """For readers: work that all viewers of this revision share."""
+    memo: dict[str, Any] = field(default_factory=dict)
+    """By language: the drawing that all viewers of this revision share."""
 
     @property
     def size(self) -> int:

@@ -52,12 +52,12 @@ _FACES = {
 
 @register.filter
 def pictured(cards: Cards | str) -> SafeString:
-    return card_markup.cards_markup(parse_cards(cards) if isinstance(cards, str) else cards, page_language())
+    return card_markup.cards_markup(parse_cards(cards) if isinstance(cards, str) else cards)
 
 
 @register.filter
 def played(play: Play | None) -> SafeString:
-    return card_markup.play_markup(play, page_language())
+    return card_markup.play_markup(page_language(), play)
 
 
 register.filter(wording.play_name)

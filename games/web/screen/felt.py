@@ -1,22 +1,22 @@
 """The felt as one viewer sees it, for live play and for replays. It is drawn from views alone."""
 
-from functools import cache, lru_cache
 from operator import add
 from typing import Any, NamedTuple
 
 from django.utils import translation
 from django.utils.translation import gettext_lazy
 
-from games.engine import Cards, Move, Rules, Shape, View, card_points
+from games.engine import Move, Rules, View, card_points
 from games.engine.cards import by_rank
 from games.engine.scoring import pooled_bonus
 from games.engine.trick import cards_in
 from games.models.occupant import shown_name
 from games.web.voice import call_for
-from games.web.wording import PLACE_NAMES, SHAPE_NAMES, side_names
+from games.web.wording import PLACE_NAMES, SHAPE_NAMES, page_language, side_names
 
 from . import fragments, short_names
 from .card_markup import Hand, Parts, play_markup
+from .fragments import cached
 
 # Clockwise from the viewer.
 POSITIONS = {2: ("me", "top"), 3: ("me", "left", "right"), 4: ("me", "left", "top", "right")}
@@ -26,7 +26,7 @@ SLOTS = (
     "pot",
     "hand",
 )
-_BADGE_EMS, _BOARD_EMS = 6, 4
+_BADGE_EMS, _LISTED_EMS = 6, 4
 # More point cards than this are shown as one of each rank, with its count.
 _MOST_POT_CARDS = 10
 _RELATIONS = {
@@ -51,14 +51,18 @@ class Sitter(NamedTuple):
     autoplay: bool = False
 
 
-def names_of(sitters: tuple[Sitter, ...], language: str) -> tuple[str, ...]:
-    return tuple([sitter.name or _bot_name(index, language) for index, sitter in enumerate(sitters)])
+class Names(NamedTuple):
+    """One a seat. The shorter ones are HTML."""
+
+    whole: tuple[str, ...]
+    on_badge: tuple[str, ...]
+    in_list: tuple[str, ...]
 
 
-@lru_cache
-def _bot_name(index: int, language: str) -> str:
-    with translation.override(language):
-        return shown_name("", index)
+@cached(4096)
+def names_of(sitters: tuple[Sitter, ...]) -> Names:
+    whole = tuple(shown_name(sitter.name, index) for index, sitter in enumerate(sitters))
+    return Names(whole, short_names.fitted(whole, _BADGE_EMS), short_names.fitted(whole, _LISTED_EMS))
 
 
 def position_of(view: View, seat: int) -> str:
@@ -72,24 +76,31 @@ class Felt:
     def __init__(self, view: View, sitters: tuple[Sitter, ...], language: str, show_counts: bool) -> None:
         """Anyone's view will do: only what is public is read."""
         assert view.deal_score is not None
-        self.sitters, self.language, self.names = sitters, language, names_of(sitters, language)
-        self.badge_names = short_names.fitted(self.names, _BADGE_EMS)
+        self.sitters, self.language, self.names = sitters, language, names_of(language, sitters)
         shown, winner = _shown_moves(view)
-        self._counts = [_count(size, language) if show_counts and size else "" for size in view.hand_sizes]
+        self._counts = [
+            fragments.template(language, "table/count.html", count=size) if show_counts and size else ""
+            for size in view.hand_sizes
+        ]
         self._plays = [
-            play_markup(shown[seat].play, language, seat != winner) if seat in shown else ""
+            play_markup(language, shown[seat].play, seat != winner) if seat in shown else ""
             for seat in range(len(sitters))
         ]
-        self._pot = _pot(view, self.badge_names, language)
-        self._this_deal = tuple(map(add, view.deal_score.card_points, view.deal_score.place_points))
+        self._pot = _pot(view, self.names, language)
+        this_deal = map(add, view.deal_score.card_points, view.deal_score.place_points)
+        self._figures = tuple(zip(view.score, this_deal, view.bonus, strict=True))
         self._last_move = _last_move_effects(view, language)
 
     def parts_for(self, view: View) -> Parts:
         rules, seat, language = view.rules, view.seat, self.language
-        parts = _seating(rules, seat, self.sitters, view.dealer, view.finish_order, language).copy()
-        for other, count_slot, play_slot in _slots_of_seats(rules.players, seat or 0):
-            parts[count_slot], parts[play_slot] = self._counts[other], self._plays[other]
-        parts["scores"] = _scores(rules, self.names, seat, view.score, self._this_deal, view.bonus, language)
+        parts = _badges(language, rules, seat, self.sitters, view.dealer, view.finish_order).copy()
+        for step, position in enumerate(POSITIONS[rules.players]):
+            other = ((seat or 0) + step) % rules.players
+            parts[f"count-{position}"], parts[f"play-{position}"] = self._counts[other], self._plays[other]
+        side = None if seat is None else rules.side_of(seat)
+        # Partners are "us" and "them" to those who play, so their boards are the same at every table.
+        names = () if rules.players == 4 and seat is not None else self.names.in_list
+        parts["scores"] = _scores(language, rules, names, side, self._figures)
         parts["pot"] = self._pot
         parts["hand"] = Hand(rules.mode, rules.has_dizha, view.hand, language)
         return parts
@@ -99,33 +110,24 @@ class Felt:
         return self._last_move and {"by": position_of(view, self._last_move[0]), **self._last_move[1]}
 
 
-@cache
-def _slots_of_seats(players: int, viewer: int) -> list[tuple[int, str, str]]:
-    return [
-        ((viewer + step) % players, f"count-{position}", f"play-{position}")
-        for step, position in enumerate(POSITIONS[players])
-    ]
-
-
-@lru_cache(maxsize=8192)
-def _seating(
-    rules: Rules,
-    viewer: int | None,
-    sitters: tuple[Sitter, ...],
-    dealer: int | None,
-    finish_order: tuple[int, ...],
-    language: str,
+@cached(8192)
+def _badges(
+    rules: Rules, viewer: int | None, sitters: tuple[Sitter, ...], dealer: int | None, out: tuple[int, ...]
 ) -> Parts:
     """Every slot, with only the badges filled."""
     parts: Parts = dict.fromkeys(SLOTS, "")
-    names = short_names.fitted(names_of(sitters, language), _BADGE_EMS)
+    language = page_language()
     for step, position in enumerate(POSITIONS[rules.players]):
         seat = ((viewer or 0) + step) % rules.players
-        place = finish_order.index(seat) if seat in finish_order else None
-        relation = position if viewer is not None and rules.players > 2 else ""
-        is_friend = rules.side_of(seat) == rules.side_of(viewer or 0)
-        parts[f"badge-{position}"] = _badge(
-            sitters[seat], names[seat], relation, is_friend, seat == dealer, place, language
+        parts[f"badge-{position}"] = fragments.template(
+            language,
+            "table/badge.html",
+            sitter=sitters[seat],
+            name=names_of(language, sitters).on_badge[seat],
+            relation=str(_RELATIONS.get(position, "")) if viewer is not None and rules.players > 2 else "",
+            is_friend=rules.side_of(seat) == rules.side_of(viewer or 0),
+            is_dealer=seat == dealer,
+            place=str(PLACE_NAMES[out.index(seat)]) if seat in out else "",
         )
     return parts
 
@@ -139,91 +141,35 @@ def _shown_moves(view: View) -> tuple[dict[int, Move], int | None]:
     return {}, None
 
 
-@lru_cache(maxsize=16384)
-def _badge(
-    sitter: Sitter,
-    name: str,
-    relation: str,
-    is_friend: bool,
-    is_dealer: bool,
-    place: int | None,
-    language: str,
-) -> str:
-    return fragments.render(
-        "table/badge.html",
-        language,
-        sitter=sitter,
-        name=name,
-        relation=_RELATIONS.get(relation),
-        is_friend=is_friend,
-        is_dealer=is_dealer,
-        place=None if place is None else PLACE_NAMES[place],
-    )
-
-
-@cache
-def _count(count: int, language: str) -> str:
-    return fragments.render("table/count.html", language, count=count)
-
-
+@cached(8192)
 def _scores(
-    rules: Rules,
-    names: tuple[str, ...],
-    seat: int | None,
-    score: tuple[int, ...],
-    this_deal: tuple[int, ...],
-    bonus: tuple[int, ...],
-    language: str,
+    rules: Rules, names: tuple[str, ...], mine: int | None, figures: tuple[tuple[int, ...], ...]
 ) -> str:
-    heading, rows = _score_board(rules, names, seat, language)
-    return heading + "".join([row.format(score[side], this_deal[side], bonus[side]) for side, row in rows])
+    """Each side's score, its points in this deal, and its bonus. A side has the number of its first seat."""
+    sides = range(rules.sides)
+    if mine is None:
+        labels = [names[side :: rules.sides] for side in sides]
+    else:
+        labels = [(label,) for label in side_names(rules, names, mine)]
+    rows = list(zip(sides, labels, figures, strict=True))
+    return fragments.render("table/scores.html", rows=rows[mine or 0 :] + rows[: mine or 0])
 
 
-@lru_cache(maxsize=8192)
-def _score_board(
-    rules: Rules, names: tuple[str, ...], seat: int | None, language: str
-) -> tuple[str, list[tuple[int, str]]]:
-    """The board with holes for its figures, which change too often to go through a template."""
-    fitted = short_names.fitted(names, _BOARD_EMS)
-    with translation.override(language):
-        labels = [[label] for label in side_names(rules, fitted, seat)]
-    if seat is None:
-        labels = [list(fitted[side :: rules.sides]) for side in range(rules.sides)]
-    first = rules.side_of(seat or 0)
-    rows = []
-    for side in [*range(first, rules.sides), *range(first)]:
-        label = fragments.render(
-            "table/score_side.html", language, side=side, names=labels[side], is_ours=side == first
-        )
-        rows.append(
-            (side, label.replace("{", "{{").replace("}", "}}") + "<td>{}</td><td>{}</td><td>{}</td></tr>")
-        )
-    return fragments.cached("table/score_heading.html", language), rows
-
-
-def _pot(view: View, names: tuple[str, ...], language: str) -> str:
+def _pot(view: View, names: Names, language: str) -> str:
     if view.tricks and not view.trick:
         taken = view.tricks[-1]
-        earned = fragments.cached("table/pot_taken.html", language, points=taken.points, bonus=taken.bonus)
-        return _pot_winner(names[taken.winner], language) + earned
-    point_cards = tuple(sorted(card for card in cards_in(view.trick) if card.points))
-    bonus = pooled_bonus(view.rules, view.trick) if view.rules.xi_accumulates else 0
-    return _open_pot(point_cards, bonus, view.closing, language)
-
-
-@lru_cache(maxsize=8192)
-def _open_pot(cards: Cards, bonus: int, closing: bool, language: str) -> str:
+        winner = names.on_badge[taken.winner]
+        return fragments.template(
+            language, "table/pot_taken.html", winner=winner, points=taken.points, bonus=taken.bonus
+        )
+    cards = tuple(sorted(card for card in cards_in(view.trick) if card.points))
     piles = [(cards, 0)] if cards else []
     if len(cards) > _MOST_POT_CARDS:
         piles = [((group[-1],), len(group)) for group in by_rank(cards).values()]
-    return fragments.render(
-        "table/pot.html", language, points=card_points(cards), bonus=bonus, piles=piles, closing=closing
+    points, bonus = card_points(cards), pooled_bonus(view.rules, view.trick)
+    return fragments.template(
+        language, "table/pot.html", points=points, bonus=bonus, piles=tuple(piles), closing=view.closing
     )
-
-
-@lru_cache(maxsize=8192)
-def _pot_winner(name: str, language: str) -> str:
-    return fragments.render("table/pot_winner.html", language, name=name)
 
 
 def _last_move_effects(view: View, language: str) -> tuple[int, dict[str, Any]] | None:
@@ -240,13 +186,8 @@ def _last_move_effects(view: View, language: str) -> tuple[int, dict[str, Any]] 
         moments.append("wind")
     effects: dict[str, Any] = {"call": call_for(play)}
     if moments:
-        effects["moments"] = [(moment, _moment_name(moment, language)) for moment in moments]
+        with translation.override(language):
+            effects["moments"] = [(moment, str(_MOMENT_NAMES[moment])) for moment in moments]
     if taken:
         effects["won"] = (view.rules.side_of(taken.winner), taken.points + taken.bonus)
     return seat, effects
-
-
-@lru_cache
-def _moment_name(moment: Shape | str, language: str) -> str:
-    with translation.override(language):
-        return str(_MOMENT_NAMES[moment])

@@ -1,18 +1,35 @@
-"""Rendering a piece of a page outside any request."""
+"""Drawing a piece of a page outside any request, and the one way to draw it only once."""
 
-from functools import lru_cache
-from typing import Any
+from collections.abc import Callable
+from functools import lru_cache, wraps
+from typing import Any, Concatenate, ParamSpec, TypeVar, cast
 
 from django.template.loader import render_to_string
 from django.utils import translation
+from django.utils.safestring import SafeString
+
+Facts = ParamSpec("Facts")
+Piece = TypeVar("Piece")
 
 
-def render(template: str, language: str, **context: Any) -> str:
-    with translation.override(language):
-        return " ".join(render_to_string(template, context).split())
+def cached(most: int) -> Callable[[Callable[Facts, Piece]], Callable[Concatenate[str, Facts], Piece]]:
+    """For a function of immutable values. It is then given a language first, and runs in that one."""
+
+    def decorate(draw: Callable[Facts, Piece]) -> Callable[Concatenate[str, Facts], Piece]:
+        @lru_cache(most)
+        @wraps(draw)
+        def drawn(language: str, /, *args: Facts.args, **kwargs: Facts.kwargs) -> Piece:
+            with translation.override(language):
+                return draw(*args, **kwargs)
+
+        return cast(Callable[Concatenate[str, Facts], Piece], drawn)
+
+    return decorate
 
 
-@lru_cache(maxsize=32768)
-def cached(template: str, language: str, **context: Any) -> str:
-    """For a context of immutable values. This and the screen's other caches save a third of a move's CPU."""
-    return render(template, language, **context)
+def render(template: str, /, **context: Any) -> SafeString:
+    """In the active language."""
+    return SafeString(" ".join(render_to_string(template, context).split()))
+
+
+template = cached(32768)(render)

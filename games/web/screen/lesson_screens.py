@@ -43,12 +43,8 @@ class Stage:
             screen.parts["sheet-footer"] = self._render("choices")
             return screen
         view, solution = step.position.game.view(ME), format_cards(parse_cards(step.solution))
-        screen.parts["cue"] = fragments.cached(
-            "table/cue.html", page_language(), mine=True, leads=view.to_beat is None
-        )
-        screen.parts["controls"] = fragments.cached(
-            "table/my_turn.html", page_language(), may_pass=view.may_pass
-        )
+        screen.parts["cue"] = fragments.render("table/cue.html", mine=True, leads=view.to_beat is None)
+        screen.parts["controls"] = fragments.render("table/my_turn.html", may_pass=view.may_pass)
         # The hint comes with the step, to spare the network. With no `picks`, a tap raises one card.
         hint = {"hints": [solution] if solution else [], "passes": not solution}
         screen.state.update(mine=True, hint={**hint, "reasons": {solution: str(step.tip)}})
@@ -91,7 +87,9 @@ class Stage:
         }
         if has_sheet:
             # With hands this small, nearly the whole deck would show as set aside.
-            parts["sheet"] = self._render("sheet", deal={**deal_sheet(game, drawn.names, ME), "aside": ()})
+            parts["sheet"] = self._render(
+                "sheet", deal={**deal_sheet(game, drawn.names.whole, ME), "aside": ()}
+            )
         state = {
             "screen": "table",
             "players": view.rules.players,
@@ -106,4 +104,4 @@ class Stage:
         return Screen(parts, state)
 
     def _render(self, name: str, **context: Any) -> str:
-        return fragments.render(f"learn/{name}.html", page_language(), place=self.place, **context)
+        return fragments.render(f"learn/{name}.html", place=self.place, **context)

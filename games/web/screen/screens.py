@@ -1,6 +1,5 @@
 """All that one viewer's page shows of a room: HTML for each slot, and a little state for the scripts."""
 
-from functools import lru_cache
 from typing import Any, NamedTuple
 
 from django.utils import translation
@@ -8,17 +7,17 @@ from django.utils.safestring import SafeString
 from django.utils.translation import gettext, gettext_lazy
 
 from games.bots import picking
-from games.engine import Rules, View, format_cards
+from games.engine import View, format_cards
 from games.models import Match, Seat, Vote
 from games.models.chat import PHRASES
 from games.table import Table, deadlines, votes
 from games.table.state import Line
 from games.web.voice import call_for_phrase
-from games.web.wording import MODE_NAMES
 
 from . import felt, fragments
 from .card_markup import Parts
 from .coach import coach_state
+from .fragments import cached
 from .overlays import Menu, banner, menu_actions, sheet, sheet_footer
 from .viewing import Viewer, is_in_line, milliseconds, sitters_of
 from .waiting import waiting_room
@@ -56,19 +55,22 @@ class Screen(NamedTuple):
 
 
 class _Scene:
-    """What all viewers of one revision share, in one language. It saves a tenth of a move's CPU."""
+    """What all viewers of one revision share, in one language."""
 
     def __init__(self, table: Table, view: View, language: str) -> None:
         match, room = table.live.match, table.room
         self.felt = felt.Felt(view, sitters_of(table), language, room.show_counts)
         self.stopped = table.playing and deadlines.clocks_stopped(table)
         self.menu = Menu.of(table)
-        self.info = _info(
-            view.deal_number, view.rules, match.rated, match.coached, tuple(room.series), language
+        self.info = fragments.template(
+            language,
+            "table/info.html",
+            deal=view.deal_number,
+            rules=view.rules,
+            rated=match.rated,
+            coached=match.coached,
+            series=tuple(room.series),
         )
-        # The controls of someone who waits, and the sheet's footer, for each kind of viewer.
-        self.waits: dict[object, str] = {}
-        self.footers: dict[object, str] = {}
         self.state = {
             "screen": "table",
             "players": view.rules.players,
@@ -79,7 +81,7 @@ class _Scene:
             "undos": match.undos,
             "playing": table.playing,
             "knocking": bool(room.knocking),
-            "news": _news(*room.news, language) if room.news else None,
+            "news": _news(language, *room.news) if room.news else None,
         }
 
 
@@ -89,7 +91,8 @@ def screen_for(table: Table, viewer: Viewer) -> Screen:
     if table.playing or _looks_at_result(table, seat):
         _draw_table(screen, table, viewer, seat)
     else:
-        screen.parts["waiting"] = waiting_room(table, viewer, seat)
+        with translation.override(viewer.language):
+            screen.parts["waiting"] = waiting_room(table, viewer, seat)
         screen.state.update(screen="waiting", mine=False, deadline=None)
     if table.room.chat:
         screen.parts["chat-log"] = _chat_log(table.chat, viewer)
@@ -105,30 +108,32 @@ def _looks_at_result(table: Table, seat: Seat | None) -> bool:
 def _draw_table(screen: Screen, table: Table, viewer: Viewer, seat: Seat | None) -> None:
     (parts, state), language, view = screen, viewer.language, table.view_for(viewer.user_id)
     scene = table.memo.get(language) or table.memo.setdefault(language, _Scene(table, view, language))
-    names = scene.felt.names
-    mine = seat is not None and view.to_move == seat.index and not seat.autoplay and not scene.stopped
-    stuck = mine and view.must_pass
-    parts["info"] = scene.info
-    parts.update(scene.felt.parts_for(view))
-    autoplay, in_line = seat and seat.autoplay, None if seat else is_in_line(table, viewer)
-    if not mine and (autoplay, in_line) not in scene.waits:
-        scene.waits[autoplay, in_line] = _not_my_turn(table, view, seat, in_line, scene, language)
-    parts["controls"] = _my_turn(view, stuck, language) if mine else scene.waits[autoplay, in_line]
-    if mine or view.to_move is None:
-        parts["cue"] = fragments.cached(
-            "table/cue.html", language, mine=mine, leads=view.to_beat is None, playing=table.playing
-        )
+    names, autoplay = scene.felt.names, bool(seat and seat.autoplay)
+    mine = view.is_my_turn and not autoplay and not scene.stopped
+    stuck, in_line = mine and view.must_pass, None if seat else is_in_line(table, viewer)
+
+    parts.update(scene.felt.parts_for(view), info=scene.info)
     parts["menu-actions"] = menu_actions(
-        scene.menu, seat.index if seat else None, bool(autoplay), names, language
+        language, scene.menu, seat.index if seat else None, autoplay, names.whole
     )
+    if mine:
+        parts["controls"] = fragments.template(
+            language, "table/my_turn.html", stuck=stuck, may_pass=view.may_pass
+        )
+    else:
+        parts["controls"] = _not_my_turn(table, view, seat, in_line, scene)
+    if mine or view.to_move is None:
+        parts["cue"] = fragments.template(
+            language, "table/cue.html", mine=mine, leads=view.to_beat is None, playing=table.playing
+        )
     if table.vote or table.live.match.paused:
-        parts["banner"] = banner(table, seat, names, language)
-    parts["sheet"] = sheet(table, view, names, language)
+        with translation.override(language):
+            parts["banner"] = banner(table, seat, names)
     if view.to_move is None:
-        role = (seat.ready, table.policy.may_host(seat.user_id)) if seat else in_line
-        if role not in scene.footers:
-            scene.footers[role] = sheet_footer(table, seat, in_line, names, language)
-        parts["sheet-footer"] = scene.footers[role]
+        parts["sheet"] = sheet(table, view, names, language)
+        with translation.override(language):
+            parts["sheet-footer"] = sheet_footer(table, seat, in_line, names)
+
     state.update(scene.state)
     state["turn"] = None if view.to_move is None else felt.position_of(view, view.to_move)
     state["watching"] = seat is None
@@ -154,60 +159,37 @@ def _picks(view: View) -> dict[str, Any] | None:
     return {**picks._asdict(), "answers": answers}
 
 
-@lru_cache(maxsize=4096)
-def _info(deal: int, rules: Rules, rated: bool, coached: bool, series: tuple[int, ...], language: str) -> str:
-    mode = MODE_NAMES[rules.mode]
-    return fragments.render(
-        "table/info.html",
-        language,
-        deal=deal,
-        mode=mode,
-        rules=rules,
-        rated=rated,
-        coached=coached,
-        series=series,
-    )
+@cached(4096)
+def _news(revision: int, kind: str, name: str) -> tuple[int, str]:
+    return revision, _NEWS[kind] % {"name": name}
 
 
-@lru_cache(maxsize=4096)
-def _news(revision: int, kind: str, name: str, language: str) -> tuple[int, str]:
-    with translation.override(language):
-        return revision, _NEWS[kind] % {"name": name}
+@cached(8)
+def _has_abandoned() -> str:
+    return gettext("You were away for 5 minutes of play, so your side ranks last in this match.")
 
 
-@lru_cache
-def _has_abandoned(language: str) -> str:
-    with translation.override(language):
-        return gettext("You were away for 5 minutes of play, so your side ranks last in this match.")
-
-
-def _my_turn(view: View, stuck: bool, language: str) -> str:
-    return fragments.cached("table/my_turn.html", language, stuck=stuck, may_pass=view.may_pass)
-
-
-def _not_my_turn(
-    table: Table, view: View, seat: Seat | None, in_line: bool | None, scene: _Scene, language: str
-) -> str:
+def _not_my_turn(table: Table, view: View, seat: Seat | None, in_line: bool | None, scene: _Scene) -> str:
     mover = table.seat_at(view.to_move)
     is_held_up = seat and not scene.stopped and votes.can_vote_autoplay(table, mover)
-    return fragments.cached(
+    return fragments.template(
+        scene.felt.language,
         "table/not_my_turn.html",
-        language,
         autoplay=bool(seat and seat.autoplay),
         watching=seat is None,
         in_line=in_line,
         stopped=scene.stopped,
-        mover=scene.felt.badge_names[mover.index] if mover else "",
+        mover=scene.felt.names.on_badge[mover.index] if mover else "",
         held_up_by=view.to_move if is_held_up else None,
     )
 
 
 def _chat_log(chat: tuple[Line, ...], viewer: Viewer) -> str:
-    return "".join([_chat_line(line, line.user_id == viewer.user_id, viewer.language) for line in chat])
+    return "".join([_chat_line(viewer.language, line, line.user_id == viewer.user_id) for line in chat])
 
 
-@lru_cache(maxsize=16384)
-def _chat_line(line: Line, is_mine: bool, language: str) -> str:
+@cached(16384)
+def _chat_line(line: Line, is_mine: bool) -> str:
     text = line.text or PHRASES[line.phrase]
     call = line.phrase and call_for_phrase(line.phrase)
-    return fragments.render("room/chat_line.html", language, line=line, text=text, call=call, is_mine=is_mine)
+    return fragments.render("room/chat_line.html", line=line, text=text, call=call, is_mine=is_mine)

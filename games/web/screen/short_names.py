@@ -1,7 +1,6 @@
 """Names cut to fit a phone, keeping whatever tells them apart."""
 
 from collections.abc import Iterator
-from functools import lru_cache
 
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
@@ -11,7 +10,6 @@ from accounts.names import letters, skeleton
 _CUT = "…"
 
 
-@lru_cache(maxsize=8192)
 def fitted(names: tuple[str, ...], ems: float) -> tuple[SafeString, ...]:
     """Each name as HTML. A long one comes whole and short, and the style sheet shows one of the two."""
     whole = '<bdi translate="no">{}</bdi>'

@@ -1,7 +1,6 @@
 """A club's standings, one member's figures, and the matches that each figure leads to."""
 
 from datetime import date
-from functools import lru_cache
 from typing import Any
 
 from django.http import HttpRequest, HttpResponse
@@ -36,20 +35,20 @@ def standings_context(request: HttpRequest, visit: Visit) -> dict[str, Any]:
     """Until tonight's first match has ended, the page opens with the last evening."""
     club, tonight = visit.club, tonight_at(visit.club)
     period = FiguresQuery(request.GET).period_around(tonight, otherwise="evening")
-    rows = _rows(club, club.key, club.revision, period, page_language())
+    rows = _rows(page_language(), club, club.key, club.revision, period)
     earlier = standings.last_evening(club, before=period.first) if period.span == "evening" else None
     if earlier and not rows and "period" not in request.GET:
         period, earlier = Period.of("evening", earlier), standings.last_evening(club, before=earlier)
-        rows = _rows(club, club.key, club.revision, period, page_language())
+        rows = _rows(page_language(), club, club.key, club.revision, period)
     return {"standings": rows, "earlier_evening": earlier, **_period_context(period, tonight)}
 
 
-@lru_cache(maxsize=64)
-def _rows(club: Club, key: str, revision: int, period: Period, language: str) -> list[tuple[int, SafeString]]:
+@fragments.cached(64)
+def _rows(club: Club, key: str, revision: int, period: Period) -> list[tuple[int, SafeString]]:
     """Each member's id and row, drawn once for all who are looking at this revision."""
     context = {"club_address": club.get_absolute_url(), "period_query": _query(period)}
     return [
-        (row.standing.member_id, SafeString(fragments.render("clubs/row.html", language, row=row, **context)))
+        (row.standing.member_id, fragments.render("clubs/row.html", row=row, **context))
         for row in standings.standings(club, period)
     ]
 

@@ -7,13 +7,13 @@ from functools import lru_cache
 from typing import Any
 
 from django.db.models import F, Q
-from django.template.loader import render_to_string
 from django.utils.safestring import SafeString, mark_safe
 
 from games.competitions import seating
 from games.competitions.standings import Standing, standings
 from games.models import Board, Competition, Entrant, Heat, Result
 from games.web.result_wording import note_on
+from games.web.screen import fragments
 from games.web.wording import page_language
 
 # After a change every page asks at once. One draws, and the others wait for that.
@@ -132,13 +132,8 @@ def _lists_at(competition: Competition, key: str, revision: int) -> Lists:
 
 
 def _draw(name: str, **facts: Hashable) -> str:
-    return _drawn_in(page_language(), name, **facts)
-
-
-@lru_cache(maxsize=2048)
-def _drawn_in(language: str, name: str, **facts: Hashable) -> str:
     """One revision differs from the last in a few rows only."""
-    return render_to_string(f"competitions/{name}.html", facts)
+    return fragments.template(page_language(), f"competitions/{name}.html", **facts)
 
 
 def _joined(rendered: Iterable[str]) -> SafeString:

@@ -13,7 +13,6 @@ from games.web.mistake_wording import describe
 from games.web.refusal_wording import words_for
 from games.web.screen import fragments
 from games.web.screen.screens import Screen
-from games.web.wording import page_language
 
 from .places import Place
 from .review import Listed
@@ -21,7 +20,7 @@ from .review import Listed
 
 def finding_screen(felt: Screen, findings: list[Listed], place: Place, query: QueryDict) -> Screen:
     at = [each.place for each in findings].index(place)
-    finding, language = findings[at].finding, page_language()
+    finding = findings[at].finding
     mistake, tried = finding.mistake, query.get("cards")
     is_solved, verdict = (
         _verdict(mistake, tried) if tried is not None and not finding.is_good else (False, "")
@@ -38,7 +37,7 @@ def finding_screen(felt: Screen, findings: list[Listed], place: Place, query: Qu
         "count": len(findings),
     }
     parts = {
-        slot: fragments.render(f"history/finding_{piece}.html", language, **context)
+        slot: fragments.render(f"history/finding_{piece}.html", **context)
         for slot, piece in (("play-me", "played"), ("banner", "words"), ("controls", "controls"))
     }
     state = {"effects": None, "answer": format_cards(mistake.better) if is_answered else None}

@@ -29,7 +29,7 @@ _DEALS_A_PAGE = 20
 
 @match_view
 def match_page(request: HttpRequest, source: Source) -> HttpResponse:
-    replay, names = source.replay, names_of(source.sitters, page_language())
+    replay, names = source.replay, names_of(page_language(), source.sitters).whole
     outcome = sheets.outcome(replay.outcome, source.places, names, source.my_seat)
     page = Paginator(range(1, replay.deal_count + 1), _DEALS_A_PAGE).get_page(request.GET.get("page"))
     context = {
@@ -64,7 +64,7 @@ def _seat_changes(source: Source) -> list[tuple[Player, Place | None]]:
 @match_view
 def picture(request: HttpRequest, source: Source) -> HttpResponse:
     game, match = source.replay.outcome, source.match
-    outcome = sheets.outcome(game, source.places, names_of(source.sitters, page_language()), None)
+    outcome = sheets.outcome(game, source.places, names_of(page_language(), source.sitters).whole, None)
     rows = [
         PictureRow(
             row["place"], row["name"], _(", ").join(row["notes"]) or _parts_of(row), row["total"], row["won"]

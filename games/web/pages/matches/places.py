@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 
 from games import engine
 from games.history.replays import Replay
-from games.web.screen import felt, fragments, short_names
+from games.web.screen import felt, fragments
 from games.web.screen.screens import Screen
 
 from .match_access import Source
@@ -83,15 +83,14 @@ def stops_around(replay: Replay, deal: int) -> dict[str, list[tuple[int, int]]]:
 def screen_at(source: Source, place: Place, game: engine.Match, language: str) -> Screen:
     view = game.view(place.seat)
     drawn = felt.Felt(view, source.sitters, language, show_counts=True)
-    short = short_names.fitted(drawn.names, 4)
-    hands = [(name, game.view(seat).hand) for seat, name in enumerate(short) if place.open]
+    hands = [(name, game.view(seat).hand) for seat, name in enumerate(drawn.names.in_list) if place.open]
     length = source.replay.length(place.deal)
     parts = {
         **drawn.parts_for(view),
-        "info": fragments.cached(
-            "history/replay_info.html", language, deal=place.deal, move=place.move, length=length
+        "info": fragments.template(
+            language, "history/replay_info.html", deal=place.deal, move=place.move, length=length
         ),
-        "all-hands": fragments.render("history/all_hands.html", language, hands=hands) if hands else "",
+        "all-hands": fragments.render("history/all_hands.html", hands=hands) if hands else "",
     }
     state = {
         "screen": "table",

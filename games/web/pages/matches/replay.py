@@ -51,7 +51,7 @@ def replay(request: HttpRequest, source: Source) -> HttpResponse:
         return render(request, "history/finding.html", context)
     context |= {
         "reel": _reel(source, place, findings),
-        "names": felt.names_of(source.sitters, page_language()),
+        "names": felt.names_of(page_language(), source.sitters).whole,
         "link": shareable(request, request.path),
         "levels": BOT_LEVELS,
     }
@@ -64,7 +64,7 @@ def _reel(source: Source, start: Place, findings: list[Listed]) -> dict[str, Any
     def screen(move: int, game: engine.Match) -> Screen:
         place = start._replace(move=move)
         drawn, listed = screen_at(source, place, game, language), found_at.get(place._replace(open=0))
-        drawn.parts["found"] = fragments.render("history/found.html", language, each=listed) if listed else ""
+        drawn.parts["found"] = fragments.render("history/found.html", each=listed) if listed else ""
         return drawn
 
     screens = starmap(screen, enumerate(source.replay.positions(start.deal)))

@@ -1,14 +1,11 @@
 import re
 import time
 import unicodedata
-from functools import lru_cache
 
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect, render
 from django.urls import reverse
-from django.utils import translation
-from django.utils.safestring import SafeString
 from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
@@ -46,7 +43,7 @@ def lobby(request: HttpRequest) -> HttpResponse:
         "competitions": organising.listed(),
         "modes": MODE_NAMES,
         "wanted": wanted,
-        "room_list": _room_list(wanted, page_language()),
+        "room_list": _room_list(wanted),
     }
     return render(request, "lobby/lobby.html", context)
 
@@ -64,21 +61,18 @@ def _room_number_in(text: str) -> str:
 
 @lanes.served_by(lanes.PAGES, lanes.MOST_AHEAD_OF_A_POLL)
 def room_list(request: HttpRequest) -> HttpResponse:
-    return HttpResponse(_room_list(_wanted(request.GET), page_language()))
+    return HttpResponse(_room_list(_wanted(request.GET)))
 
 
-def _room_list(wanted: Wanted, language: str) -> SafeString:
-    return _room_list_at(wanted, language, int(time.monotonic() // _LIST_SECONDS))
+def _room_list(wanted: Wanted) -> str:
+    return _room_list_at(page_language(), wanted, int(time.monotonic() // _LIST_SECONDS))
 
 
-@lru_cache(maxsize=64)
-def _room_list_at(wanted: Wanted, language: str, period: int) -> SafeString:
+@fragments.cached(64)
+def _room_list_at(wanted: Wanted, period: int) -> str:
     """Built once for everyone who is opening the lobby in the same couple of seconds."""
-    with translation.override(language):
-        rooms = [
-            (room, option_chips({**room.options, "public": False})) for room in queries.public_rooms(wanted)
-        ]
-    return SafeString(fragments.render("lobby/room_list.html", language, rooms=rooms, filtered=any(wanted)))
+    rooms = [(room, option_chips({**room.options, "public": False})) for room in queries.public_rooms(wanted)]
+    return fragments.render("lobby/room_list.html", rooms=rooms, filtered=any(wanted))
 
 
 def _wanted(query: QueryDict) -> Wanted:

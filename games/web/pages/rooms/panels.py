@@ -28,7 +28,7 @@ def _members_view(request: HttpRequest, table: Table) -> View:
 @room_view
 def last_trick(request: HttpRequest, table: Table) -> HttpResponse:
     view = _members_view(request, table)
-    names = names_of(sitters_of(table), page_language())
+    names = names_of(page_language(), sitters_of(table)).whole
     trick = view.tricks[-1] if view.tricks else None
     context = trick and {
         "trick": trick,
@@ -66,5 +66,5 @@ def score_sheets(request: HttpRequest, table: Table) -> HttpResponse:
     page = Paginator(range(ended), 1).get_page(request.GET.get("deal", ended))
     if page.number < view.deal_number:
         game = reading.replay_deal(match, page.number)
-    deal = sheets.deal_sheet(game, names_of(sitters_of(table), page_language()), view.seat)
+    deal = sheets.deal_sheet(game, names_of(page_language(), sitters_of(table)).whole, view.seat)
     return render(request, "table/score_sheets.html", {"deal": deal, "page": page})
