@@ -27,14 +27,14 @@ def answer_monitors(get_response: Responder) -> Responder:
     return middleware
 
 
-@lanes.served_by(lanes.TABLES)
+@lanes.served_by(lanes.TAPS)
 def _healthz(request: HttpRequest) -> HttpResponse:
     down = health.parts_down()
     answer = {"status": "down" if down else "ok", "down": down}
     return JsonResponse(answer, status=503 if down else 200, headers={"Cache-Control": "no-store"})
 
 
-@lanes.served_by(lanes.TABLES)
+@lanes.served_by(lanes.TAPS)
 def _metrics(request: HttpRequest) -> HttpResponse:
     token = settings.METRICS_TOKEN
     if not token or not constant_time_compare(request.headers.get("Authorization", ""), f"Bearer {token}"):

@@ -15,6 +15,7 @@ from django.conf import settings
 from django.core.management import call_command
 from django.db import Error as DatabaseFault
 from django.db import connection
+from django.urls import reverse
 
 from accounts import names
 
@@ -105,8 +106,9 @@ def prepare_to_serve() -> None:
     if connection.vendor == "postgresql":
         with reaching_the_database():
             postgres.bound_every_wait()
-    # The list of look-alike letters is slow to load, and would first be wanted under a room's lock.
+    # These are slow to load, and would first be wanted under a room's lock and on the event loop.
     names.skeleton("a")
+    reverse("lobby")
 
 
 def serve_pages(listener: socket.socket, on_ready: Callable[[], None]) -> None:

@@ -79,7 +79,7 @@ class Pages(ASGIHandler):
         vars(request)["stay"] = stay
         lane, most_ahead = _lane_of(request.path_info)
         try:
-            return await lane.run(self._respond, scope, request, most_ahead=most_ahead)
+            return await lane.run(self._respond, scope, request, most_ahead=most_ahead - lanes.SOCKETS.jobs)
         except lanes.Overloaded:
             # A page keeps what it shows, and asks later.
             nothing_for_now = HttpResponse(status=204, headers={"Cache-Control": "no-store"})

@@ -54,6 +54,17 @@ def _unsent_bytes(transport: Any) -> int:
     return len(transport.dataBuffer) - transport.offset + transport._tempDataLen if transport else 0
 
 
+def _write_at_once(transport: Any) -> None:
+    """Twisted would keep a frame for the loop's next turn, behind other tables' moves."""
+    write_later = transport.startWriting
+
+    def write() -> None:
+        if transport.disconnecting or transport.doWrite() or _unsent_bytes(transport):
+            write_later()
+
+    transport.startWriting = write
+
+
 async def _drained(request: Any) -> None:
     """A long answer goes no faster than it is read. Whoever stops reading is dropped."""
     until = time.monotonic() + _MOST_STALL_SECONDS
@@ -95,6 +106,8 @@ class WebServer(Server):
             if protocol.channel:
                 protocol.transport.abortConnection()
             return
+        if message["type"] == "websocket.accept":
+            _write_at_once(protocol.transport)
         # A socket that is closing is no fault of whoever sends to it, who may have others to send to.
         with suppress(Disconnected):
             await super().handle_reply(protocol, message)

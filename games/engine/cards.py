@@ -31,7 +31,7 @@ class Card(int):
         return _POINTS.get(self >> 2, 0)
 
     def __str__(self) -> str:
-        return RANK_NAMES[self.rank] + (SUIT_LETTERS[self.suit] if self.rank <= TWO else "")
+        return _NAMES[self]
 
     __repr__ = __str__
 
@@ -40,10 +40,14 @@ Cards = tuple[Card, ...]
 
 SUITED_CARDS: Cards = tuple(Card(code) for code in range(4 * FIVE, 4 * LITTLE_JOKER))
 JOKERS: Cards = (Card(4 * LITTLE_JOKER), Card(4 * BIG_JOKER))
+_NAMES = {
+    card: RANK_NAMES[card.rank] + SUIT_LETTERS[card.suit] * (card.rank <= TWO)
+    for card in SUITED_CARDS + JOKERS
+}
 
 
 def format_cards(cards: Iterable[Card]) -> str:
-    return " ".join(map(str, cards))
+    return " ".join([_NAMES[card] for card in cards])
 
 
 def card_points(cards: Iterable[Card]) -> int:

@@ -18,7 +18,7 @@ _is_full = False
 
 
 def note(matches: int) -> None:
-    """Takes the number of matches that have pages on this process. To be called a few times a second."""
+    """Takes the number of matches that have pages on this process. To be called every second."""
     global _is_full
     now, cpu = time.monotonic(), time.process_time()
     _samples.append((now, cpu))

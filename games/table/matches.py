@@ -57,9 +57,9 @@ def skip_to(table: Table, game: engine.Match, log: Sequence[tuple[int, int, str]
     """Takes a match that has just started to `game`, by a copied log of deal numbers, seats and cards."""
     match, scores = table.live.match, game.deal_scores
     table.game, match.version, match.deal_number, match.in_statistics = game, len(log), len(scores), False
-    shared = {"match": match.pk, "by": Move.By.COPIED.value, "at": table.now}
-    columns = ("number", "deal_number", "seat", "cards")
-    writing.insert_many(Move, shared, columns, ((number, *move) for number, move in enumerate(log, 1)))
+    writing.log_moves(
+        match, Move.By.COPIED, table.now, [(number, *move) for number, move in enumerate(log, 1)]
+    )
     for number, score in enumerate(scores if game.to_move is None else scores[:-1], 1):
         Deal.objects.filter(match_id=match.pk, number=number).update(score=score)
 

@@ -18,15 +18,8 @@ def make_move(table: Table, seat: int, cards: engine.Cards, by: str) -> None:
     table.game = game.play(seat, cards)
     match.version += 1
     match.waiting_since = table.now
-    writing.insert(
-        Move,
-        match=match.pk,
-        number=match.version,
-        deal_number=match.deal_number,
-        seat=seat,
-        cards=engine.format_cards(cards),
-        by=by,
-        at=table.now,
+    writing.log_moves(
+        match, by, table.now, [(match.version, match.deal_number, seat, engine.format_cards(cards))]
     )
     if table.game.to_move is None:
         matches.close_deal(table)

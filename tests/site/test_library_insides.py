@@ -13,7 +13,13 @@ INSIDES = [
     (
         "web_server",
         "twisted.internet.abstract:FileDescriptor",
-        ["self._tempDataLen +=", "self.offset +=", "self.dataBuffer ="],
+        [
+            "self._tempDataLen +=",
+            "self.offset +=",
+            "self.dataBuffer =",
+            "self.startWriting()",
+            "def doWrite(",
+        ],
     ),
     ("web_server", "twisted.internet.tcp:Port.doRead", ["self.numberAccepts"]),
     ("web_server", "twisted.internet.base:ReactorBase.callLater", ["self.seconds()"]),

@@ -113,7 +113,7 @@ def test_behind_a_long_queue_polls_are_shed_taps_wait_and_other_pages_go_by(data
     let_go = threading.Event()
 
     async def ask():
-        queue = [lanes.TABLES.run(let_go.wait, 30) for _job in range(lanes.MOST_AHEAD_OF_A_POLL + 1)]
+        queue = [lanes.TAPS.run(let_go.wait, 30) for _job in range(lanes.MOST_AHEAD_OF_A_POLL + 1)]
         ahead, tap = asyncio.gather(*queue), asyncio.create_task(answer_to("/r/123456/act/"))
         meanwhile = [await answer_to(path) for path in ("/rules/", "/r/123456/poll/")]
         assert not tap.done()

@@ -1,17 +1,20 @@
-"""The statements of a move, written by hand: building them with the ORM costs more than running them."""
+"""Storing a table. A move's statements are written out: the ORM takes longer to build than to run them."""
 
 from collections.abc import Iterable
 from datetime import datetime
-from functools import cache
-from typing import Any
 
 from django.db import connections
-from django.db.models import Field, Model
 
-from games.models import Room
+from games.models import Match, Room
 from games.table.refusal import Busy
 from games.table.state import Table
 
+_LOG = (
+    'INSERT INTO games_move (match_id, "by", at, number, deal_number, seat, cards) '
+    "VALUES (%s, %s, %s, %s, %s, %s, %s)"
+)
+_MOVE_ON = "UPDATE games_match SET version = %s, due = %s, waiting_since = %s, due_at = %s WHERE id = %s"
+_MOVED_ON = {"version", "due", "waiting_since", "due_at"}
 _RAISE = "UPDATE games_room SET revision = revision + 1 WHERE id = {} RETURNING revision"
 _UNLESS_LOCKED = "(SELECT id FROM games_room WHERE id = %s FOR NO KEY UPDATE SKIP LOCKED)"
 
@@ -28,62 +31,31 @@ def raise_revision(room_id: int, wait: bool) -> int:
     return int(row[0])
 
 
-def insert(model: type[Model], **values: Any) -> None:
-    _run(*_insertion(model, tuple(values)), values.values())
-
-
-def insert_many(
-    model: type[Model], shared: dict[str, Any], names: tuple[str, ...], rows: Iterable[tuple[int | str, ...]]
-) -> None:
-    """Each row has the `shared` values, and plain ones of its own for `names`."""
-    statement, fields = _insertion(model, (*shared, *names))
-    common = _prepared(fields[: len(shared)], shared.values())
-    with connections["default"].cursor() as cursor:
-        cursor.executemany(statement, [[*common, *row] for row in rows])
+def log_moves(match: Match, by: str, at: datetime, moves: Iterable[tuple[int, int, int, str]]) -> None:
+    """Each is its number, its deal's number, its seat and its cards."""
+    connection = connections["default"]
+    shared = match.pk, str(by), connection.ops.adapt_datetimefield_value(at)
+    with connection.cursor() as cursor:
+        cursor.executemany(_LOG, [(*shared, *move) for move in moves])
 
 
 def save_changes(before: Table, after: Table) -> None:
     """Stores the fields that a command changed. The room's revision is stored already."""
-    originals = {(type(row), row.id): row.__dict__ for row in before.changeable_rows()}
-    originals[Room, after.room.id] = {**before.room.__dict__, "revision": after.room.revision}
+    originals = {(type(row), row.id): vars(row) for row in before.changeable_rows()}
+    originals[Room, after.room.id] = {**vars(before.room), "revision": after.room.revision}
     for row in after.changeable_rows():
-        old = originals.get((type(row), row.id))
-        if old is None:
+        if (old := originals.get((type(row), row.id))) is None:
             row.save()
-        elif row.__dict__ != old:
-            changes = {name: value for name, value in row.__dict__.items() if value != old[name]}
-            _run(*_update(row._meta.model, tuple(changes)), [*changes.values(), row.id])
+        elif vars(row) != old:
+            changes = {name: value for name, value in vars(row).items() if value != old[name]}
+            if isinstance(row, Match) and changes.keys() <= _MOVED_ON:
+                _move_on(row)
+            else:
+                type(row).objects.filter(pk=row.pk).update(**changes)
 
 
-@cache
-def _insertion(model: Any, names: tuple[str, ...]) -> tuple[str, list[Field]]:
-    fields = [model._meta.get_field(name) for name in names]
-    columns = ", ".join(f'"{field.column}"' for field in fields)
-    return (
-        f"INSERT INTO {model._meta.db_table} ({columns}) VALUES ({', '.join(['%s'] * len(fields))})",
-        fields,
-    )
-
-
-@cache
-def _update(model: Any, names: tuple[str, ...]) -> tuple[str, list[Field]]:
-    fields = [model._meta.get_field(name) for name in names]
-    assignments = ", ".join(f'"{field.column}" = %s' for field in fields)
-    return f"UPDATE {model._meta.db_table} SET {assignments} WHERE id = %s", [*fields, model._meta.pk]
-
-
-def _run(statement: str, fields: list[Field], values: Iterable[Any]) -> None:
-    with connections["default"].cursor() as cursor:
-        cursor.execute(statement, _prepared(fields, values))
-
-
-def _prepared(fields: list[Field], values: Iterable[Any]) -> list[Any]:
+def _move_on(match: Match) -> None:
     connection = connections["default"]
-    prepared = []
-    for field, value in zip(fields, values, strict=True):
-        if type(value) is datetime:
-            value = connection.ops.adapt_datetimefield_value(value)
-        elif type(value) is not int:
-            value = field.get_db_prep_save(value, connection)
-        prepared.append(value)
-    return prepared
+    moments = map(connection.ops.adapt_datetimefield_value, (match.waiting_since, match.due_at))
+    with connection.cursor() as cursor:
+        cursor.execute(_MOVE_ON, [match.version, str(match.due), *moments, match.pk])

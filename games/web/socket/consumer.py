@@ -69,7 +69,7 @@ class RoomConsumer(AsyncWebsocketConsumer, hub.Watcher):
     async def connect(self) -> None:
         self.session_key = self.scope["cookies"].get(settings.SESSION_COOKIE_NAME, "")
         number = self.scope["url_route"]["kwargs"]["number"]
-        ticket = await lanes.TABLES.run(
+        ticket = await lanes.SOCKETS.run(
             admit, self.session_key, number, most_ahead=lanes.MOST_AHEAD_OF_A_SOCKET
         )
         if ticket is None:
@@ -86,7 +86,7 @@ class RoomConsumer(AsyncWebsocketConsumer, hub.Watcher):
         self.allowance = float(limits.FRAME_BURST)
         self.leaving.enter_context(hub.watching(self))
         # Read after joining, so that no change can fall between the two.
-        table = await lanes.TABLES.run(loading.current, self.room_id)
+        table = await lanes.SOCKETS.run(loading.current, self.room_id)
         await self.accept()
         self.is_open = True
         await self.push(loading.remembered(self.room_id) or table, build=settings.BUILD)

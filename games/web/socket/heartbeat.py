@@ -21,7 +21,7 @@ from .lanes import Lane
 logger = logging.getLogger(__name__)
 BEAT_SECONDS = 3
 # Watchers take turns, so that a full server does a little work often and never a lot at once.
-_SHIFTS = 12
+_SHIFTS = 3
 _THOROUGH_EVERY = 6
 # A late pulse counts as an outage, after which every table is read again. So it queues behind nothing.
 _PULSE, _BEATS = Lane("pulse", 1), Lane("heartbeat", 1)

@@ -99,7 +99,7 @@ async def table_of(room_id: int, revision: int = 0) -> Table:
     table = loading.remembered(room_id)
     if table and table.room.revision >= revision:
         return table
-    return (await lanes.TABLES.run(loading.at_least, {room_id: revision}))[room_id]
+    return (await lanes.SOCKETS.run(loading.at_least, {room_id: revision}))[room_id]
 
 
 async def look_after(watchers: Sequence[Watcher], lane: lanes.Lane, is_thorough: bool) -> None:
@@ -111,7 +111,7 @@ async def look_after(watchers: Sequence[Watcher], lane: lanes.Lane, is_thorough:
 async def judge_anew(watchers: Sequence[Watcher]) -> None:
     try:
         if watchers:
-            await look_after(watchers, lanes.TABLES, is_thorough=True)
+            await look_after(watchers, lanes.SOCKETS, is_thorough=True)
     except TROUBLE:
         for watcher in watchers:
             await watcher.give_up()

@@ -26,21 +26,21 @@ class Overloaded(Exception):
 class Lane:
     def __init__(self, name: str, threads: int, stand_by_seconds: float = 0) -> None:
         self._threads, self._stand_by_seconds = ThreadPoolExecutor(threads, name), stand_by_seconds
-        self._jobs = 0
+        self.jobs = 0
         self._outage_at = -math.inf
 
     async def run(self, work: Callable[..., Answer], *arguments: Any, most_ahead: float = math.inf) -> Answer:
         """Whoever will ask again by themselves says how long a queue is worth joining."""
-        if self._jobs > most_ahead:
+        if self.jobs > most_ahead:
             raise Overloaded
         job = self._threads.submit(Context().run, self._run, time.monotonic(), work, *arguments)
-        if self._stand_by_seconds and not self._jobs and wait([job], self._stand_by_seconds).done:
+        if self._stand_by_seconds and not self.jobs and wait([job], self._stand_by_seconds).done:
             return job.result()
-        self._jobs += 1
+        self.jobs += 1
         try:
             return await asyncio.wrap_future(job)
         finally:
-            self._jobs -= 1
+            self.jobs -= 1
 
     def _run(self, asked_at: float, work: Callable[..., Answer], *arguments: Any) -> Answer:
         # Or each would wait for a dead database in its turn, long after its page had given up.
@@ -58,11 +58,13 @@ class Lane:
 
 # SQLite has one lock, and its work is all CPU: the loop does best to stand by while a command is stored.
 COMMANDS = Lane("commands", 1, 0.025) if connection.vendor == "sqlite" else Lane("commands", 4)
-TABLES = Lane("tables", 4)
-"""For what a table or a monitor waits for, so that it never queues behind a page that hashes a password."""
+# One thread, so that when all of a table's pages come back at once it is read only once.
+SOCKETS = Lane("sockets", 1)
+# What a table or a monitor waits for never queues behind a page that hashes a password.
+TAPS = Lane("taps", 4)
 PAGES = Lane("pages", 6)
 # A socket that is turned away costs more than a poll, and ends its page's polling once it is in.
-MOST_AHEAD_OF_A_POLL, MOST_AHEAD_OF_A_SOCKET = 12, 100
+MOST_AHEAD_OF_A_POLL, MOST_AHEAD_OF_A_SOCKET = 25, 150
 
 
 def served_by(lane: Lane, most_ahead: float = math.inf) -> Callable[[View], View]:

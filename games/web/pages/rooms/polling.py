@@ -21,7 +21,7 @@ from games.web.wording import page_language
 from .room_access import room_view
 
 
-@lanes.served_by(lanes.TABLES, lanes.MOST_AHEAD_OF_A_POLL)
+@lanes.served_by(lanes.TAPS, lanes.MOST_AHEAD_OF_A_POLL)
 @require_GET
 @room_view
 def poll(request: HttpRequest, table: Table) -> HttpResponse:
@@ -31,7 +31,7 @@ def poll(request: HttpRequest, table: Table) -> HttpResponse:
     return _respond(request, table, notice=notice, asked=bool(login and claims.show_to(login)))
 
 
-@lanes.served_by(lanes.TABLES)
+@lanes.served_by(lanes.TAPS)
 @require_POST
 @room_view
 def act(request: HttpRequest, table: Table) -> HttpResponse:
