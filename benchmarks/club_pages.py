@@ -1,9 +1,12 @@
 """Whether a club's pages slow down as it plays on. Runs in a process of its own: see `run`."""
 
 import random
+import statistics
 import subprocess
 import sys
 import tempfile
+import time
+from collections.abc import Callable
 from dataclasses import asdict
 from datetime import timedelta
 from typing import Any
@@ -11,11 +14,10 @@ from typing import Any
 from tests.support import backstage
 from tests.support.site import site_environment
 
-from .history_pages import measure
 from .report import print_table
 
 SIZES = (200, 20_000)
-_MEMBERS = 200
+_MEMBERS, _REQUESTS = 200, 25
 _MATCHES_AN_EVENING = 20
 
 
@@ -54,6 +56,17 @@ def _grow(club: Any, people: list[Any], size: int, dice: random.Random) -> None:
             counting.count(club, match, deals=[])
 
 
+def _median_ms(client: Any, address: str, before_each: Callable[[], None] | None) -> float:
+    times = []
+    for _request in range(_REQUESTS):
+        if before_each:
+            before_each()
+        started = time.perf_counter()
+        assert client.get(address, headers={"Host": "localhost"}).status_code == 200
+        times.append(time.perf_counter() - started)
+    return statistics.median(times) * 1000
+
+
 def _main() -> None:
     from django.core.management import call_command
 
@@ -81,7 +94,7 @@ def _main() -> None:
     measured = []
     for size in SIZES:
         _grow(club, people, size, dice)
-        measured.append([measure(client, *page)[1] for page in pages.values()])
+        measured.append([_median_ms(client, *page) for page in pages.values()])
     print_table(
         f"A club of {_MEMBERS} members",
         ["Page", *(f"ms at {size:,} matches" for size in SIZES), "Ratio"],

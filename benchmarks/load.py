@@ -46,7 +46,7 @@ async def connect(tables: Sequence[Table]) -> None:
 
 
 async def play(server: Server, seconds: float, pace: float) -> Figures:
-    """Each table moves once every `pace` seconds; at 0, as soon as its last move has arrived."""
+    """Each table moves once every `pace` seconds."""
     latencies: list[float] = []
     started, cpu, received = time.monotonic(), server.cpu_seconds(), Wire.bytes_received
 
@@ -58,7 +58,7 @@ async def play(server: Server, seconds: float, pace: float) -> Figures:
                 table.think()
             await asyncio.sleep(due - time.monotonic())
             # Counted from when the move was due, so that a server that falls behind can't hide it.
-            behind = max(0, time.monotonic() - due) if pace else 0
+            behind = max(0, time.monotonic() - due)
             latencies.append(behind + await table.move())
             due += pace
 

@@ -133,24 +133,6 @@ class PeopleTable(DtzTable):
             self.wires[random.randrange(4)].send('{"action":"say","text":"hello"}')
 
 
-class Onlooker:
-    """A player who is there and never moves. It notes how long after each deadline the timeout shows."""
-
-    def __init__(self) -> None:
-        self.lateness: list[float] = []
-        self._deadline: float | None = None
-
-    async def open(self, port: int, path: str, cookie: str) -> None:
-        self._wire = await Wire.open(port, path, cookie, self._hear)
-
-    def _hear(self, text: str) -> None:
-        state = json.loads(text[4 : text.index("-->")]).get("state", {})
-        if "version" in state and self._deadline:
-            self.lateness.append(time.time() - self._deadline / 1000)
-        self._deadline = state.get("deadline", self._deadline)
-        self._wire.send('{"action":"beat"}')
-
-
 class FloorTable(Table):
     def send_move(self, step: Step) -> None:
         self.wires[step.seat].send(json.dumps({"cards": step.cards}))

@@ -73,9 +73,8 @@ def unstarted_site() -> Iterator[Any]:
 
 
 @contextmanager
-def dtz(scripts: list[Script], kind: type[DtzTable] = PeopleTable, public_rooms: int = 0) -> Iterator[Server]:
+def dtz(scripts: list[Script], kind: type[DtzTable] = PeopleTable) -> Iterator[Server]:
     with unstarted_site() as site:
-        site.backstage.public_rooms(public_rooms)
         tables = _lay_tables(site.backstage, [site.port], scripts, kind)
         with site:
             yield Server(tables, [site], site)
@@ -122,7 +121,7 @@ def floor(scripts: list[Script]) -> Iterator[Server]:
 
 
 @contextmanager
-def peer(scripts: list[Script], stores: bool) -> Iterator[Server]:
+def peer(scripts: list[Script]) -> Iterator[Server]:
     if not (_HERE / "peer/node_modules").exists():
         subprocess.run(
             ["npm", "install", "--no-package-lock", "--ignore-scripts", "--silent"],
@@ -131,7 +130,7 @@ def peer(scripts: list[Script], stores: bool) -> Iterator[Server]:
         )
     port, tables = free_port(), []
     with tempfile.TemporaryDirectory() as folder:
-        command = ["node", str(_HERE / "peer/server.js"), str(port), *[f"{folder}/matches"] * stores]
+        command = ["node", str(_HERE / "peer/server.js"), str(port), f"{folder}/matches"]
         with _running(command, folder, NODE_ENV="production") as process:
             for script in scripts:
                 setup = json.dumps({"numPlayers": 4, "setupData": {"deals": script.deals}}).encode()

@@ -4,7 +4,6 @@ import asyncio
 from collections.abc import Callable
 from contextlib import AbstractContextManager
 from functools import cache, partial
-from statistics import median
 
 from . import load, servers
 from .players import DtzTable
@@ -16,16 +15,12 @@ Start = Callable[[list[Script]], AbstractContextManager[Server]]
 
 PACE_SECONDS = 2
 _WARM_UP_SECONDS = 4
-_ROUNDS = 3
 _PACED_SECONDS = 16
-_FLOOR = "The floor"
-_PEER = "boardgame.io, with storage"
 # The other servers have no hints or chat, so where they are compared only moves are made.
-_ONE_PROCESS: Start = partial(servers.dtz, kind=DtzTable)
 _SERVERS: dict[str, Start] = {
-    "dtz": _ONE_PROCESS,
-    _FLOOR: servers.floor,
-    _PEER: partial(servers.peer, stores=True),
+    "dtz": partial(servers.dtz, kind=DtzTable),
+    "The floor": servers.floor,
+    "boardgame.io, with storage": servers.peer,
 }
 
 _script = cache(prepare)
@@ -35,14 +30,14 @@ def scripts(tables: int, moves: int = 30) -> list[Script]:
     return [_script(seed, moves) for seed in range(tables)]
 
 
-def _measure(start: Start, prepared: list[Script], seconds: float, pace: float) -> tuple[load.Figures, float]:
+def _measure(start: Start, prepared: list[Script]) -> tuple[load.Figures, float]:
     """The figures, and the KB that each table has added to the server."""
 
     async def run(server: Server) -> tuple[load.Figures, float]:
         empty = server.memory_kb()
         await load.connect(server.tables)
-        await load.play(server, _WARM_UP_SECONDS, pace)
-        figures = await load.play(server, seconds, pace)
+        await load.play(server, _WARM_UP_SECONDS, PACE_SECONDS)
+        figures = await load.play(server, _PACED_SECONDS, PACE_SECONDS)
         memory = (server.memory_kb() - empty) / len(prepared)
         for table in server.tables:
             table.close()
@@ -52,26 +47,11 @@ def _measure(start: Start, prepared: list[Script], seconds: float, pace: float) 
         return asyncio.run(run(server))
 
 
-def saturated() -> None:
-    """The servers take turns, so that a slow spell of the machine falls on all of them."""
-    prepared = scripts(100, 500)
-    rounds = [
-        {name: _measure(start, prepared, 10, 0)[0] for name, start in _SERVERS.items()}
-        for _round in range(_ROUNDS)
-    ]
-    rows = []
-    for name in _SERVERS:
-        medians = load.Figures(*map(median, zip(*(each[name] for each in rounds), strict=True)))
-        ratios = [each[name].cpu_ms / each[_FLOOR].cpu_ms for each in rounds]
-        rows.append([name, *medians.cells(), ", ".join(f"{ratio:.1f}" for ratio in ratios)])
-    print_table("100 tables, as fast as they go", ["Server", *load.HEADING, "CPU against the floor"], rows)
-
-
 def _paced(title: str, runs: list[tuple[str, Start, int]]) -> None:
     print_table(title, ["Server", "Tables", *load.HEADING, load.MEMORY], [])
     for name, start, count in runs:
         try:
-            figures, memory = _measure(start, scripts(count), _PACED_SECONDS, PACE_SECONDS)
+            figures, memory = _measure(start, scripts(count))
         except TimeoutError:
             print_row([name, count, "Fell a minute behind"])
         else:

@@ -1,5 +1,5 @@
 // boardgame.io holding what our table holds: four hidden hands and the deal's moves. It checks only that
-// the cards are held. Usage: node server.js PORT [STORAGE_FOLDER]
+// the cards are held. Usage: node server.js PORT STORAGE_FOLDER
 
 const http = require("http");
 const { INVALID_MOVE } = require("boardgame.io/core");
@@ -40,7 +40,7 @@ http.Server.prototype.listen = function (wanted, ready) {
   return listen.call(this, { port: wanted, host: "127.0.0.1", backlog: 4096 }, ready);
 };
 
-Server({ games: [game], origins: [Origins.LOCALHOST, /127\.0\.0\.1/], db: folder && new FlatFile({ dir: folder }) }).run(
+Server({ games: [game], origins: [Origins.LOCALHOST, /127\.0\.0\.1/], db: new FlatFile({ dir: folder }) }).run(
   Number(port),
   () => console.log("ready"),
 );

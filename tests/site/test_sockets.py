@@ -9,7 +9,7 @@ import pytest
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 
 from games import engine, limits
-from games.web.socket import slots
+from games.web.socket import admission
 from tests.support.site import wait_until
 from tests.support.sockets import Client, Screen, cards_in, fetch, play_to_the_end
 from tests.support.visitor import Visitor
@@ -185,7 +185,7 @@ def test_sockets_a_user(site):
         with suppress(InvalidStatus), Client(site.url, number, session):
             return True
 
-    wait_until(gets_in, slots.LEASE_SECONDS / 3)
+    wait_until(gets_in, admission.LEASE_SECONDS / 3)
 
 
 def test_a_client_that_never_reads_is_cut_off(site):

@@ -11,7 +11,7 @@ from games.models import Room
 from games.table.clock import presence
 from games.table.store import loading
 
-_LEASE_SECONDS = 60
+LEASE_SECONDS = 60
 
 
 def admit(session_key: str, number: str) -> tuple[int, int, str] | None:
@@ -28,7 +28,7 @@ def admit(session_key: str, number: str) -> tuple[int, int, str] | None:
 
 def renew_slots(slots: list[str]) -> None:
     with suppress(RedisError):
-        cache.set_many(dict.fromkeys(slots, 1), _LEASE_SECONDS)
+        cache.set_many(dict.fromkeys(slots, 1), LEASE_SECONDS)
 
 
 def release_slot(slot: str) -> None:
@@ -39,5 +39,5 @@ def release_slot(slot: str) -> None:
 def _take_slot(user_id: int) -> str | None:
     slots = [f"socket:{user_id}:{number}" for number in range(SOCKETS_A_USER)]
     with suppress(RedisError):
-        return next((slot for slot in slots if cache.add(slot, 1, _LEASE_SECONDS)), None)
+        return next((slot for slot in slots if cache.add(slot, 1, LEASE_SECONDS)), None)
     return slots[0]
