@@ -9,14 +9,15 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.utils.translation import gettext_lazy as _
 
-from .admin_lists import LongListAdmin
+from dtz_site.common.admin import LongListAdmin
+from dtz_site.common.http import shareable
+from dtz_site.common.transactions import unhurried
+
 from .forms import NicknameField
 from .guests import delete_user, recovery_path
-from .http import logged_in_user
-from .links import password_reset_path, shareable
 from .models import SiteSettings, User
-from .passwords import Overtaken, StoresPassword
-from .transactions import unhurried
+from .passwords import Overtaken, StoresPassword, password_reset_path
+from .phones import logged_in_user
 from .views import OVERTAKEN
 
 

@@ -5,12 +5,14 @@ from django.contrib.auth import forms as auth_forms
 from django.http import HttpRequest
 from django.utils.translation import gettext_lazy as _
 
-from . import hooks, names
+from dtz_site.common import names
+from dtz_site.common.limits import NEW_ACCOUNTS, address_of
+
 from .guests import create_guest
-from .limits import NEW_ACCOUNTS, address_of
 from .models import AVATARS, BOT_FACE, Login, SiteSettings, User
 from .passwords import StoresPassword, count_a_try
 from .phones import phone_of
+from .signals import profile_changed
 
 BARRED = _("An admin has banned someone who used this phone, so nobody new can begin on it.")
 TOO_MANY_ACCOUNTS = _("Too many new players have come from your network. Try again in a few minutes.")
@@ -70,7 +72,7 @@ class NewcomerForm(forms.Form):
         elif nickname:
             self.user.nickname = nickname
             User.objects.filter(pk=self.user.pk).update(nickname=nickname)
-            hooks.profile_changed.send(User, user=self.user)
+            profile_changed.send(User, user=self.user)
         return self.user
 
 
@@ -143,7 +145,7 @@ class ProfileForm(forms.ModelForm):
         """Only its own columns: a ban or a deletion may have come since the row was read."""
         user = self.instance
         User.objects.filter(pk=user.pk).update(**{name: getattr(user, name) for name in self.fields})
-        hooks.profile_changed.send(User, user=user)
+        profile_changed.send(User, user=user)
 
 
 class NewPasswordForm(StoresPassword, auth_forms.SetPasswordForm):

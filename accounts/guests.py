@@ -11,10 +11,11 @@ from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from dtz_site.common.transactions import atomically, unhurried
+
 from . import belongings
 from .belongings import Merge
 from .models import Login, User
-from .transactions import atomically, unhurried
 
 KEPT_UNUSED = timedelta(days=7)
 KEPT_WITH_HISTORY = timedelta(days=400)

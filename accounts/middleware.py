@@ -1,3 +1,7 @@
+"""What every request learns of its phone."""
+
+from typing import Any
+
 from django.conf import settings
 from django.contrib.auth.middleware import AuthenticationMiddleware
 from django.http import HttpRequest, HttpResponse
@@ -6,9 +10,10 @@ from django.utils.cache import add_never_cache_headers
 from django.utils.deprecation import MiddlewareMixin
 from django.utils.functional import SimpleLazyObject
 
+from dtz_site.common.limits import Uncounted
+
 from . import phones
-from .limits import Uncounted
-from .models import User
+from .models import SiteSettings, User
 
 # Phones that were last here before 0.3.0 have it, and may be all that knows those guests.
 _FORMER_GUESTS = "former_guests"
@@ -56,3 +61,8 @@ class RefuseUncounted(MiddlewareMixin):
             if isinstance(exception, Uncounted)
             else None
         )
+
+
+def site_and_phone(request: HttpRequest) -> dict[str, Any]:
+    """An error page may have no phone."""
+    return {"site_settings": SimpleLazyObject(SiteSettings.current), "phone": vars(request).get("phone")}

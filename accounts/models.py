@@ -7,7 +7,7 @@ from django.utils import timezone
 from django.utils.crypto import constant_time_compare
 from django.utils.translation import gettext_lazy as _
 
-from .names import MAX_CODE_POINTS
+from dtz_site.common.names import MAX_CODE_POINTS
 
 AVATARS = {
     "🐭": _("Rat"),
@@ -35,7 +35,7 @@ class AnyCaseUserManager(UserManager["User"]):
 
         Whatever gives someone a way in, or ends one, holds this lock. So neither can slip past the other.
         """
-        return self.filter(pk=user_id or 0, **as_read).select_for_update(no_key=True).first()
+        return self.filter(pk__in=[user_id], **as_read).select_for_update(no_key=True).first()
 
     def get_by_natural_key(self, username: str | None) -> "User":
         # Phones capitalise the first letter by themselves.

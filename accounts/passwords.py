@@ -1,15 +1,21 @@
 """Checking a password and storing one. Hashing is slow, so much can happen meanwhile."""
 
+import unicodedata
+from collections.abc import Mapping
 from typing import Any, ClassVar
 
 from axes.utils import reset as lift_lock_out
 from django import forms
 from django.contrib.auth import password_validation
+from django.contrib.auth.tokens import default_token_generator
 from django.db import IntegrityError, transaction
+from django.http import HttpRequest
+from django.urls import reverse
+from django.utils.http import urlsafe_base64_encode
 from django.utils.translation import gettext as _
 
-from . import names
-from .limits import OWN_PASSWORD_TRIES
+from dtz_site.common.limits import OWN_PASSWORD_TRIES
+
 from .models import User
 
 
@@ -20,7 +26,7 @@ class MinimumLengthValidator(password_validation.MinimumLengthValidator):
 
     def password_changed(self, password: str, user: User) -> None:
         """Django tells only the validators, whether a page, the admin or a command has set it."""
-        lift_lock_out(username=names.counted_as(user.username))
+        lift_lock_out(username=counted_as(user.username))
 
 
 class Overtaken(Exception):
@@ -56,3 +62,18 @@ def count_a_try(user: User) -> None:
     """Whoever holds a phone that is logged in must not be able to guess its password."""
     if not OWN_PASSWORD_TRIES.allows(user.pk):
         raise forms.ValidationError(_("Too many tries. Wait a few minutes."))
+
+
+def password_reset_path(user: User) -> str:
+    """Works once: the token covers the password that it replaces."""
+    encoded_id = urlsafe_base64_encode(str(user.pk).encode())
+    return reverse("password_reset_confirm", args=[encoded_id, default_token_generator.make_token(user)])
+
+
+def attempted_username(request: HttpRequest, credentials: Mapping[str, str] | None) -> str:
+    return counted_as((credentials or request.POST).get("username") or "")
+
+
+def counted_as(typed: str) -> str:
+    """The name that wrong passwords are counted under, however it was spelled."""
+    return unicodedata.normalize("NFKC", typed).strip().lower().replace("\0", "")[:150]

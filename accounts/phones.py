@@ -5,7 +5,7 @@ from collections.abc import Collection
 from contextlib import suppress
 from datetime import timedelta
 from functools import cached_property, partial
-from typing import Any
+from typing import Any, cast
 
 from django.conf import settings
 from django.contrib import auth
@@ -18,10 +18,11 @@ from django.http import HttpRequest
 from django.middleware.csrf import rotate_token
 from django.utils import timezone
 
-from . import hooks
+from dtz_site.common.transactions import delete_unhurried
+
 from .guests import replace_recovery_link
 from .models import Login, User
-from .transactions import delete_unhurried
+from .signals import access_changed, phone_put_down
 
 COOKIE = "phone"
 Role = Login.Role
@@ -203,9 +204,9 @@ class Phone:
         for each in self.logins:
             if each.session_key:
                 Login.objects.filter(pk=each.pk).update(session_key=None)
-                _announce(hooks.access_changed, each.user_id)
+                _announce(access_changed, each.user_id)
                 if each.user != but_for and each.is_open:
-                    _announce(hooks.phone_put_down, each.user_id)
+                    _announce(phone_put_down, each.user_id)
 
     def _end_loan(self) -> None:
         for each in self.logins:
@@ -283,7 +284,7 @@ def end(user: User, logins: Collection[Login]) -> None:
     ending.filter(role=Role.OWNER).update(role=Role.FORMER_OWNER)
     ending.filter(role=Role.BORROWER).update(role=Role.FORMER_BORROWER)
     replace_recovery_link(user.pk)
-    _announce(hooks.access_changed, user.pk)
+    _announce(access_changed, user.pk)
 
 
 def logged_in_ids(session_keys: Collection[str]) -> dict[str, int]:
@@ -334,3 +335,8 @@ def _note_use(logins: list[Login], **device: Any) -> bool:
 
 def _announce(hook: Any, user_id: int) -> None:
     transaction.on_commit(partial(hook.send, User, user_id=user_id), robust=True)
+
+
+def logged_in_user(request: HttpRequest) -> User:
+    """For views behind `login_required`."""
+    return cast(User, request.user)

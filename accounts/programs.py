@@ -12,13 +12,15 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.cache import never_cache
 
-from . import limits, names, tokens
+from dtz_site.common import limits, names
+from dtz_site.common.http import shareable
+
+from . import tokens
 from .forms import TOO_MANY_ACCOUNTS
 from .guests import delete_user
-from .http import logged_in_user
-from .links import shareable
 from .models import SiteSettings, Token, User
 from .phone_views import own_phone_only
+from .phones import logged_in_user
 
 
 class IssuingForm(forms.Form):

@@ -9,7 +9,8 @@ from django.db import OperationalError
 from django.db.models import Q, QuerySet
 from django.utils import timezone
 
-from . import names
+from dtz_site.common import names
+
 from .models import BOT_FACE, Token, User
 
 _PREFIX = "dtz_"

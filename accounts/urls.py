@@ -1,6 +1,6 @@
 from django.urls import path
 
-from . import merge_views, phone_views, programs, views
+from . import phone_views, programs, views
 
 urlpatterns = [
     path("login/", views.LoginView.as_view(), name="login"),
@@ -8,7 +8,7 @@ urlpatterns = [
     path("phones/", phone_views.my_phones, name="phones"),
     path("switch/", phone_views.switch, name="switch"),
     path("hand-back/", phone_views.hand_back, name="hand_back"),
-    path("merge/", merge_views.merge, name="merge"),
+    path("merge/", phone_views.merge, name="merge"),
     path("signup/", views.signup, name="signup"),
     path("profile/", views.profile, name="profile"),
     path("programs/", programs.programs, name="programs"),

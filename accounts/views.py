@@ -21,7 +21,10 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 from django.views.decorators.cache import never_cache
 
-from . import belongings, hooks, mail
+from dtz_site.common.http import next_page, posted
+from dtz_site.common.limits import EXPORTS, NEW_ACCOUNTS, RESET_MAILS, address_of
+
+from . import belongings, mail
 from .forms import (
     BARRED,
     TOO_MANY_ACCOUNTS,
@@ -33,14 +36,11 @@ from .forms import (
     SignupForm,
 )
 from .guests import delete_user, guest_for
-from .http import logged_in_user, posted
-from .limits import EXPORTS, NEW_ACCOUNTS, RESET_MAILS, address_of
-from .links import next_page
-from .merge_views import come_in
 from .models import Login, SiteSettings, User
 from .passwords import Overtaken
-from .phone_views import own_phone_only
-from .phones import logged_in_ids, logins_of, phone_of
+from .phone_views import come_in, own_phone_only
+from .phones import logged_in_ids, logged_in_user, logins_of, phone_of
+from .signals import profile_changed
 
 OVERTAKEN = gettext_lazy("This account was changed meanwhile, so nothing was saved. Please try again.")
 _ITEMS_A_PIECE = 10
@@ -85,7 +85,7 @@ def signup(request: HttpRequest) -> HttpResponse:
                 update_session_auth_hash(request, account)
             else:
                 phone.enter(account, Login.Way.PASSWORD)
-            hooks.profile_changed.send(User, user=account)
+            profile_changed.send(User, user=account)
             return redirect(next_page(request))
     has_other_phones = isinstance(user, User) and len(logins_of(user)) > 1
     context = {"form": form, "next": next_page(request), "has_other_phones": has_other_phones}

@@ -71,7 +71,7 @@ def _main() -> None:
     from django.core.management import call_command
 
     from accounts.guests import create_guest
-    from games.clubs.locking import changing_club
+    from games.clubs.models import changing_club
     from tests.support.scenes import client_of, found_club
 
     call_command("migrate", verbosity=0)

@@ -9,7 +9,7 @@ import django
 from channels.consumer import get_handler_name
 from channels.generic.websocket import AsyncWebsocketConsumer
 
-from dtz_site import startup
+from dtz_site import serving
 from dtz_site.server.web_server import WebServer
 
 FRAME = os.urandom(512).hex()
@@ -35,5 +35,5 @@ if __name__ == "__main__":
     os.environ["DJANGO_SETTINGS_MODULE"] = "dtz_site.settings"
     django.setup()
     WebServer(
-        Bare.as_asgi(), startup.listen("127.0.0.1", int(sys.argv[1])), lambda: print("ready", flush=True)
+        Bare.as_asgi(), serving.listen("127.0.0.1", int(sys.argv[1])), lambda: print("ready", flush=True)
     ).run()

@@ -8,8 +8,8 @@ from random import Random
 from tempfile import TemporaryDirectory
 
 from games import bots
-from games.bots.appraisal import appraise
 from games.engine import Cards, Match, Play, Rules, Shape, View, playable, read_play
+from games.teacher.appraisal import appraise
 from tests.support.browsing import Crowd, chromium
 from tests.support.site import Site
 

@@ -7,8 +7,8 @@ from django.utils import timezone
 
 from accounts.guests import create_guest
 from games.models import Move, Seat
-from games.rooms.opening import new_room
 from games.table import matches
+from games.table.opening import new_room
 from tests.support import scenes
 from tests.support.staging import session_of
 

@@ -11,10 +11,9 @@ from django.utils.translation import gettext_lazy
 
 from games.models import Match, Room
 
-from . import health
-from .checkup import examine
-from .checkup.finding import Level
-from .version import VERSION
+from . import VERSION
+from .health import parts
+from .health.checkup import Level, examine
 
 _PARTS = {
     "database": gettext_lazy("the database"),
@@ -34,7 +33,7 @@ class AdminSite(admin.AdminSite):
             rooms = f"{reverse('admin:games_room_changelist')}?fault__isempty=0"
             text = _("Rooms set aside because their match can't be read: %d") % aside
             messages.warning(request, format_html('<a href="{}">{}</a>', rooms, text))
-        if down := health.parts_down():
+        if down := parts.parts_down():
             text = _("This part of the server is not working: %s. Run “dtz doctor” on it to learn more.")
             messages.error(request, text % ", ".join(str(_PARTS[part]) for part in down))
         findings = list(examine(settings.PUBLIC_URL, patience_seconds=2))

@@ -4,7 +4,7 @@ from django.apps import AppConfig, apps
 from django.contrib.admin import apps as admin_apps
 from django.db.models.signals import pre_migrate
 
-from .backup.before_migrating import protect_the_data
+from .backup.automatic import protect_the_data
 
 
 class SiteConfig(AppConfig):

@@ -1,29 +1,32 @@
+# ruff: noqa: E402 (most imports need Django to be set up)
 import asyncio
 import os
 from typing import Any
 
 import django
-from django.urls import path, re_path
+from django.urls import re_path
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "dtz_site.settings")
 django.setup(set_prefix=False)
 
-# These need Django to be set up.
-from channels.routing import URLRouter  # noqa: E402
-from channels.security.websocket import WebsocketDenier  # noqa: E402
-from channels.sessions import CookieMiddleware  # noqa: E402
+from channels.routing import URLRouter
+from channels.security.websocket import WebsocketDenier
+from channels.sessions import CookieMiddleware
 
-from games.web.socket import heartbeat  # noqa: E402
-from games.web.urls import socket_patterns  # noqa: E402
+from games.live import heartbeat
+from games.live.consumer import RoomConsumer
+from games.rooms.access import ROOM
 
-from .monitoring import SocketProbe  # noqa: E402
-from .security import SameOriginSockets  # noqa: E402
-from .server.pages import Pages  # noqa: E402
-from .server.proxies import as_seen_from_outside  # noqa: E402
+from .health.monitoring import SocketProbe
+from .server.origins import SameOriginSockets, as_seen_from_outside
+from .server.pages import Pages
 
-_probe: Any = SocketProbe.as_asgi()
-_denier: Any = WebsocketDenier.as_asgi()
-_routes = [*socket_patterns, path("healthz/socket/", _probe), re_path("", _denier)]
+_CONSUMERS: dict[str, Any] = {
+    ROOM + "socket/$": RoomConsumer,
+    "^healthz/socket/$": SocketProbe,
+    "": WebsocketDenier,
+}
+_routes = [re_path(address, consumer.as_asgi()) for address, consumer in _CONSUMERS.items()]
 _sockets = SameOriginSockets(CookieMiddleware(URLRouter(_routes)))
 _pages = Pages()
 

@@ -3,28 +3,25 @@
 import os
 import sys
 from importlib import import_module
+from pkgutil import resolve_name
 
 from django.core.exceptions import ImproperlyConfigured
 
-from .version import VERSION
+from . import VERSION, Trouble
 
 COMMANDS = {
-    "serve": "run the whole site in one process",
-    "web": "serve pages and sockets, beside any number of others",
-    "worker": "run timeouts, bots and settlements, beside any number of others",
-    "doctor": "check the set-up, and say how to mend it",
-    "backup": "copy everything into one file, while the site runs",
-    "restore": "bring a backup back",
-    "referee": "judge a match record",
-    "arena": "play bots against each other",
-    "bot": "play a function of your own on a site",
+    "serve": ("dtz_site.serving:serve", "run the whole site in one process"),
+    "web": ("dtz_site.serving:web", "serve pages and sockets, beside any number of others"),
+    "worker": ("dtz_site.serving:worker", "run timeouts, bots and settlements, beside any number of others"),
+    "doctor": ("dtz_site.health.doctor:main", "check the set-up, and say how to mend it"),
+    "backup": ("dtz_site.backup.commands:backup", "copy everything into one file, while the site runs"),
+    "restore": ("dtz_site.backup.commands:restore", "bring a backup back"),
+    "referee": ("games.engine.command:main", "judge a match record"),
+    "arena": ("games.arena.command:main", "play bots against each other"),
+    "bot": ("games.remote.command:main", "play a function of your own on a site"),
 }
 # Those of Django's commands that write. `migrate` looks for itself.
 _WRITERS = ("changepassword", "clearsessions", "createsuperuser", "flush", "loaddata", "rebuild_ratings")
-
-
-class Trouble(Exception):
-    """Stops a command with this message, and no traceback."""
 
 
 def main() -> int:
@@ -35,7 +32,7 @@ def main() -> int:
         return 0
     if name in ("-h", "--help"):
         print("usage: dtz COMMAND [options], or dtz --version\n")
-        for command, purpose in COMMANDS.items():
+        for command, (_function, purpose) in COMMANDS.items():
             print(f"  {command:10}{purpose}")
         print(
             "\nDjango's commands work too, such as createsuperuser and rebuild_ratings;\n"
@@ -44,11 +41,11 @@ def main() -> int:
         return 0
     try:
         if name in COMMANDS:
-            return int(import_module(f"dtz_site.commands.{name}").main(arguments))
+            return int(resolve_name(COMMANDS[name][0])(arguments))
         # Imported first, because Django would hide a bad setting behind "Unknown command".
         import_module(os.environ["DJANGO_SETTINGS_MODULE"])
         if name in _WRITERS:
-            import_module("dtz_site.startup").refuse_a_newer_database()
+            import_module("dtz_site.database").refuse_a_newer_database()
         import_module("django.core.management").execute_from_command_line(["dtz", name, *arguments])
     except (ImproperlyConfigured, Trouble) as error:
         print(f"dtz: {error}", file=sys.stderr)

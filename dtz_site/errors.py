@@ -7,8 +7,7 @@ from django.template.loader import render_to_string
 from django.utils import translation
 from django.views import defaults
 
-from games.api.errors import ApiCode, Failure
-from games.api.middleware import is_for_programs
+from games.api.errors import ApiCode, Failure, is_for_programs
 
 
 def csrf_failure(request: HttpRequest, reason: str = "") -> HttpResponse:

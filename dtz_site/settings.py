@@ -65,25 +65,25 @@ INSTALLED_APPS = [
     "axes",
 ]
 MIDDLEWARE = [
-    "dtz_site.monitoring.answer_monitors",
+    "dtz_site.health.monitoring.answer_monitors",
     "django.middleware.security.SecurityMiddleware",
     "django.middleware.gzip.GZipMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.locale.LocaleMiddleware",
-    "games.api.middleware.speak_json",
-    "accounts.zones.use_readers_zone",
-    "dtz_site.stuck_punctuation.drop_stuck_punctuation",
+    "games.api.errors.speak_json",
+    "dtz_site.common.http.use_readers_zone",
+    "dtz_site.middleware.drop_stuck_punctuation",
     "django.middleware.common.CommonMiddleware",
-    "dtz_site.security.content_security_policy",
-    "dtz_site.upgrades.name_the_build",
+    "dtz_site.middleware.content_security_policy",
+    "dtz_site.middleware.name_the_build",
     "django.middleware.csrf.CsrfViewMiddleware",
     "accounts.middleware.RecognisePhone",
     "django_htmx.middleware.HtmxMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "accounts.middleware.RefuseUncounted",
-    "games.web.socket.holding.WaitOutLocks",
+    "games.live.hub.WaitOutLocks",
     "axes.middleware.AxesMiddleware",
 ]
 ROOT_URLCONF = "dtz_site.urls"
@@ -99,7 +99,7 @@ TEMPLATES = [
                 "django.template.context_processors.i18n",
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
-                "accounts.context.site_and_phone",
+                "accounts.middleware.site_and_phone",
             ],
             "builtins": [
                 "django.templatetags.i18n",
@@ -203,7 +203,7 @@ AXES_RESET_COOL_OFF_ON_FAILURE_DURING_LOCKOUT = False
 AXES_DISABLE_ACCESS_LOG = True
 AXES_ENABLE_ADMIN = False
 AXES_LOCKOUT_TEMPLATE = "accounts/slow_down.html"
-AXES_USERNAME_CALLABLE = "accounts.names.attempted_username"
+AXES_USERNAME_CALLABLE = "accounts.passwords.attempted_username"
 
 _smtp = env.url("DTZ_SMTP_URL", ("smtp", "smtp+tls", "smtps"), "smtps://name:secret@mail.example.com:465")
 MAIL_CONFIGURED = _smtp is not None

@@ -3,7 +3,7 @@ from django.urls import include, path
 from django.views.i18n import set_language
 
 urlpatterns = [
-    path("", include("games.web.urls")),
+    path("", include("games.urls")),
     path("accounts/", include("accounts.urls")),
     path("api/", include("games.api.urls")),
     path("admin/", admin.site.urls),

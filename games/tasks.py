@@ -13,11 +13,10 @@ from games.clubs import claims
 from games.competitions import rounds
 from games.history import reviews, uploads
 from games.models import Match, Pulse
-from games.rooms import chat
-
-from .table import Table, absence, changing, matches, moves, settlement, upkeep
-from .table.clock import bot_moves
-from .table.clock.isolation import work_on
+from games.table import Table, changing, matches, moves, seats, settlement, upkeep
+from games.table.actions import chatting
+from games.table.clock import work
+from games.table.clock.work import work_on
 
 
 def _change(room_id: int, command: Callable[[Table], None]) -> None:
@@ -35,7 +34,7 @@ def time_out(room_id: int, turn: str) -> None:
 
 @shared_task
 def play_bot(room_id: int, turn: str) -> None:
-    work_on(room_id, partial(bot_moves.play_bot, room_id, turn))
+    work_on(room_id, partial(work.play_bot, room_id, turn))
 
 
 @shared_task
@@ -60,7 +59,7 @@ def tend_room(room_id: int) -> None:
 
 @shared_task
 def mark_away(room_id: int) -> None:
-    _change(room_id, absence.mark_away)
+    _change(room_id, seats.mark_away)
 
 
 @shared_task
@@ -83,7 +82,7 @@ def probe(queue: str) -> None:
 @shared_task
 def clean_up() -> None:
     uploads.delete_old()
-    chat.delete_old()
+    chatting.delete_old_chat()
     claims.delete_old()
     phones.delete_lapsed()
     delete_unused_guests()

@@ -4,7 +4,7 @@ import signal
 import pytest
 from django.db import connection
 
-from games.web.pages.rooms import lobby
+from games.lobby.views import _room_list_at
 from tests.support import scenes
 from tests.support.seeding import seeding
 from tests.support.site import Site
@@ -60,7 +60,7 @@ def database(transactional_db, settings):
     settings.LANGUAGE_CODE = "en"
     settings.ALLOWED_HOSTS = ["testserver"]
     yield
-    lobby._room_list_at.cache_clear()
+    _room_list_at.cache_clear()
 
 
 @pytest.fixture

@@ -15,9 +15,8 @@ from games.bots.learned.options import options_of
 from games.bots.learned.simulator import Simulator
 
 from .dealing import Dealer
+from .descent import Optimiser, new_layers
 from .experience import SelfPlay
-from .gradients import new_layers
-from .optimiser import Optimiser
 from .updates import critic_gradients, policy_gradients
 
 _STEPS_A_ROUND, _STEPS_A_BATCH = 32, 8

@@ -1,14 +1,16 @@
 """The deals that training is played on: every mode, size and option, and some short hands."""
 
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from random import Random
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
+from games.bots import LEVELS, SPARRING, choose
 from games.bots.learned.holdings import Array
 from games.bots.learned.simulator import Simulator
-from games.engine import MODES, Rules
+from games.engine import MODES, Cards, Match, Rules, View
 from games.engine.rules import DEFAULTS, SWITCHES, TONGZI_FROM
 
 _PLAYERS = 2, 2, 3, 3, 4
@@ -54,3 +56,24 @@ class Dealer:
 @lru_cache(maxsize=4096)
 def _deck(rules: Rules) -> Array:
     return np.array(rules.deck)
+
+
+STYLES = [bot for bot in LEVELS + SPARRING if bot not in ("easy", "hard", "instinct")]
+
+
+class Turn(NamedTuple):
+    view: View
+    hands: Sequence[Cards]
+    """By seat."""
+    cards: Cards
+
+
+def turns_of_a_deal(rules: Rules, styles: Sequence[str], rng: Random) -> Iterator[Turn]:
+    """Each seat gets one of `styles`."""
+    bots = rng.choices(styles, k=rules.players)
+    match = Match.new(rules).deal(rules.cut(rng.sample(rules.deck, len(rules.deck))))
+    while match.current and (seat := match.to_move) is not None:
+        view = match.view(seat)
+        cards = choose(bots[seat], view, rng)
+        yield Turn(view, match.current.hands, cards)
+        match = match.play(seat, cards)

@@ -5,14 +5,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from games.bots.learned.critic import POINTS_A_UNIT, standing_after
-from games.bots.learned.features import features_of
+from games.bots.learned.critic import POINTS_A_UNIT, open_cards, standing_after
+from games.bots.learned.features import features_of, side_by_side
 from games.bots.learned.holdings import Array
-from games.bots.learned.network import Model, activations, starts_of
+from games.bots.learned.network import Layers, Model, activations, starts_of
 from games.bots.learned.options import Options, options_of
 from games.bots.learned.simulator import Simulator
 
-from .briefing import briefed, briefing, unbriefed
 from .dealing import Dealer
 from .league import League
 from .shortlist import Shortlist, shortlist_of
@@ -147,3 +146,19 @@ def _decisions(context: Array, choices: Array, short: Shortlist, worth: Array) -
     deals, kept = np.flatnonzero(has_choice), np.flatnonzero(has_choice[short.row])
     row, chosen = np.searchsorted(deals, short.row[kept]), np.searchsorted(kept, short.chosen[deals])
     return Decisions(deals, context[deals], choices[kept], row, short.weight[kept], worth[kept], chosen)
+
+
+def briefing(simulator: Simulator, lineup: Array) -> Array:
+    """The input of a briefed critic."""
+    return side_by_side(open_cards(simulator), lineup)
+
+
+def briefed(critic: Layers, lineup_size: int) -> Layers:
+    """A critic that judges as this one does, until it learns what the lineup means."""
+    first, *rest = critic
+    return [np.insert(first, [-1] * lineup_size, 0, axis=0), *rest]
+
+
+def unbriefed(critic: Layers, lineup_size: int) -> Layers:
+    first, *rest = critic
+    return [np.delete(first, slice(-1 - lineup_size, -1), axis=0), *rest]

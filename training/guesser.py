@@ -14,11 +14,9 @@ from games.bots.learned.holdings import CODES, RANK_COUNT, TOTAL, Array, holding
 from games.bots.learned.network import SHIPPED, Layers, Model, activations, load_stacks, save_stacks
 from games.bots.learned.positions import Positions, chairs_of, position_of
 
-from .dealing import Dealer
+from .dealing import STYLES, Dealer, turns_of_a_deal
+from .descent import backward, fit, new_layers
 from .experience import SelfPlay
-from .fitting import fit
-from .gradients import backward, new_layers
-from .styles import STYLES, turns_of_a_deal
 
 _TABLES, _MOVES_APART = 512, 3
 _DEALS_OF_STYLES_A_ROUND, _KEPT_ODDS = 5, 0.35

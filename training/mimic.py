@@ -16,10 +16,9 @@ from games.bots.learned.positions import Positions, position_of
 from games.engine import playable
 from games.engine.cards import without
 
-from .dealing import Dealer
-from .fitting import fit
+from .dealing import STYLES, Dealer, turns_of_a_deal
+from .descent import fit
 from .shortlist import chances_of
-from .styles import STYLES, turns_of_a_deal
 from .updates import PolicyPass
 
 _RATE = 5e-3

@@ -5,8 +5,8 @@ import numpy as np
 from games.bots.learned.holdings import Array
 from games.bots.learned.network import Layers, Model, activations, starts_of
 
+from .descent import backward
 from .experience import Decisions, Step
-from .gradients import backward
 
 
 class PolicyPass:

@@ -1,3 +1,1 @@
-"""`dtz-backup/1`: gzipped JSON lines that either database can read back. docs/backup.md has the format."""
-
-FORMAT = "dtz-backup/1"
+"""Backups, and bringing one back."""

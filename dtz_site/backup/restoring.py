@@ -9,13 +9,10 @@ from django.db import connection, transaction
 from django.db.migrations.executor import MigrationExecutor
 from django.db.migrations.loader import MigrationLoader
 
-from dtz_site import sqlite_files, startup
-from dtz_site.cli import Trouble
-from dtz_site.server import postgres
+from dtz_site import Trouble, database
 
-from . import FORMAT
+from .archive import FORMAT, checked_header, lines_of
 from .fitting import PostgresFitter
-from .reading import checked_header, lines_of
 
 _BATCH = 2000
 _STOP_FIRST = "Stop every process first, suspended ones too. Nothing was changed."
@@ -42,12 +39,12 @@ def holds_data() -> bool:
 @contextmanager
 def database_to_ourselves() -> Iterator[None]:
     """Every process that serves holds one of these locks, awake or suspended, until it ends."""
-    with startup.only_process(otherwise=_STOP_FIRST):
+    with database.only_process(otherwise=_STOP_FIRST):
         if connection.vendor == "postgresql":
             with connection.cursor() as cursor:
                 cursor.execute(
                     "SELECT pg_try_advisory_lock(%s) AND pg_try_advisory_lock(%s)",
-                    [postgres.MIGRATION_LOCK, postgres.SERVING_LOCK],
+                    [database.MIGRATION_LOCK, database.SERVING_LOCK],
                 )
                 if cursor.fetchone() != (True,):
                     raise Trouble(f"the site is running on this database. {_STOP_FIRST}")
@@ -59,7 +56,7 @@ def restore(path: Path, header: dict[str, Any]) -> list[str]:
 
     All in one transaction. Returns what had to be changed to fit.
     """
-    sqlite_files.make_private()
+    database.make_private()
     # SQLite can alter tables in a transaction only if its checks were switched off beforehand.
     with connection.constraint_checks_disabled(), transaction.atomic():
         _drop_tables()

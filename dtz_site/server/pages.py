@@ -17,11 +17,11 @@ from django.core.handlers.asgi import ASGIHandler, get_script_prefix
 from django.http import FileResponse, HttpRequest, HttpResponse, HttpResponseBase, StreamingHttpResponse
 from django.urls import Resolver404, resolve, set_script_prefix
 
+from dtz_site.common import lanes
+from dtz_site.common.lanes import Stay
 from dtz_site.errors import unavailable
-from dtz_site.monitoring import MONITORS
+from dtz_site.health.monitoring import MONITORS
 from games.api.errors import Failure
-from games.web.socket import lanes
-from games.web.socket.holding import Stay
 
 logger = logging.getLogger(__name__)
 # Between two pieces of a stream, so that it never has the interpreter for long.

@@ -8,10 +8,9 @@ from typing import Any, ClassVar, Self
 import psycopg
 from django.db import connections
 
-logger = logging.getLogger(__name__)
+from dtz_site.database import SERVING_LOCK
 
-# Advisory locks. Whoever migrates or restores holds the first; a restore needs the second to itself.
-MIGRATION_LOCK, SERVING_LOCK = 0x64747A, 0x64747B
+logger = logging.getLogger(__name__)
 
 _ANSWER_SECONDS = 4
 _LIMITS = {

@@ -7,9 +7,9 @@ from ninja.security import HttpBearer
 
 from accounts import tokens
 from accounts.models import SiteSettings, Token
-from games import limits
-from games.table import Code
-from games.web.socket.holding import stay_of
+from dtz_site.common import limits
+from dtz_site.common.lanes import stay_of
+from games.refusals import Code
 
 from .errors import ApiCode, Failure
 

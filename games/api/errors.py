@@ -4,12 +4,14 @@ from collections.abc import Mapping
 from enum import StrEnum, auto
 from typing import Any
 
-from django.http import JsonResponse
+from django.core.exceptions import RequestDataTooBig
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.utils import translation
 from pydantic import BaseModel, Field
 
-from games import limits
-from games.table import Code, Refused
-from games.web.refusal_wording import words_for
+from dtz_site.common import limits
+from dtz_site.common.http import Responder
+from games.refusals import Code, Refused, words_for
 
 RETRY_SECONDS = 5
 
@@ -124,3 +126,45 @@ class Failure(Exception):
 def answers(success: Any, *statuses: int, status: int = 200) -> dict[int, Any]:
     """An operation's responses: its own errors, and those that any request can get."""
     return {status: success, **dict.fromkeys(sorted({400, 401, 403, 413, 429, 503, *statuses}), Error)}
+
+
+_FOR_PEOPLE = ("/api/", "/api/v1/")
+_CODES_OF_PAGES: dict[int, Code | ApiCode] = {
+    404: ApiCode.NOT_FOUND,
+    405: ApiCode.WRONG_METHOD,
+    500: ApiCode.SERVER_FAULT,
+    503: ApiCode.UNAVAILABLE,
+}
+
+
+def is_for_programs(path: str) -> bool:
+    return path.startswith("/api/") and path not in _FOR_PEOPLE
+
+
+def speak_json(get_response: Responder) -> Responder:
+    def middleware(request: HttpRequest) -> HttpResponse:
+        if not is_for_programs(request.path):
+            return get_response(request)
+        if "Accept-Language" not in request.headers:
+            translation.activate("en")
+        response = Failure(ApiCode.TOO_LARGE).response() if _is_too_large(request) else get_response(request)
+        if response.status_code >= 400 and not response["Content-Type"].startswith("application/json"):
+            response = _as_json(response)
+        response["Cache-Control"] = "no-store"
+        return response
+
+    return middleware
+
+
+def _is_too_large(request: HttpRequest) -> bool:
+    try:
+        return len(request.body) > limits.API_BODY_BYTES
+    except RequestDataTooBig:
+        return True
+
+
+def _as_json(page: HttpResponse) -> HttpResponse:
+    response = Failure(_CODES_OF_PAGES.get(page.status_code, Code.MALFORMED)).response(page.status_code)
+    if "Allow" in page:
+        response["Allow"] = page["Allow"]
+    return response

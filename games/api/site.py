@@ -7,11 +7,10 @@ from django.http import HttpRequest, HttpResponse
 from ninja import NinjaAPI
 from ninja.errors import AuthenticationError, HttpError, ValidationError
 
-from accounts.limits import EXPORTS
-from games import limits
-from games.table import Code, Refused
+from dtz_site.common import limits
+from dtz_site.common.limits import EXPORTS
+from games.refusals import Code, Refused
 
-from . import matches, playing, reading
 from .access import AnyToken
 from .errors import CODES, ApiCode, Failure
 
@@ -55,8 +54,8 @@ api = _Api(
     openapi_url=None,
     docs_url=None,
 )
-for router in (reading.router, matches.router, playing.router):
-    api.add_router("", router)
+for feature in ("ratings", "clubs", "competitions", "history", "rooms"):
+    api.add_router("", f"games.{feature}.api.router")
 
 
 @api.exception_handler(Refused)

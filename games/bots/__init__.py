@@ -2,7 +2,7 @@
 
 from .advice import Advice, Reason, advise
 from .breakage import broken_shape
-from .hinting import hints
 from .levels import LEVELS, SPARRING, choose
+from .players import hints
 
 __all__ = ["LEVELS", "SPARRING", "Advice", "Reason", "advise", "broken_shape", "choose", "hints"]

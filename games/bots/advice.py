@@ -6,9 +6,9 @@ from typing import NamedTuple
 from games.engine import Cards, IllegalMove, Play, View, bonus_for, card_points, playable, read_play
 from games.engine.cards import by_rank, without
 
-from . import heuristic, normal
+from . import heuristic, players
 from .breakage import broken_shape
-from .hinting import hints
+from .players import hints
 
 FEW_POINTS = 15
 FEW_CARDS = 4
@@ -57,7 +57,7 @@ def advise(view: View) -> list[Advice]:
     """
     if not view.is_my_turn:
         return []
-    moves = [normal.choose(view), *_going_out(view), *hints(view), *[()] * view.may_pass]
+    moves = [players.normal(view), *_going_out(view), *hints(view), *[()] * view.may_pass]
     return [Advice(cards, _reason(view, cards)) for cards in dict.fromkeys(map(_sorted, moves))]
 
 

@@ -1,22 +1,23 @@
 """The strongest level: a learned policy proposes moves, and looking ahead settles the close choices."""
 
+from collections.abc import Sequence
 from functools import cache
 from random import Random
 from statistics import fmean
 
 import numpy as np
 
-from games.engine import Cards, View
+from games.engine import Cards, Play, View
+from games.engine.cards import without
 
 from . import endings
 from .learned.features import features_of
 from .learned.guessing import SHIPPED_GUESSER, guess_hands
-from .learned.holdings import Array, cards_of
+from .learned.holdings import Array, cards_of, holdings_of
 from .learned.lookahead import Lookahead
-from .learned.manners import blunders
 from .learned.network import SHIPPED, Layers, Model, load_stacks
-from .learned.options import Options, options_of
-from .learned.positions import Positions, chairs_of, position_of
+from .learned.options import Options, blunders, options_of
+from .learned.positions import Positions, chairs_of, plays_of, position_of
 from .outlook import Outlook
 
 _MOST_RIVALS = 5
@@ -88,3 +89,19 @@ def shipped_model() -> Model:
 @cache
 def shipped_guesser() -> Layers:
     return load_stacks(SHIPPED_GUESSER)["guesser"]
+
+
+_VALUING_GUESSES, _VALUING_DEPTH, _VALUING_WORK = 24, 9, 8000
+
+
+def values_of(view: View, plays: Sequence[Play | None], rng: Random) -> list[float]:
+    """The mover's standing after each, in points, over the same guesses at the hands. None is a pass."""
+    assert view.seat is not None
+    left = [holdings_of(view.rules, without(view.hand, play.cards if play else ())) for play in plays]
+    rivals = Options(np.zeros(len(plays), int), plays_of(view.rules, list(plays)), np.array(left))
+    position, dice = position_of(view), np.random.default_rng(rng.getrandbits(64))
+    guesses = guess_hands(shipped_guesser(), position, _VALUING_GUESSES, dice)
+    leads = Lookahead(shipped_model(), view, position, _VALUING_WORK, dice).leads(
+        rivals, guesses, _VALUING_DEPTH
+    )
+    return [float(lead) for lead in leads[..., view.rules.side_of(view.seat)].mean(0)]

@@ -6,7 +6,7 @@ from random import Random
 
 from games.engine import Cards, View
 
-from . import beginner, easy, normal, sparring
+from . import players
 
 # Set here, before anything in this package loads NumPy. The model's matrices are small, and more threads
 # would only spin on cores that the tables need.
@@ -29,16 +29,16 @@ def _instinct(view: View, rng: Random) -> Cards:
 
 
 _LEVELS: dict[str, Bot] = {
-    "easy": lambda view, rng: easy.choose(view),
-    "beginner": beginner.choose,
-    "normal": lambda view, rng: normal.choose(view),
+    "easy": lambda view, rng: players.easy(view),
+    "beginner": players.beginner,
+    "normal": lambda view, rng: players.normal(view),
     "hard": _hard,
 }
 _SPARRING: dict[str, Bot] = {
-    "bomber": sparring.bomber,
-    "hoarder": sparring.hoarder,
-    "sprinter": sparring.sprinter,
-    "erratic": sparring.erratic,
+    "bomber": players.bomber,
+    "hoarder": players.hoarder,
+    "sprinter": players.sprinter,
+    "erratic": players.erratic,
     "instinct": _instinct,
 }
 _BOTS = _LEVELS | _SPARRING

@@ -9,7 +9,7 @@ from accounts.models import User
 from games.models import Club, Member, NameClaim
 
 from . import claims, counting, membership
-from .locking import changing_club
+from .models import changing_club
 
 
 def each_club(user_ids: list[int]) -> Iterator[Club]:

@@ -3,19 +3,21 @@
 import secrets
 from collections.abc import Collection
 from datetime import timedelta
+from typing import Any
 
 from django.contrib.sessions.models import Session
 from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.dispatch import receiver
 from django.utils import timezone
 
 from accounts import phones
 from accounts.models import Login, User
-from games import limits
+from dtz_site.common import limits
 from games.models import Club, Member, NameClaim
-from games.table import Code, Refused
+from games.refusals import Code, Refused
+from games.table.signals import phones_heard
 
-from . import membership
-from .locking import changing_club
+from .models import changing_club
 
 Status = NameClaim.Status
 WAITS_FOR = timedelta(days=1)
@@ -97,7 +99,7 @@ def awaits_her_word(claim: NameClaim) -> bool:
 def use(club_id: int, claim_id: int) -> User:
     """The guest that the phone may now become, once."""
     with changing_club(club_id) as club:
-        stewards = membership.stewards(club).values("user")
+        stewards = club.members.stewards().values("user")
         claim = current(club).filter(pk=claim_id, status=Status.CONFIRMED, steward__in=stewards).first()
         if claim is None or awaits_her_word(claim):
             raise Refused(Code.REQUEST_GONE)
@@ -127,12 +129,15 @@ def show_to(login: Login) -> list[NameClaim]:
     return shown
 
 
-def show_to_sessions(session_keys: Collection[str]) -> list[Login]:
-    """The same for many sockets, in one query while there is nothing to ask. Those that have something."""
+@receiver(phones_heard)
+def show_to_sessions(session_keys: Collection[str], **_: Any) -> list[str | None]:
+    """The same for many tables, in one query while there is nothing to ask. Those that have something."""
     concerned = Login.objects.filter(
         session_key__in=session_keys, user__in=_unagreed().values("member__user")
     )
-    return [login for login in concerned.select_related("user") if login.is_open and show_to(login)]
+    return [
+        login.session_key for login in concerned.select_related("user") if login.is_open and show_to(login)
+    ]
 
 
 def give_her_word(user: User, claim: NameClaim, agrees: bool) -> None:
@@ -154,7 +159,7 @@ def vouches(club: Club, session_key: str, user_ids: Collection[int]) -> bool:
         session_key=session_key or "-",
         status=Status.USED,
         member__user__in=user_ids,
-        steward__in=membership.stewards(club).values("user"),
+        steward__in=club.members.stewards().values("user"),
     )
     return any(claim.is_agreed or claim.steward_id not in user_ids for claim in used)
 

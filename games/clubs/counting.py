@@ -6,11 +6,14 @@ from operator import attrgetter
 from typing import Any
 
 from django.db.models import Q
+from django.dispatch import receiver
 
 from games import engine
 from games.models import Club, ClubPairing, ClubResult, ClubStanding, Match, Member
+from games.table.signals import match_settled
 
-from .periods import SPANS, Period
+from .models import changing_club
+from .standings import SPANS, Period
 
 # For each kind of sum: the columns that name a row, and those that add up.
 _COLUMNS: dict[Any, tuple[list[str], list[str]]] = {
@@ -116,3 +119,10 @@ def _add(gains: Sequence[Any]) -> None:
     model.objects.bulk_create(
         gains, update_conflicts=True, unique_fields=naming, update_fields=sums + records
     )
+
+
+@receiver(match_settled)
+def count_match(match: Match, deals: Sequence[engine.Match], **_: Any) -> None:
+    if match.room.rule_set_id and match.room.club_id:
+        with changing_club(match.room.club_id) as club:
+            count(club, match, deals)

@@ -6,48 +6,36 @@ from functools import partial
 from typing import Any
 
 from django.db import transaction
-from django.db.models import F, Q, QuerySet
+from django.db.models import F, Q
 from django.utils import timezone
 
-from accounts import names
 from accounts.models import User
-from accounts.transactions import atomically
-from games import access, limits
+from dtz_site.common import limits, names
+from dtz_site.common.transactions import atomically
+from games import access
 from games.models import Club, Member, NameClaim
 from games.models.match import unguessable_key
 from games.models.occupant import bot_names
-from games.table import Code, Refused
+from games.refusals import Code, Refused
 from games.table.policy import let_in
 
 from . import tables
-from .locking import changing_club
+from .models import changing_club
 
 Status = Member.Status
 
 _FORMER_KEYS_KEPT = 20
 
 
-def members(club: Club) -> QuerySet[Member]:
-    return club.members.filter(status=Status.IN)
-
-
-def stewards(club: Club) -> QuerySet[Member]:
-    return members(club).filter(is_steward=True, user__is_active=True)
-
-
-def memberships(user_id: int | None) -> QuerySet[Member]:
-    return Member.objects.filter(user=user_id or 0, status=Status.IN)
-
-
 def namesake(club: Club, name: str, but_for: int | None) -> Member | None:
     """A member whose name looks like this one, other than the user with that id."""
-    others = members(club).exclude(user=but_for or 0)
+    others = club.members.current().but_for(but_for)
     return next((other for other in others if names.skeleton(other.name) == names.skeleton(name)), None)
 
 
 def found(founder: User, name: str, options: Mapping[str, Any], time_zone: str) -> Club:
     # A form that was sent twice, or again after Back.
-    for own in memberships(founder.pk).filter(is_steward=True, club__name=name):
+    for own in Member.objects.of(founder.pk).current().filter(is_steward=True, club__name=name):
         if own.club.rule_sets.filter(retired=False, options=options).exists():
             return own.club
     with transaction.atomic():
@@ -62,10 +50,10 @@ def join(club_id: int, user: User, beside: Collection[int] = ()) -> Member:
     with changing_club(club_id) as club:
         let_in(user.pk)
         member = club.members.filter(user=user).first() or Member(club=club, user=user, name=user.name)
-        has_steward = stewards(club).exists()
+        has_steward = club.members.stewards().exists()
         if member.is_in or (member.status == Status.ASKING and has_steward):
             return member
-        if memberships(user.pk).count() >= limits.CLUBS_A_USER:
+        if Member.objects.of(user.pk).current().count() >= limits.CLUBS_A_USER:
             raise Refused(Code.TOO_MANY_CLUBS, most=limits.CLUBS_A_USER)
         if not has_steward:
             _reopen(club, member)
@@ -80,20 +68,20 @@ def join(club_id: int, user: User, beside: Collection[int] = ()) -> Member:
     return member
 
 
-def needs_approval(club: Club, user_ids: Collection[int]) -> bool:
+def needs_approval(club: Club, user_ids: Collection[int | None]) -> bool:
     """A new name on the phone of someone who was removed needs it too."""
     return club.on_approval or any(each.was_refused for each in club.members.filter(user__in=user_ids))
 
 
 def is_shut_to(club: Club, own: Member | None) -> bool:
     """A club that everyone has left keeps its history from all but its former members."""
-    return not (stewards(club).exists() or (own and own.has_left) or _is_blank(club))
+    return not (club.members.stewards().exists() or (own and own.has_left) or _is_blank(club))
 
 
 def reopen(club_id: int, admin: User) -> bool:
     """With the admin as its steward. False if it has one."""
     with changing_club(club_id) as club:
-        if stewards(club).exists():
+        if club.members.stewards().exists():
             return False
         _admit(
             club, club.members.filter(user=admin).first() or Member(club=club, user=admin, name=admin.name)
@@ -125,14 +113,14 @@ def leave(leaving: Member, status: Status = Status.LEFT) -> None:
 
 def ensure_steward(club: Club) -> None:
     """The member of longest standing takes over from the last one."""
-    if not stewards(club).exists():
-        senior = members(club).filter(user__is_active=True).order_by("joined_at", "pk").values("pk")[:1]
+    if not club.members.stewards().exists():
+        senior = club.members.active().order_by("joined_at", "pk").values("pk")[:1]
         Member.objects.filter(pk__in=senior).update(is_steward=True)
 
 
 def set_steward(chosen: Member, on: bool) -> None:
     with _changing(chosen) as (club, member):
-        if not on and not stewards(club).exclude(pk=member.pk).exists():
+        if not on and not club.members.stewards().exclude(pk=member.pk).exists():
             raise Refused(Code.LAST_STEWARD)
         member.is_steward = on and member.is_in
 
@@ -173,7 +161,7 @@ def _changing(known: Member) -> Iterator[tuple[Club, Member]]:
 
 
 def _leave(leaving: Member, status: Status) -> None:
-    access.lock_rooms(access.rooms_with([leaving.user_id or 0], leaving.club_id))
+    access.lock_rooms(access.rooms_with([leaving.user_id], leaving.club_id) if leaving.user_id else [])
     with _changing(leaving) as (club, member):
         User.objects.locked(member.user_id)
         # Leaving after all must not undo a removal that came first.
@@ -202,13 +190,16 @@ def _reopen(club: Club, member: Member) -> None:
 
 
 def _admit(club: Club, member: Member) -> None:
-    if members(club).count() >= limits.MEMBERS_A_CLUB:
+    if club.members.current().count() >= limits.MEMBERS_A_CLUB:
         raise Refused(Code.CLUB_FULL, most=limits.MEMBERS_A_CLUB)
     member.status, member.former_status, member.joined_at = Status.IN, "", timezone.now()
-    member.name, member.is_steward = _free_name(club, member, member.name), not stewards(club).exists()
+    member.name, member.is_steward = (
+        _free_name(club, member, member.name),
+        not club.members.stewards().exists(),
+    )
     member.save()
 
 
 def _free_name(club: Club, member: Member, name: str) -> str:
-    taken = members(club).exclude(pk=member.pk).values_list("name", flat=True)
+    taken = club.members.current().exclude(pk=member.pk).values_list("name", flat=True)
     return names.distinct(name, [*taken, *bot_names()])

@@ -6,12 +6,13 @@ from typing import Any
 
 from django.db.models import QuerySet
 
-from games import limits
-from games.actions.hosting import change_options
+from dtz_site.common import limits
 from games.models import Club, Room, RuleSet
-from games.table import Code, Refused, changing
+from games.refusals import Code, Refused
+from games.table import changing
+from games.table.actions.hosting import change_options
 
-from .locking import changing_club
+from .models import changing_club
 
 
 def in_use(club: Club) -> QuerySet[RuleSet]:

@@ -5,15 +5,16 @@ from collections.abc import Iterable, Iterator
 from django.db.models import Prefetch, Q, QuerySet
 
 from accounts.models import User
-from games import actions, limits
-from games.actions.opening import check_may_start
+from dtz_site.common import limits
 from games.models import Room, RuleSet, Seat
 from games.models.options import rules_from
-from games.rooms.opening import new_room, room_fields
-from games.table import Code, Refused, Table, changing, gathering, seats
+from games.refusals import Code, Refused
+from games.table import Table, actions, changing, hostless_seating, seats
+from games.table.actions.door import check_may_start
+from games.table.opening import new_room, room_fields
 from games.table.policy import AtClub, let_in
 
-from .locking import changing_club
+from .models import changing_club
 
 _AT_EVERY_TABLE = {"public": False, "spectators": True, "pick_seats": True}
 _JUST_MISSED = (Code.ROOM_FULL, Code.ALREADY_STARTED, Code.ROOM_CLOSED, Code.ROOM_SET_ASIDE)
@@ -51,17 +52,17 @@ def play(user: User, rule_set: RuleSet, rather_than_new: int | None = None) -> R
     while True:
         room = _choose(user, rule_set, rather_than_new, missed)
         if room.status == Room.Status.PLAYING or _sit(room, user):
-            _leave_other_tables(room, user.pk)
+            _leave_other_tables(rule_set.club_id, room, user.pk)
             return room
         missed.add(room.pk)
 
 
-def play_again(user: User, table: Table) -> Room:
+def play_again(user: User, table: Table, rule_set_id: int) -> Room:
     """At the same table, unless it is short of people and others are waiting elsewhere."""
     room = table.room
-    if not (table.free_indexes or gathering.long_away(table.copy())) and _sit(room, user):
+    if not (table.free_indexes or hostless_seating.long_away(table.copy())) and _sit(room, user):
         return room
-    return play(user, RuleSet.objects.get(pk=room.rule_set_id or 0), rather_than_new=room.pk)
+    return play(user, RuleSet.objects.get(pk=rule_set_id), rather_than_new=room.pk)
 
 
 def tables_with(club_id: int, user_ids: Iterable[int | None], but_for: int = 0) -> Iterator[Table]:
@@ -131,9 +132,9 @@ def _sit(room: Room, user: User) -> bool:
     return True
 
 
-def _leave_other_tables(room: Room, user_id: int) -> None:
+def _leave_other_tables(club_id: int, room: Room, user_id: int) -> None:
     """So that nobody waits, or is dealt in, at two."""
-    for table in tables_with(room.club_id or 0, [user_id], but_for=room.pk):
+    for table in tables_with(club_id, [user_id], but_for=room.pk):
         seats.end_visit(table, user_id)
         if (seat := table.seat_of(user_id)) and not table.playing:
             seats.leave(table, seat)

@@ -2,13 +2,14 @@
 
 from django.db.models import QuerySet
 
-from accounts import names
 from accounts.models import User
+from dtz_site.common import names
 from games.models import Competition, Entrant, Match
-from games.table import Code, Refused, changing, seats
+from games.refusals import Code, Refused
+from games.table import changing, seats
 from games.table.policy import let_in
 
-from .locking import changing_competition
+from .models import changing_competition
 
 MOST_ENTRANTS = 200
 

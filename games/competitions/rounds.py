@@ -3,21 +3,25 @@
 from contextlib import suppress
 from datetime import datetime, timedelta
 from itertools import count
+from typing import Any
 
-from django.db.models import Exists, OuterRef, Q
+from django.db.models import Exists, F, OuterRef, Q
+from django.dispatch import receiver
 from django.utils import timezone
 
-from accounts.transactions import unhurried
+from dtz_site.common.transactions import unhurried
 from games import engine
-from games.models import Board, Competition, Heat, Match, Room
-from games.rooms.opening import new_room, room_fields
-from games.table import Refused, attendance, capacity, changing, matches, seats, upkeep
-from games.table.refusal import Busy, refuse_if
+from games.models import Board, Competition, Entrant, Heat, Match, Room
+from games.models.match import Absence
+from games.refusals import Busy, Refused, refuse_if
+from games.table import attendance, capacity, changing, matches, seats, upkeep
+from games.table.opening import new_room, room_fields
+from games.table.signals import aside_changed, match_settled
 
 from . import seating
 from .draw import Lineup
 from .entries import live_matches
-from .locking import changing_competition
+from .models import changing_competition
 
 Status = Competition.Status
 
@@ -194,3 +198,22 @@ def _open_board(competition: Competition, heat: Heat, number: int) -> None:
         match = table.live.match
         match.sealed, match.in_statistics = duplicate, not duplicate
     Board.objects.create(heat=heat, number=number, match_id=match.pk)
+
+
+@receiver(match_settled)
+def move_on(match: Match, **_: Any) -> None:
+    heat = Heat.objects.filter(boards__match=match).first()
+    if heat is None:
+        return
+    Competition.objects.filter(pk=heat.competition_id).update(
+        due_at=timezone.now(), revision=F("revision") + 1
+    )
+    absences = dict(match.results.values_list("index", "absence"))
+    for seat, entrant_id in enumerate(heat.lineup):
+        if entrant_id and seat in absences:
+            Entrant.objects.filter(pk=entrant_id).update(absent=absences[seat] == Absence.NO_SHOW)
+
+
+@receiver(aside_changed)
+def show_its_table_anew(room: Room, **_: Any) -> None:
+    Competition.objects.filter(heats__boards__match__room=room.pk).update(revision=F("revision") + 1)

@@ -4,10 +4,10 @@ from collections.abc import Iterable
 
 from games import chance
 from games.models import Competition, Entrant
-from games.table import Code, Refused
+from games.refusals import Code, Refused
 
 from .draw import Field, Lineup, draw, opposite
-from .locking import changing_competition
+from .models import changing_competition
 from .standings import standings
 
 

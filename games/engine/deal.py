@@ -7,9 +7,8 @@ from .cards import Card, Cards, card_points, without
 from .errors import IllegalMove
 from .plays import may_pass
 from .rules import Rules
-from .scoring import place_points, trick_bonus
+from .scoring import Move, Trick, cards_in, place_points, trick_bonus
 from .shapes import Play, read_play
-from .trick import Move, Trick, cards_in
 
 
 class DealScore(NamedTuple):

@@ -3,14 +3,46 @@
 from collections import deque
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
+from itertools import zip_longest
 from typing import Any, NamedTuple
 
-from .cards import Cards
-from .errors import BadInput, quoted
+from .cards import Cards, format_cards, parse_cards
+from .errors import BadInput, IllegalMove, quoted
 from .match import Match
-from .notation import parse_cards
-from .replaying import Unplayable, play_through
 from .rules import OPTIONS, Rules
+
+
+class Unplayable(IllegalMove):
+    """A written move that the rules refuse. Moves count from the start of their deal."""
+
+    def __init__(self, code: str, match: Match, cards: Cards) -> None:
+        super().__init__(code)
+        self.place = {
+            "deal": match.view(None).deal_number,
+            "move": len(seats_that_moved(match)) + 1,
+            "seat": match.to_move,
+            "cards": format_cards(cards) or "pass",
+        }
+
+    def __str__(self) -> str:
+        return f"deal {self.place['deal']}, move {self.place['move']}: {super().__str__()}"
+
+
+def play_through(match: Match, moves: Iterable[Cards], seats: Iterable[int] = ()) -> Match:
+    """Each move is by whoever is to move. `seats`, where they were written down too, must agree."""
+    for cards, seat in zip_longest(moves, seats):
+        try:
+            match = match.play((match.to_move or 0) if seat is None else seat, cards)
+        except IllegalMove as error:
+            raise Unplayable(error.code, match, cards) from None
+    return match
+
+
+def seats_that_moved(match: Match) -> list[int]:
+    """One for each move of the present deal, in order."""
+    view = match.view(None)
+    return [move.seat for moves in (*(trick.moves for trick in view.tricks), view.trick) for move in moves]
+
 
 RECORD_FORMAT = "dtz-record/1"
 MAX_DEALS = 500

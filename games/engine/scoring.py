@@ -1,11 +1,34 @@
-"""Bonuses, place points and the end reward."""
+"""Moves, the tricks that they add up to, and what tricks and places earn."""
 
 from collections.abc import Iterable, Sequence
+from typing import NamedTuple
 
+from .cards import Cards
 from .modes import Shape
 from .rules import TONGZI_FROM, Rules
 from .shapes import Play
-from .trick import Move, Trick
+
+
+class Move(NamedTuple):
+    seat: int
+    play: Play | None
+    """None for a pass."""
+
+
+class Trick(NamedTuple):
+    """A trick that has been taken."""
+
+    moves: tuple[Move, ...]
+    winner: int
+    play: Play
+    """The play that took it."""
+    points: int
+    bonus: int
+
+
+def cards_in(moves: tuple[Move, ...]) -> Cards:
+    return tuple([card for move in moves if move.play for card in move.play.cards])
+
 
 _SOLO_PLACE_POINTS = {2: (60, -60), 3: (100, -40, -60)}
 _UNITS_BY_PARTNERS_PLACE = {2: 2, 3: 1, 4: 0}

@@ -7,9 +7,8 @@ from .cards import Cards, card_points, without
 from .deal import Deal, DealScore
 from .plays import may_pass, playable
 from .rules import Rules
-from .scoring import trick_bonus
+from .scoring import Move, Trick, cards_in, trick_bonus
 from .shapes import Play
-from .trick import Move, Trick, cards_in
 
 
 class View(NamedTuple):

@@ -3,13 +3,12 @@
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from .cards import Cards
+from .cards import Cards, parse_cards
 from .deal import DealScore
 from .modes import Shape
-from .notation import parse_cards
 from .rules import OPTIONS, Rules
+from .scoring import Move, Trick
 from .shapes import Play
-from .trick import Move, Trick
 from .view import View
 
 _LISTS = ("score", "bonus", "hand_sizes", "finish_order")

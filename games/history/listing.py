@@ -28,7 +28,7 @@ class Entry(NamedTuple):
     result: Result | None
 
 
-def page(user_id: int, filters: Filters, before: int | None = None) -> tuple[list[Entry], int | None]:
+def page(user_id: int | None, filters: Filters, before: int | None = None) -> tuple[list[Entry], int | None]:
     """A page of matches older than the id `before`, and the `before` of the next page if there is one.
 
     Paged by id and not by number, so that the cost does not grow with the history.
@@ -47,8 +47,8 @@ def everything(user_id: int, filters: Filters) -> Iterator[Entry]:
         last = row.match_id
 
 
-def _seats_held(user_id: int, filters: Filters) -> QuerySet[Player]:
-    rows = Player.objects.filter(user_id=user_id)
+def _seats_held(user_id: int | None, filters: Filters) -> QuerySet[Player]:
+    rows = Player.objects.of(user_id)
     if filters.mode:
         rows = rows.filter(match__rules__mode=filters.mode)
     if filters.players:

@@ -14,7 +14,7 @@ def may_open(match: Match, user_id: int | None) -> bool:
     """Whoever has the link may, unless it is a club's or other tables are still to play its cards."""
     if match.sealed:
         return False
-    return policy_of(match.room).admits(user_id) or match.players.filter(user_id=user_id or 0).exists()
+    return policy_of(match.room).admits(user_id) or match.players.of(user_id).exists()
 
 
 def record_of(match: Match) -> dict[str, Any]:

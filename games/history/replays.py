@@ -5,7 +5,7 @@ from functools import lru_cache
 from itertools import accumulate
 
 from games import engine
-from games.engine.replaying import play_through
+from games.engine.record import play_through
 from games.models import Match
 
 from .records import record_of

@@ -7,8 +7,8 @@ from typing import Any
 
 from django.utils import timezone
 
-from accounts import names
-from accounts.transactions import delete_unhurried
+from dtz_site.common import names
+from dtz_site.common.transactions import delete_unhurried
 from games import engine
 from games.engine.record import write_record
 from games.models import Upload

@@ -6,8 +6,20 @@ from django.utils.translation import gettext_lazy as _
 
 from games.engine import Shape
 
-from .goals import PARTNER, GivesNoPoints, GoesOut, Keeps, Passes, Plays, Takes
-from .steps import Choice, Exercise, Lesson, Position, Question
+from .exercises import (
+    PARTNER,
+    Choice,
+    Exercise,
+    GivesNoPoints,
+    GoesOut,
+    Keeps,
+    Lesson,
+    Passes,
+    Plays,
+    Position,
+    Question,
+    Takes,
+)
 
 
 def _uncle_leads(lead: str, mine: str, his_rest: str = "6C 7D 8S") -> Position:

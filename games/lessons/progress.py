@@ -1,12 +1,17 @@
-"""Where a step stands in the course, and which steps someone has done."""
+"""Which steps someone has done. It is all in cookies, so that learning makes no account."""
 
 from dataclasses import dataclass
-from typing import NamedTuple
+from datetime import timedelta
+from typing import Any, NamedTuple
 
-from django.urls import reverse
+from django.conf import settings
+from django.http import HttpRequest, HttpResponse
+from django.urls import Resolver404, resolve, reverse
+
+from games.models import Member, Player, Seat
 
 from .course import LESSONS
-from .steps import Lesson, Step
+from .exercises import Lesson, Step
 
 
 class Place(NamedTuple):
@@ -60,3 +65,57 @@ class Progress:
     def next_place(self) -> Place | None:
         """None once every step is done."""
         return next(iter(self.left_of(PLACES)), None)
+
+
+_PROGRESS, _INVITATION = "lessons", "invitation"
+_PROGRESS_KEPT, _INVITATION_KEPT = timedelta(days=400), timedelta(hours=12)
+_LONGEST_ADDRESS = 100
+
+
+def progress_of(request: HttpRequest) -> Progress:
+    return Progress.read(request.COOKIES.get(_PROGRESS, ""))
+
+
+def keep_progress(response: HttpResponse, progress: Progress) -> None:
+    _keep(response, _PROGRESS, str(progress), _PROGRESS_KEPT)
+
+
+def invitation_of(request: HttpRequest) -> str:
+    """The address of the room or club whose invitation led here, or nothing."""
+    address = request.GET.get("from") or request.COOKIES.get(_INVITATION, "")
+    try:
+        found = resolve(address[:_LONGEST_ADDRESS])
+    except Resolver404:
+        return ""
+    return reverse(found.url_name, kwargs=found.kwargs) if found.url_name in ("room", "club") else ""
+
+
+def keep_invitation(request: HttpRequest, response: HttpResponse) -> None:
+    if "from" in request.GET and (address := invitation_of(request)):
+        _keep(response, _INVITATION, address, _INVITATION_KEPT)
+
+
+def open_invitation(request: HttpRequest) -> str:
+    """The same, unless it has been taken up."""
+    address, user_id = invitation_of(request), request.user.pk
+    if not (address and user_id):
+        return address
+    names = resolve(address).kwargs
+    if "number" in names:
+        places = Seat.objects.filter(user=user_id, room__number=names["number"]).exists()
+    else:
+        places = Member.objects.filter(user=user_id, club__key=names["key"]).exists()
+    return "" if places else address
+
+
+def offer_to(request: HttpRequest) -> dict[str, Any]:
+    """Nothing for someone who has sat in a match, or who has done every lesson."""
+    progress, user_id = progress_of(request), request.user.pk
+    if progress.next_place is None or (user_id and Player.objects.filter(user=user_id).exists()):
+        return {}
+    return {"place": progress.next_place, "done": len(progress.done), "count": len(PLACES)}
+
+
+def _keep(response: HttpResponse, name: str, value: str, age: timedelta) -> None:
+    secure = settings.SESSION_COOKIE_SECURE
+    response.set_cookie(name, value, max_age=age, secure=secure, httponly=True, samesite="Lax")

@@ -7,6 +7,8 @@ from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
+from dtz_site.common.querysets import OfUsers
+
 from .occupant import Occupant
 
 
@@ -146,6 +148,8 @@ class Player(Occupant):
     abandoned_at = models.DateTimeField(null=True)
     # A bot or the clock made most of this person's moves.
     by_bot = models.BooleanField(default=False)
+
+    objects = OfUsers["Player"].as_manager()
 
     class Meta:
         verbose_name = _("player")

@@ -34,4 +34,4 @@ class Preferences(models.Model):
 
     @classmethod
     def of(cls, user_id: int | None) -> "Preferences":
-        return cls.objects.filter(user_id=user_id or 0).first() or cls(user_id=user_id)
+        return (user_id and cls.objects.filter(user=user_id).first()) or cls(user_id=user_id)

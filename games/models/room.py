@@ -1,3 +1,5 @@
+"""A room, and what is in it: seats, visitors, votes and chat."""
+
 from collections.abc import Iterable
 
 from django.conf import settings
@@ -6,6 +8,8 @@ from django.db.models import Q
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
+
+from dtz_site.common.querysets import OfUsers
 
 from .occupant import Occupant
 from .options import ROOM_OPTIONS, STANDARD
@@ -123,9 +127,9 @@ YET_TO_COME = frozenset({Attendance.INVITED, Attendance.EXPECTED, Attendance.MIS
 GONE = frozenset({Attendance.LEFT, Attendance.WITHDRAWN})
 
 
-class SeatQuerySet(models.QuerySet["Seat"]):
+class SeatQuerySet(OfUsers["Seat"]):
     def held_by(self, user_id: int | None) -> "SeatQuerySet":
-        return self.filter(user=user_id, user__isnull=False).exclude(attendance__in=GONE)
+        return self.of(user_id).exclude(attendance__in=GONE)
 
     def invitations(self) -> "SeatQuerySet":
         return self.filter(attendance=Attendance.INVITED)
@@ -228,3 +232,66 @@ class Visitor(models.Model):
 
     def __str__(self) -> str:
         return self.name
+
+
+class Vote(models.Model):
+    class Kind(models.TextChoices):
+        PAUSE = "pause"
+        DISSOLVE = "dissolve"
+        AUTOPLAY = "autoplay"
+        CLAIM = "claim"
+
+    match = models.ForeignKey("Match", models.CASCADE, related_name="votes")
+    deal_number = models.PositiveSmallIntegerField()
+    kind = models.CharField(max_length=8, choices=Kind)
+    proposer = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+")
+    proposer_name = models.CharField(max_length=72)
+    # The seat that is to be played by a bot, or handed to the proposer.
+    target = models.PositiveSmallIntegerField(null=True)
+    agreed = models.JSONField(default=list)
+    expires_at = models.DateTimeField()
+    # None while the vote is open.
+    passed = models.BooleanField(null=True)
+
+    def __str__(self) -> str:
+        return f"{self.kind} {self.match_id}"
+
+
+PHRASES = {
+    "hello": _("Hello, everyone!"),
+    "hurry": _("Your turn, we're waiting."),
+    "wait": _("One moment, please."),
+    "nice": _("Well played!"),
+    "partner": _("Thanks, partner!"),
+    "sorry": _("Sorry, my mistake."),
+    "again": _("One more?"),
+    "bye": _("That's all for me. Good night!"),
+}
+EMOJI = ("👍", "😄", "😂", "😭", "😮", "🌹", "🍵", "🎉")
+
+
+class Message(models.Model):
+    MAX_LENGTH = 200
+
+    room = models.ForeignKey("Room", models.CASCADE, related_name="messages", verbose_name=_("room"))
+    # None for a reported line whose sender has been deleted. Only the admin reads it then.
+    user = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="messages", verbose_name=_("user")
+    )
+    name = models.CharField(_("name"), max_length=72)
+    text = models.CharField(_("text"), max_length=MAX_LENGTH, blank=True)
+    # A quick phrase is kept by its key, so that each reader gets it in their own language.
+    phrase = models.CharField(max_length=8, blank=True, choices=PHRASES)
+    at = models.DateTimeField(_("sent"), default=timezone.now)
+    reported = models.BooleanField(_("reported"), default=False)
+
+    class Meta:
+        verbose_name = _("reported message")
+        verbose_name_plural = _("reported messages")
+        indexes = [
+            models.Index(fields=["-id"], condition=models.Q(reported=True), name="message_reported"),
+            models.Index(fields=["room", "-id"], name="message_latest"),
+        ]
+
+    def __str__(self) -> str:
+        return self.text or self.get_phrase_display()

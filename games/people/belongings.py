@@ -8,12 +8,12 @@ from django.contrib.admin.models import LogEntry
 from django.db.models import Q
 from django.utils.translation import gettext as _
 
-from accounts import names, phones, tokens
+from accounts import passwords, phones, tokens
 from accounts.belongings import Belonging, Merge, in_pages
 from accounts.guests import KEPT_FOR_GOOD, KEPT_WITH_HISTORY
 from accounts.models import Login, Token, User
 from games.clubs import belongings as clubs
-from games.competitions import belongings as competitions
+from games.competitions import organising as competitions
 from games.competitions.organising import involving
 from games.history.records import may_open, record_of
 from games.models import (
@@ -61,7 +61,7 @@ def _move_preferences(merge: Merge) -> None:
 
 
 def _wrong_passwords(user: User) -> Any:
-    return AccessAttempt.objects.filter(username=names.counted_as(user.username))
+    return AccessAttempt.objects.filter(username=passwords.counted_as(user.username))
 
 
 def _blank_in_admins_log(user: User) -> None:
@@ -142,7 +142,7 @@ BELONGINGS = (
         obstacle=clubs.obstacle,
         summary=lambda user: _named(
             _("A place in %s, with its standings"),
-            Member.objects.filter(user=user, status=Member.Status.IN).values_list("club__name", flat=True),
+            Member.objects.of(user.pk).current().values_list("club__name", flat=True),
         ),
         keeps_guest_for=KEPT_FOR_GOOD,
         keeps_guest_if=Q(status=Member.Status.IN),

@@ -1,10 +1,14 @@
 """Ratings, by OpenSkill's Plackett-Luce model: one for each number of players."""
 
+from typing import Any
+
 from django.db import transaction
 from django.db.models import F
+from django.dispatch import receiver
 from openskill.models import PlackettLuce
 
 from games.models import Match, Rating, RatingSequence, Result
+from games.table.signals import match_settled
 
 PROVISIONAL_MATCHES = 5
 _LEADERS = 100
@@ -20,7 +24,8 @@ def leaders(players: int) -> list[Rating]:
     return list(rated.order_by("provisional", "-points", "id")[:_LEADERS])
 
 
-def rate_next(match: Match) -> None:
+@receiver(match_settled)
+def rate_next(match: Match, **_: Any) -> None:
     if match.rated and match.is_decided:
         Match.objects.filter(pk=match.pk).update(rating_order=_take_turn(step=1))
         _rate(match)

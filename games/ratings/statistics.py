@@ -6,9 +6,11 @@ from operator import attrgetter
 from typing import Any
 
 from django.db.models import Q, QuerySet
+from django.dispatch import receiver
 
 from games.models import Career, Match, Pairing, Result
 from games.models.match import DECIDED
+from games.table.signals import match_settled
 
 _PLACE_COLUMNS = ("firsts", "seconds", "thirds")
 _KEYS = {Career: ("user_id", "players"), Pairing: ("user_id", "other_id", "as_partners")}
@@ -16,7 +18,8 @@ _KEYS = {Career: ("user_id", "players"), Pairing: ("user_id", "other_id", "as_pa
 Sums = dict[tuple[Any, ...], Counter[str]]
 
 
-def count(match: Match) -> None:
+@receiver(match_settled)
+def count(match: Match, **_: Any) -> None:
     careers, pairings = _sums(Result.objects.filter(match=match))
     _add(Career, careers)
     _add(Pairing, pairings)

@@ -1,1 +1,1 @@
-"""Opening a room and finding one."""
+"""A room's pages, forms and API."""

@@ -1,7 +1,6 @@
 """The only writer of a room and its live match. Every command takes the `Table` that `changing` lends."""
 
-from .refusal import Code, Refused
 from .state import Table
 from .transaction import changing
 
-__all__ = ["Code", "Refused", "Table", "changing"]
+__all__ = ["Table", "changing"]

@@ -5,7 +5,7 @@ from collections import deque
 
 from django.conf import settings
 
-from .refusal import Code, Refused
+from games.refusals import Code, Refused
 
 # Past this share of a core, requests begin to queue.
 _MOST_CPU = 0.65

@@ -3,10 +3,10 @@
 from games import engine
 from games.models import Deal, Move
 from games.models.match import turn_name
+from games.refusals import Code, Refused, Stale
 
 from . import attendance, seats
 from .deadlines import clocks_stopped
-from .refusal import Code, Refused, Stale
 from .state import Table
 from .store import reading
 

@@ -13,7 +13,7 @@ from games.models.room import GONE, Attendance
 from . import attendance, seats
 from .state import Table
 from .store import reading, writing
-from .store.tally import read_tally
+from .store.reading import read_tally
 
 
 def shuffled_hands(rules: engine.Rules) -> list[str]:

@@ -4,10 +4,10 @@ from functools import partial
 
 from games import bots, engine
 from games.models import Match, Move
+from games.refusals import Code, Refused, Stale, refusal_of
 
 from . import attendance, matches, seats
 from .deadlines import clocks_stopped
-from .refusal import Code, Refused, Stale
 from .state import Table
 from .store import writing
 
@@ -38,12 +38,6 @@ def play(table: Table, user_id: int, turn: str, cards: engine.Cards) -> None:
         make_move(table, seat.index, cards, Move.By.PERSON)
     except engine.IllegalMove as error:
         raise refusal_of(error, table.view_for(user_id)) from None
-
-
-def refusal_of(error: engine.IllegalMove, view: engine.View) -> Refused:
-    if error.code in (Code.DOES_NOT_BEAT, Code.NOT_A_SHAPE):
-        return Refused(Code(error.code), rules=view.rules, to_beat=view.to_beat)
-    return Refused(Code(error.code))
 
 
 def time_out(table: Table, turn: str) -> None:

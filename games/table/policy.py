@@ -2,12 +2,11 @@
 
 from datetime import timedelta
 
-from django.db.models import Q, QuerySet
+from django.db.models import Q
 
 from accounts.models import User
-from games.models import Member, Room, Seat
-
-from .refusal import Code, Refused
+from games.models import Member, MemberQuerySet, Room, Seat
+from games.refusals import Code, Refused
 
 
 def let_in(user_id: int, club_id: int | None = None) -> User:
@@ -18,7 +17,7 @@ def let_in(user_id: int, club_id: int | None = None) -> User:
     user = User.objects.locked(user_id, is_active=True)
     if user is None or (user.owner and not user.owner.is_active):
         raise Refused(Code.SHUT_OUT)
-    if club_id and not Member.objects.filter(club=club_id, user=user, status=Member.Status.IN).exists():
+    if club_id and not Member.objects.of(user_id).current().filter(club=club_id).exists():
         raise Refused(Code.MEMBERS_ONLY)
     return user
 
@@ -49,7 +48,7 @@ class Policy:
 
     def admits(self, user_id: int | None) -> bool:
         """To the room, and to its matches."""
-        return self.room.club_id is None or self._member(user_id).filter(status=Member.Status.IN).exists()
+        return self.room.club_id is None or self._member(user_id).current().exists()
 
     def name_of(self, user: User) -> str:
         return user.name
@@ -72,8 +71,8 @@ class Policy:
         """Whether play stops once nobody is there."""
         return self.bot_stands_in_after is None
 
-    def _member(self, user_id: int | None) -> QuerySet[Member]:
-        return Member.objects.filter(club_id=self.room.club_id or 0, user_id=user_id or 0)
+    def _member(self, user_id: int | None) -> MemberQuerySet:
+        return Member.objects.of(user_id).filter(club=self.room.club_id)
 
 
 class Arranged(Policy):

@@ -7,12 +7,12 @@ from collections.abc import Sequence
 from games import engine
 from games.engine.scoring import paid_moves
 from games.models import Match, Player, Result
+from games.refusals import Stale
 
 from . import verdicts
-from .refusal import Stale
 from .signals import match_settled
 from .store import reading
-from .store.tally import read_tally
+from .store.reading import read_tally
 from .transaction import changing
 
 logger = logging.getLogger(__name__)

@@ -4,7 +4,7 @@ from datetime import datetime, timedelta
 
 from games.models import Match, Room, Seat
 
-from . import damage, deadlines, gathering, matches, seats, votes
+from . import damage, deadlines, hostless_seating, matches, seats, votes
 from .state import Table
 
 # Long enough for a host to go and send the link round, or to put the phone down between matches.
@@ -28,7 +28,7 @@ def follow_up(table: Table) -> None:
     if table.playing and _is_forgotten(table):
         dissolve(table)
     if not table.playing:
-        gathering.move_up(table)
+        hostless_seating.move_up(table)
     if _has_come(table, _host_lapses_at(table)):
         table.room.host_id = (table.holders.here.people or table.holders.people)[0].user_id
     if _all_want_to_play(table):
@@ -125,7 +125,7 @@ def _host_lapses_at(table: Table) -> datetime | None:
 
 
 def _next_lapse(table: Table) -> datetime | None:
-    return min(filter(None, [_host_lapses_at(table), gathering.next_lapse(table)]), default=None)
+    return min(filter(None, [_host_lapses_at(table), hostless_seating.next_lapse(table)]), default=None)
 
 
 def _all_want_to_play(table: Table) -> bool:

@@ -1,8 +1,10 @@
 """Each seat's place in a match that has ended, and why. Settlement stores this, and all else reads that."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from datetime import datetime
 from typing import NamedTuple
+
+from django.utils.translation import gettext as _
 
 from games import engine
 from games.models import Match, Player, Result
@@ -77,3 +79,13 @@ def _abandoned(sides: list[list[Player]]) -> dict[int, datetime]:
 
 def _never_came(side: list[Player]) -> bool:
     return {player.absence for player in side if not player.bot} == {Absence.NO_SHOW}
+
+
+def note_on(name: str, verdict: Verdict | Result) -> str:
+    if verdict.absence:
+        return _("%(name)s %(absence)s") % {"name": name, "absence": Absence(verdict.absence).label}
+    return _("a bot made most of %s's moves") % name if verdict.by_bot else ""
+
+
+def notes_on(results: Iterable[Result]) -> str:
+    return _(", ").join(filter(None, (note_on(result.name, result) for result in results)))

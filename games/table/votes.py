@@ -4,9 +4,9 @@ from datetime import timedelta
 
 from accounts.models import User
 from games.models import Player, Seat, Vote
+from games.refusals import Code, Refused, Stale
 
 from . import attendance, matches, seats
-from .refusal import Code, Refused, Stale
 from .state import Proposal, Table
 
 OPEN_FOR = timedelta(minutes=3)
@@ -138,5 +138,5 @@ def _close(table: Table, vote: Vote, passed: bool) -> None:
         matches.dissolve(table)
     elif target and vote.kind == Kind.AUTOPLAY:
         attendance.set_autoplay(target, True)
-    elif target and (claimant := User.objects.filter(pk=vote.proposer_id or 0).first()):
+    elif target and vote.proposer_id and (claimant := User.objects.filter(pk=vote.proposer_id).first()):
         seats.hand_over(table, target, claimant, Player.Arrival.APPROVED)

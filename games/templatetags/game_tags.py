@@ -17,17 +17,17 @@ from django.utils.safestring import SafeString
 from django.utils.translation import gettext
 
 from accounts import phone_views
-from accounts.links import shareable
 from accounts.models import User
-from accounts.names import letters
+from dtz_site.common.fragments import page_language
+from dtz_site.common.http import shareable
+from dtz_site.common.names import letters
+from games.clubs.views import claiming
 from games.engine import Cards, Play, parse_cards
+from games.lessons import progress
+from games.live.screen import card_markup
 from games.models import NameClaim, Preferences, Room, Seat
-from games.web import wording
-from games.web.pages.clubs import claiming
-from games.web.pages.learning import learner
-from games.web.pages.preferences import PreferencesForm
-from games.web.screen import card_markup
-from games.web.wording import page_language
+from games.rooms.forms import PreferencesForm
+from games.words import play_name
 
 register = template.Library()
 
@@ -60,12 +60,12 @@ def played(play: Play | None) -> SafeString:
     return card_markup.play_markup(page_language(), play)
 
 
-register.filter(wording.play_name)
+register.filter(play_name)
 
 
 @register.filter
 def move_name(play: Play | None) -> str:
-    return wording.play_name(play) if play else gettext("Pass")
+    return play_name(play) if play else gettext("Pass")
 
 
 @register.filter
@@ -155,5 +155,5 @@ def download_help(request: HttpRequest) -> dict[str, Any]:
 @register.inclusion_tag("learn/offer.html")
 def lessons_offer(request: HttpRequest, is_invitation: bool = False) -> dict[str, Any]:
     """On an invitation it leads back there afterwards. Elsewhere it shows that way back."""
-    way = {"path": request.path} if is_invitation else {"invitation": learner.open_invitation(request)}
-    return {**learner.offer_to(request), **way}
+    way = {"path": request.path} if is_invitation else {"invitation": progress.open_invitation(request)}
+    return {**progress.offer_to(request), **way}

@@ -10,9 +10,10 @@ from django.test import Client
 from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
-from accounts import guests, transactions
+from accounts import guests
 from accounts.forms import SignupForm
 from accounts.models import User
+from dtz_site.common import transactions
 from games import tasks
 from games.models import Career, Match, Pairing
 from games.ratings import statistics

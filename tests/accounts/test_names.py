@@ -1,7 +1,7 @@
 import pytest
 
 from accounts.forms import NicknameField
-from accounts.names import distinct
+from dtz_site.common.names import distinct
 
 
 @pytest.mark.parametrize("name", ["二姨", "老周 🀄", "👨‍👩‍👧‍👦" * 6, "❤️", "José", "<b>&'\""])

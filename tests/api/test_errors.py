@@ -5,9 +5,9 @@ from unittest import mock
 import pytest
 from django.db import OperationalError
 
-from accounts.limits import EXPORTS
-from games import limits
-from games.rooms import lobby
+from dtz_site.common import limits
+from dtz_site.common.limits import EXPORTS
+from games.rooms import listing
 from tests.support.api import bot, error_of
 
 
@@ -52,12 +52,12 @@ def test_a_bad_request_says_where_it_is_wrong(robo, body, at):
 )
 def test_the_sites_own_faults(robo, fault, expected):
     robo.client.raise_request_exception = False
-    with mock.patch.object(lobby, "public_rooms", side_effect=fault):
+    with mock.patch.object(listing, "public_rooms", side_effect=fault):
         assert error_of(robo.get("rooms")) == expected
 
 
 def test_past_a_limit_the_answer_says_how_long_to_wait(robo):
-    with mock.patch("accounts.limits.time", **{"time.return_value": 6001.5}):
+    with mock.patch("dtz_site.common.limits.time", **{"time.return_value": 6001.5}):
         for limit, path, seconds in ((EXPORTS, "me/records", "599"), (limits.API_REQUESTS, "me", "4")):
             assert robo.get(path).status_code == 200
             while limit.allows(robo.user.pk):

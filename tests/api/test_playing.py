@@ -6,9 +6,11 @@ from collections import Counter
 import pytest
 
 from accounts.models import SiteSettings
-from games import actions, bots, chance, engine, limits
+from dtz_site.common import limits
+from games import bots, chance, engine
 from games.models import Match, Move, Rating, Room
-from games.table import Code
+from games.refusals import Code
+from games.table import actions
 from tests.support.api import bot, error_of
 from tests.support.scenes import (
     ask,

@@ -5,9 +5,9 @@ import re
 import pytest
 from django.test import Client
 
-from accounts import limits
 from accounts.guests import create_guest
 from accounts.models import SiteSettings, Token, User
+from dtz_site.common import limits
 from tests.support.api import Program, bot, error_of
 from tests.support.scenes import client_of, register, start_match, table_of, waiting_room
 

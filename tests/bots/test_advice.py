@@ -9,7 +9,7 @@ from django.utils import translation
 from games.bots import Reason, advise, broken_shape, choose
 from games.engine import Shape, bonus_for, card_points, format_cards, playable, read_play
 from games.table.moves import least_move
-from games.web.advice_wording import words_of_advice
+from games.teacher.words import words_of_advice
 from tests.bots.positions import positions, view_after
 from tests.engine.tables import VARIED_RULES, rules_id
 

@@ -11,7 +11,7 @@ from games.bots import advise, choose, hints
 from games.bots.endings import lead_of, richest_reply
 from games.bots.endings.solver import Solver
 from games.engine import Match, Rules, format_cards, parse_cards
-from games.engine.replaying import play_through
+from games.engine.record import play_through
 from games.table.deadlines import AUTOPLAY_LEVEL
 from tests.bots import exhaustive
 from tests.bots.find_endings import KINDS, some_hand

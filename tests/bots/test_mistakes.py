@@ -1,9 +1,9 @@
 import pytest
 from django.utils import translation
 
-from games.bots.mistakes import Fault, mistake_in, plain_blunder
 from games.engine import parse_cards
-from games.web.mistake_wording import describe
+from games.teacher.mistakes import Fault, mistake_in, plain_blunder
+from games.teacher.words import describe
 from tests.bots.positions import view_after
 
 LONG = "6D 6C 7D 7C 8D 9D 9C JD JC QD AD AC"

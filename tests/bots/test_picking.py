@@ -2,8 +2,8 @@
 
 import pytest
 
-from games.bots.picking import kickers_for, run_in, tap_help
 from games.engine import format_cards, parse_cards, playable, read_play
+from games.teacher.picking import kickers_for, run_in, tap_help
 from tests.bots.positions import positions, view_after
 from tests.engine.tables import VARIED_RULES, rules_id
 

@@ -10,10 +10,8 @@ from games.bots.learned.guessing import SHIPPED_GUESSER
 from games.bots.learned.network import SHIPPED, Model, activations, load_stacks
 from training import guesser, mimic
 from training.__main__ import main
-from training.briefing import briefing
-from training.experience import Decisions, SelfPlay
-from training.gradients import new_layers
-from training.optimiser import Optimiser
+from training.descent import Optimiser, new_layers
+from training.experience import Decisions, SelfPlay, briefing
 from training.shortlist import shortlist_of
 from training.updates import policy_gradients
 

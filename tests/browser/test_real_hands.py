@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 from games import bots
 from games.engine import IllegalMove, Match, Rules, format_cards, parse_cards, playable, read_play
 from games.engine.cards import without
-from games.web.screen.card_markup import Hand
+from games.live.screen.card_markup import Hand
 from tests.browser.test_layout import FAULTS
 from tests.engine.tables import shuffled_hands
 from tests.support.browsing import PHONE, version

@@ -11,7 +11,7 @@ from django.utils import timezone
 
 from accounts.guests import create_guest, recovery_path
 from accounts.models import Login, User
-from games.clubs import attention, claims, membership
+from games.clubs import claims, membership, presence
 from games.models import Member, NameClaim
 from tests.support.scenes import client_of, club_match, found_club, later, table_of, tap
 
@@ -122,7 +122,7 @@ def test_a_confirmation_does_not_outlast(family, what):
     if what == "she is removed":
         membership.leave(family.club.members.get(user=family.granny), Member.Status.REMOVED)
     if what == "its steward goes":
-        membership.leave(membership.stewards(family.club).get())
+        membership.leave(family.club.members.stewards().get())
     if what == "she is banned":
         User.objects.filter(pk=family.granny.pk).update(is_active=False)
     if what == "the link is replaced":
@@ -148,9 +148,9 @@ def test_her_open_page_is_told_of_a_confirmation_that_comes_during_a_poll(family
 
     page = family.old_phone.get(family.link)
     family.ask(Client())
-    steward, claim = membership.stewards(family.club).get(), NameClaim.objects.get()
+    steward, claim = family.club.members.stewards().get(), NameClaim.objects.get()
     with monkeypatch.context() as meanwhile:
-        meanwhile.setattr(attention, "note_here", lambda _member: claims.answer(steward, claim.pk, True))
+        meanwhile.setattr(presence, "note_here", lambda _member: claims.answer(steward, claim.pk, True))
         page = poll_from(page)
     assert poll_from(page).get("HX-Refresh") == "true"
 

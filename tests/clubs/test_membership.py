@@ -7,10 +7,10 @@ from django.urls import reverse
 
 from accounts.guests import create_guest, delete_unused_guests
 from accounts.models import User
-from games import limits
+from dtz_site.common import limits
 from games.clubs import membership
 from games.models import Club, Member
-from games.table import Code
+from games.refusals import Code
 from tests.support.scenes import (
     client_of,
     club_match,
@@ -30,7 +30,7 @@ def address(club, name="club", *arguments):
 
 
 def names(club):
-    return [str(member) for member in membership.members(club)]
+    return [str(member) for member in club.members.current()]
 
 
 def is_inside(client, club):
@@ -44,7 +44,7 @@ def test_a_guest_founds_a_club_once_however_often_the_form_is_sent(database):
     club = Club.objects.get()
     assert first == again == address(club)
     assert re.fullmatch("[0-9a-f]{24}", club.key)
-    assert (club.time_zone, str(membership.stewards(club).get())) == ("Europe/Berlin", "二姨")
+    assert (club.time_zone, str(club.members.stewards().get())) == ("Europe/Berlin", "二姨")
     room = tap(club, User.objects.get())
     assert (room.rules["must_beat"], room.rules["players"], room.public) == (True, 3, False)
     assert client.get("/").text.index("周家") < client.get("/").text.index("Make a room")
@@ -182,7 +182,7 @@ def test_a_club_outlives_its_founder(people, how):
         founder.save()
     else:
         founder.delete()
-    assert [str(each) for each in membership.stewards(club)] == ["老周"]
+    assert [str(each) for each in club.members.stewards()] == ["老周"]
     assert table_of([tap(club, person) for person in people[1:3]][-1]).playing
 
 

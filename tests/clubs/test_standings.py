@@ -12,7 +12,7 @@ from django.utils import timezone
 from accounts.guests import create_guest
 from games import chance, engine, tasks
 from games.clubs import membership, standings
-from games.clubs.periods import SPANS, Period
+from games.clubs.standings import SPANS, Period
 from games.history.records import record_of
 from games.models import ClubPairing, Match
 from tests.support.phones import Phone

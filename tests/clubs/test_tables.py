@@ -6,10 +6,11 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from django.db import connection
 
-from games import limits
+from dtz_site.common import limits
 from games.clubs import membership, rule_sets, tables
 from games.models import Member, Room
-from games.table import Code, gathering
+from games.refusals import Code
+from games.table import hostless_seating
 from tests.support.sabotage import poison
 from tests.support.scenes import (
     ask,
@@ -25,7 +26,7 @@ from tests.support.scenes import (
     tap,
 )
 
-KEPT = gathering.SEAT_KEPT_FOR.seconds
+KEPT = hostless_seating.SEAT_KEPT_FOR.seconds
 
 
 def sitters(room):

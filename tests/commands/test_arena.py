@@ -4,8 +4,8 @@ import json
 
 import pytest
 
-from dtz_site.commands import arena
-from dtz_site.commands.arena import main
+from games.arena import command
+from games.arena.command import main
 from games.engine import Rules
 
 
@@ -32,7 +32,7 @@ def test_json_for_several_opponents_under_house_options(capsys):
 
 def test_options_go_on_top_of_the_regional_set(monkeypatch):
     played = []
-    monkeypatch.setattr(arena, "_play", lambda contests, *_: played.extend(contests) or [])
+    monkeypatch.setattr(command, "_play", lambda contests, *_: played.extend(contests) or [])
     options = ["--no-cap", "--max-deals", "3", "--tongzi-from", "J", "--high-runs", "--end-reward", "100"]
     main(["--regional", "--mode", "happy_xi", "--players", "4", *options])
     chosen = {"cap": None, "max_deals": 3, "tongzi_from": "J", "high_runs": True, "end_reward": 100}

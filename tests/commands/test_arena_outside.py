@@ -9,8 +9,8 @@ from pathlib import Path
 
 import pytest
 
-from dtz_site.commands.arena import main
 from games.arena import failed_turn
+from games.arena.command import main
 from games.bots.outside import CannotLoad, load
 from games.engine import referee
 

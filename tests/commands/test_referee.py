@@ -8,7 +8,7 @@ from string import Formatter
 
 import pytest
 
-from dtz_site.commands.referee import CHINESE, ENGLISH, main
+from games.engine.command import CHINESE, ENGLISH, main
 
 DEAL = {"hands": ["5S KH KH KH", "10D 6C 7C"], "moves": ["5S", "10D", "KH KH KH", "pass"]}
 RECORD = {

@@ -8,10 +8,10 @@ from django.test import Client
 from django.test.utils import CaptureQueriesContext
 
 from accounts.guests import create_guest, recovery_path
+from dtz_site.common import fragments
 from games.competitions import entries, rounds
 from games.models import Board, Competition, Room
 from games.models.options import STANDARD
-from games.web.pages.events import competition_lists
 from tests.support.scenes import client_of, pass_time, play_out, run_due
 
 pytestmark = pytest.mark.slow
@@ -60,9 +60,7 @@ def test_the_lists_are_drawn_once_and_each_reader_still_finds_their_own_row(comp
     for place, person in enumerate(people[:2]):
         client_of(person).post(competition.get_absolute_url(), {"pick": place})
     client_of(people[2]).get(competition.get_absolute_url())
-    with mock.patch.object(
-        competition_lists, "render_to_string", wraps=competition_lists.render_to_string
-    ) as draw:
+    with mock.patch.object(fragments, "render_to_string", wraps=fragments.render_to_string) as draw:
         pages = [client_of(person).get(competition.get_absolute_url()).text for person in people[:2]]
     assert draw.call_count <= 4
     for person, page in zip(people, pages, strict=False):

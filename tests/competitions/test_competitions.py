@@ -5,7 +5,8 @@ import pytest
 
 from games.competitions.standings import standings
 from games.models import Competition, Deal, Entrant, Heat, Match
-from games.table import Code, changing, votes
+from games.refusals import Code
+from games.table import changing, votes
 from tests.support.cups import live_rooms, organise, press, seated
 from tests.support.scenes import (
     client_of,

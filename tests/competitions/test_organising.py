@@ -13,7 +13,7 @@ from games.clubs import membership
 from games.competitions import entries
 from games.competitions.standings import standings
 from games.models import Competition, Entrant, Heat, Match, Member, Review
-from games.table import Code
+from games.refusals import Code
 from tests.support.cups import FORM, live_rooms, organise, press, seated
 from tests.support.scenes import ask, client_of, found_club, later, pass_time, play_out, run_due, table_of
 from tests.support.sockets import cards_in

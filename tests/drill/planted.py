@@ -11,7 +11,7 @@ from tests.support.launcher import follow_the_tests
 
 def forgetful():
     """Acknowledges one move in twenty without storing it."""
-    from games.actions import Play
+    from games.table.actions import Play
 
     real, moves = Play.apply, count(1)
     Play.apply = lambda *arguments: real(*arguments) if next(moves) % 20 else None
@@ -26,9 +26,9 @@ def unforgiving():
 
 def contagious():
     """Lets one room that can't be replayed stop every table."""
-    from games import actions
     from games.models import Room
-    from games.table import Code, Refused
+    from games.refusals import Code, Refused
+    from games.table import actions
 
     def perform(*arguments, real=actions.perform, **options):
         if Room.objects.exclude(fault="").exists():

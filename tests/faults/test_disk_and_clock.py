@@ -7,8 +7,8 @@ from contextlib import closing
 
 import pytest
 
-from games import limits
-from games.table import Code
+from dtz_site.common import limits
+from games.refusals import Code
 from tests.support.site import Site, run_dtz, site_environment, wait_until
 from tests.support.sockets import Client, fetch
 from tests.support.visitor import Visitor

@@ -12,7 +12,7 @@ import pytest
 from websockets.exceptions import InvalidStatus
 
 from dtz_site.server.postgres import ServingConnection
-from games.table import Code
+from games.refusals import Code
 from tests.support import services
 from tests.support.site import frozen, wait_until
 from tests.support.sockets import Client, fetch

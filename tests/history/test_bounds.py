@@ -10,7 +10,7 @@ from games import bots, engine
 from games.history import reviews
 from games.history.replays import Replay
 from games.models import Review
-from games.rooms.opening import open_continuation
+from games.table.opening import open_continuation
 from games.table.store import loading
 from tests.engine.tables import shuffled_hands
 from tests.support.scenes import client_of, quick_match, run_due, table_of

@@ -3,10 +3,10 @@ from itertools import permutations
 import pytest
 
 from games import chance, engine
-from games.bots.mistakes import mistake_in
-from games.history.findings import Try, judge
+from games.history.reviews import Try, judge
 from games.models import Match, Move, Review
-from games.web.mistake_wording import describe
+from games.teacher.mistakes import mistake_in
+from games.teacher.words import describe
 from tests.support.scenes import client_of, play, quick_match, run_due, start_match
 from tests.support.sockets import Screen, cards_in
 

@@ -7,11 +7,9 @@ import pytest
 from django.utils import translation
 
 from games.engine import IllegalMove, format_cards, parse_cards, playable
-from games.lessons.attempts import attempt
-from games.lessons.goals import ME, PARTNER, GoesOut, Keeps, Passes, Plays
+from games.lessons.exercises import ME, PARTNER, Exercise, GoesOut, Keeps, Passes, Plays, Question, attempt
 from games.lessons.progress import BY_KEY, PLACES, Progress
-from games.lessons.steps import Exercise, Question
-from games.web.lesson_wording import why_illegal, why_missed
+from games.lessons.words import why_illegal, why_missed
 
 EXERCISES = [place.key for place in PLACES if isinstance(place.step, Exercise)]
 

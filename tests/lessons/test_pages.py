@@ -2,8 +2,8 @@ import pytest
 
 from accounts.guests import create_guest
 from accounts.models import User
+from games.lessons.exercises import Exercise
 from games.lessons.progress import PLACES
-from games.lessons.steps import Exercise
 from games.models import Room
 from tests.support.scenes import client_of, found_club, quick_match, waiting_room
 

@@ -8,11 +8,11 @@ from redis import RedisError
 
 from accounts.guests import create_guest, recovery_path
 from accounts.models import User
-from games import actions
 from games.clubs import membership, tables
 from games.competitions import entries
 from games.models import Club, Member
-from games.table import Code, Refused
+from games.refusals import Code, Refused
+from games.table import actions
 from tests.support import cups
 from tests.support.api import Program, bot
 from tests.support.phones import PASSWORD, Phone, as_admin
@@ -209,7 +209,7 @@ class TestAClubThatEveryoneHasLeft:
 
     def test_so_does_the_admin_and_only_while_it_has_no_steward(self, club):
         assert "is open again" in as_admin("reopen", club).text
-        assert membership.stewards(club).get().user.is_superuser
+        assert club.members.stewards().get().user.is_superuser
         assert "has a steward" in as_admin("reopen", club).text
 
 
@@ -242,7 +242,7 @@ def test_a_limit_that_can_not_count_stops_guessing_and_nothing_else(people, fail
 
 @pytest.mark.parametrize("hosts_are_there", [False, True])
 def test_rooms_that_their_hosts_have_left_do_not_hold_a_bot(people, monkeypatch, hosts_are_there):
-    monkeypatch.setattr("games.limits.OPEN_ROOMS_A_USER", 2)
+    monkeypatch.setattr("dtz_site.common.limits.OPEN_ROOMS_A_USER", 2)
     robo = bot("robo", people[0]).user
     *earlier, own = (waiting_room([host]) for host in (people[1], people[2], people[0]))
     for room, seconds in zip(earlier, (30, 60), strict=True):

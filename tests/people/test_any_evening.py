@@ -19,7 +19,7 @@ from hypothesis.stateful import (
 from accounts import phones, tokens
 from accounts.guests import create_guest, recovery_path
 from accounts.models import User
-from dtz_site.backup import restoring, writing
+from dtz_site.backup import archive, restoring
 from games import access
 from games.clubs import claims, membership
 from games.models import ClubResult, ClubStanding, Member, Result, Seat
@@ -115,7 +115,7 @@ class Evening(RuleBasedStateMachine):
         return self.phones[number], held, User.objects.filter(pk=self.truth.user_of(held)).first()
 
     def steward(self):
-        return membership.stewards(self.club).first()
+        return self.club.members.stewards().first()
 
     def fresh_name(self):
         self.count += 1
@@ -154,7 +154,7 @@ class Evening(RuleBasedStateMachine):
             self.truth.enter(held, user.pk)
         if user:
             person = self.truth.people[user.pk]
-            person.is_member = membership.memberships(user.pk).exists()
+            person.is_member = Member.objects.of(user.pk).current().exists()
             assert not (person.is_member and person.was_removed), "came back without approval"
 
     @rule(one=ANY, other=ANY)
@@ -275,7 +275,7 @@ class Evening(RuleBasedStateMachine):
     @precondition(lambda self: self.backup is None)
     @rule()
     def back_up(self):
-        writing.write_backup(self.folder / "site.dtz")
+        archive.write_backup(self.folder / "site.dtz")
         self.backup = deepcopy(self.truth), [phone.session_key for phone in self.phones]
 
     @precondition(lambda self: self.backup)
@@ -310,7 +310,7 @@ class Evening(RuleBasedStateMachine):
     @invariant()
     def only_members_have_a_place_at_a_table(self):
         for pk, person in self.truth.people.items():
-            assert membership.memberships(pk).exists() == person.is_member
+            assert Member.objects.of(pk).current().exists() == person.is_member
             if person.is_banned or not person.is_member:
                 assert access.rooms_with([pk]) == [], "an outsider kept a place"
 

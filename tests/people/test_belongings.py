@@ -115,7 +115,7 @@ def test_the_download_is_made_as_it_is_read_and_stops_with_its_phone(people):
 
 def test_downloads_are_limited(people):
     phone = Phone.of(people[0])
-    with mock.patch("accounts.limits.time.time", return_value=1e9):
+    with mock.patch("dtz_site.common.limits.time.time", return_value=1e9):
         assert [phone.get("/accounts/export/").status_code for _try in range(21)] == [200] * 20 + [429]
 
 

@@ -198,7 +198,7 @@ def test_saving_a_profile_undoes_no_ban(zhou):
 @pytest.mark.parametrize(("path", "field"), [("delete", "password"), ("password", "old_password")])
 def test_a_password_can_not_be_guessed_on_a_phone_that_is_logged_in(zhou, path, field):
     phone = Phone.of(zhou)
-    with mock.patch("accounts.limits.time.time", return_value=1e9):
+    with mock.patch("dtz_site.common.limits.time.time", return_value=1e9):
         pages = [phone.tap(f"/accounts/{path}/", **{field: "wrong"}).text for _try in range(11)]
     assert ["Too many tries" in page for page in pages] == [False] * 10 + [True]
 

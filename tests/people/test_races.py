@@ -9,10 +9,11 @@ from django.db import connection
 
 from accounts.guests import create_guest, merge
 from accounts.models import User
-from games import access, actions
+from games import access
 from games.clubs import membership, tables
 from games.models import Member, Seat
-from games.table import Refused
+from games.refusals import Refused
+from games.table import actions
 from tests.support.scenes import found_club, register, tap, waiting_room
 
 pytestmark = pytest.mark.slow

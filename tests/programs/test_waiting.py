@@ -7,7 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 import httpx
 import pytest
 
-from games import limits
+from dtz_site.common import limits
 from tests.support.remote import connect
 from tests.support.site import Site, wait_until
 

@@ -10,7 +10,7 @@ from django.core.management import call_command
 
 from games import tasks
 from games.clubs import standings as club_standings
-from games.clubs.periods import Period
+from games.clubs.standings import Period
 from games.models import Career, Match, Pairing, Rating, Result
 from tests.support.scenes import (
     ask,

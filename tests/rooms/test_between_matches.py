@@ -2,7 +2,8 @@ import pytest
 
 from accounts.guests import create_guest
 from games.models import Match
-from games.table import Code, changing
+from games.refusals import Code
+from games.table import changing
 from tests.support.scenes import ask, client_of, make_absent, play_out, start_match, table_of, waiting_room
 
 

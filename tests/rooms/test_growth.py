@@ -6,10 +6,11 @@ from django.db import connection
 from django.utils import timezone
 
 from games import tasks
-from games.actions import Watch, seating
 from games.history import uploads
 from games.models import Message, Upload, Visitor
-from games.table import Code, changing, seats, upkeep
+from games.refusals import Code
+from games.table import changing, seats, upkeep
+from games.table.actions import Watch, seating
 from games.table.store import reading
 from tests.support.scenes import (
     ask,

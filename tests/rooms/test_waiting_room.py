@@ -4,7 +4,7 @@ from accounts.guests import create_guest
 from accounts.models import User
 from games.models import Match, Room
 from games.models.options import STANDARD
-from games.table import Code
+from games.refusals import Code
 from tests.support.scenes import ask, client_of, play_out, start_match, table_of, waiting_room
 
 

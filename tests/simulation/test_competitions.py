@@ -15,7 +15,8 @@ from games.competitions.standings import standings
 from games.history.records import record_of
 from games.models import Board, Competition, Match
 from games.models.options import STANDARD
-from games.table import Refused, attendance, changing, moves, seats
+from games.refusals import Refused
+from games.table import attendance, changing, moves, seats
 from tests.support.scenes import later
 
 pytestmark = [pytest.mark.slow, pytest.mark.any_database]

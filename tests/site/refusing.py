@@ -5,8 +5,8 @@ import sys
 
 import django
 
-from games.bots.mistakes import mistake_in
 from games.engine import Match, Rules, Shape, parse_cards, read_play
+from games.teacher.mistakes import mistake_in
 
 RULES = Rules("four_decks", 2)
 VIEW = Match.new(RULES).deal([parse_cards("7S 7H"), parse_cards("8S")]).view(0)
@@ -26,8 +26,8 @@ if __name__ == "__main__":
     django.setup()
 
     from dtz_site.cli import main
-    from games.actions import Report
-    from games.table import Code, Refused
+    from games.refusals import Code, Refused
+    from games.table.actions import Report
 
     def refuse(report, table, user_id):
         raise Refused(list(Code)[report.message], **FACTS)

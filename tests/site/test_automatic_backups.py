@@ -8,7 +8,7 @@ from datetime import date, timedelta
 
 import pytest
 
-from dtz_site.backup import shelf
+from dtz_site.backup import automatic
 from tests.support import services
 from tests.support.site import Site, run_dtz, site_environment, wait_until
 from tests.support.wall_clock import WallClock
@@ -41,17 +41,17 @@ def is_private(path):
 
 def test_seven_nights_and_four_weeks_are_kept(settings, tmp_path):
     settings.DATA_DIR = tmp_path
-    shelf.folder().mkdir()
+    automatic.folder().mkdir()
     not_ours = {"mine.dtz", "nightly-2026-01-01 copy.dtz", "nightly-2099-01-01.dtz"}
     for name in not_ours:
-        (shelf.folder() / name).touch()
+        (automatic.folder() / name).touch()
     for night in (date(2026, 12, 1) + timedelta(days) for days in range(60)):
-        shelf.nightly_path(night).touch()
-        (change := shelf.folder() / f"before-upgrade-{night}.dtz").touch()
+        automatic.nightly_path(night).touch()
+        (change := automatic.folder() / f"before-upgrade-{night}.dtz").touch()
         os.utime(change, (night.toordinal(), night.toordinal()))
-        shelf.thin_out(night)
+        automatic.thin_out(night)
     mondays = ["2026-12-28", "2027-01-04", "2027-01-11", "2027-01-18"]
-    assert {path.name for path in shelf.folder().iterdir()} == {
+    assert {path.name for path in automatic.folder().iterdir()} == {
         *not_ours,
         *(f"nightly-{night}.dtz" for night in (*mondays, *(f"2027-01-{day}" for day in range(23, 30)))),
         *(f"before-upgrade-2027-01-{day}.dtz" for day in range(25, 30)),

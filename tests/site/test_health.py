@@ -33,7 +33,7 @@ def down(site):
     [
         ("web", CACHE, "redis"),
         ("web", "channels_redis.pubsub.RedisPubSubLoopLayer.group_send", "redis"),
-        ("web", "accounts.context.site_and_phone", "web"),
+        ("web", "accounts.middleware.site_and_phone", "web"),
         ("worker", CACHE, "worker"),
         ("worker", "celery.Celery.send_task", "worker"),
     ],

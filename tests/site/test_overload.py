@@ -12,14 +12,15 @@ from django.db import OperationalError
 from twisted.internet import tcp
 from twisted.internet.testing import MemoryReactor
 
+from dtz_site.common import lanes
+from dtz_site.common.lanes import Stay
 from dtz_site.server.pages import Pages
 from dtz_site.server.web_server import accept_few_at_a_time
+from games.live import heartbeat, hub
+from games.live.consumer import NOT_ADMITTED, SILENT, RoomConsumer
+from games.live.screen.frames import Feed
+from games.live.screen.overlays import Viewer
 from games.models import Pulse
-from games.web.screen.frames import Feed
-from games.web.screen.viewing import Viewer
-from games.web.socket import heartbeat, hub, lanes
-from games.web.socket.consumer import NOT_ADMITTED, SILENT, RoomConsumer
-from games.web.socket.holding import Stay
 from tests.support.scenes import start_match
 from tests.support.sockets import fetch
 from tests.support.staging import session_of

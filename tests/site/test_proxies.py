@@ -7,7 +7,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from games import limits
+from dtz_site.common import limits
 from tests.support import services
 from tests.support.site import Site, free_port
 from tests.support.sockets import Client, fetch, play_to_the_end

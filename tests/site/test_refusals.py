@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from games.table import Code
+from games.refusals import Code
 from tests.support.site import Site, wait_until
 from tests.support.sockets import Client
 from tests.support.visitor import Visitor

@@ -6,7 +6,8 @@ import time
 import pytest
 from websockets.exceptions import InvalidStatus
 
-from games import engine, limits
+from dtz_site.common import limits
+from games import engine
 from tests.support import services
 from tests.support.faulty_proxy import FaultyProxy
 from tests.support.site import free_port, run_dtz, site_environment, wait_until

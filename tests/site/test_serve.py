@@ -4,9 +4,7 @@ from unittest import mock
 
 import pytest
 
-from dtz_site import startup
-from dtz_site.cli import Trouble
-from dtz_site.commands import serve
+from dtz_site import Trouble, serving
 from tests.support.site import Site, run_dtz, site_environment, wait_until
 from tests.support.sockets import Client, fetch, play_to_the_end
 
@@ -98,9 +96,9 @@ def test_lan_prints_no_address_that_windows_hides(tmp_path, monkeypatch, kernel,
         (tmp_path / "wslinfo").chmod(0o755)
     monkeypatch.setenv("PATH", str(tmp_path))
     monkeypatch.setattr(platform, "release", lambda: kernel)
-    monkeypatch.setattr(startup, "listen", mock.Mock(side_effect=Trouble("it went on to listen")))
+    monkeypatch.setattr(serving, "listen", mock.Mock(side_effect=Trouble("it went on to listen")))
     with pytest.raises(Trouble, match="went on" if is_reachable else "behind NAT"):
-        serve.main(["--lan"])
+        serving.serve(["--lan"])
     monkeypatch.setenv("DTZ_LAN_URL", "http://family.test:8000")
     with pytest.raises(Trouble, match="went on"):
-        serve.main(["--lan"])
+        serving.serve(["--lan"])

@@ -8,8 +8,9 @@ from http.client import IncompleteRead
 import pytest
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 
-from games import engine, limits
-from games.web.socket import admission
+from dtz_site.common import limits
+from games import engine
+from games.live import consumer
 from tests.support.site import wait_until
 from tests.support.sockets import Client, Screen, cards_in, fetch, play_to_the_end
 from tests.support.visitor import Visitor
@@ -185,7 +186,7 @@ def test_sockets_a_user(site):
         with suppress(InvalidStatus), Client(site.url, number, session):
             return True
 
-    wait_until(gets_in, admission.LEASE_SECONDS / 3)
+    wait_until(gets_in, consumer.LEASE_SECONDS / 3)
 
 
 def test_a_client_that_never_reads_is_cut_off(site):

@@ -16,15 +16,16 @@ from django.utils import timezone, translation
 from accounts.models import User
 from games import bots, chance, engine, tasks
 from games.clubs import membership, tables
+from games.clubs.forms import TableOptionsForm
+from games.live import protocol
 from games.models import Match, Seat
 from games.models.options import STANDARD
-from games.rooms.opening import new_room
-from games.table import Refused, attendance, changing, matches, moves, seats
+from games.refusals import Refused
+from games.table import attendance, changing, matches, moves, seats
 from games.table.clock import outages
 from games.table.clock.jobs import due_jobs
+from games.table.opening import new_room
 from games.table.store import loading
-from games.web import protocol
-from games.web.pages.clubs.forms import TableOptionsForm
 
 
 def empty_the_site(wholly=False):

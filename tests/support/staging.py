@@ -8,14 +8,14 @@ from django.utils import timezone
 
 from accounts.guests import create_guest, delete_user, recovery_path
 from accounts.models import Login, SiteSettings, User
-from dtz_site import health
+from dtz_site.health import parts
 from games import bots, chance
 from games.history.records import record_of
 from games.models import Career, Competition, Match, Message, Move, Preferences, Pulse, Result, Room
 from games.models.options import STANDARD
-from games.rooms.opening import open_room as open_room_for
 from games.table import changing
 from games.table.clock import jobs
+from games.table.opening import open_room as open_room_for
 from games.table.store import reading
 
 from . import api, sabotage, scenes
@@ -161,7 +161,7 @@ def age_probes(seconds):
 
 
 def processes_are_alive():
-    return health.is_alive(Pulse.WEB) and health.is_alive(Pulse.SWEEPER)
+    return parts.is_alive(Pulse.WEB) and parts.is_alive(Pulse.SWEEPER)
 
 
 def post_notice(text):

@@ -6,7 +6,8 @@ import pytest
 from games.competitions import entries, rounds
 from games.models import Competition
 from games.models.options import STANDARD
-from games.table import Code, capacity
+from games.refusals import Code
+from games.table import capacity
 from tests.support.scenes import refused
 
 

@@ -3,7 +3,7 @@ import signal
 
 import pytest
 
-from games.child_process import ChildFailed, ChildProcess
+from dtz_site.common.child_process import ChildFailed, ChildProcess
 
 
 @pytest.mark.parametrize("blow", [signal.SIGSTOP, signal.SIGKILL])

@@ -3,15 +3,16 @@ from unittest import mock
 
 import pytest
 
-from games import actions, bots, chance, engine, tasks
+from games import bots, chance, engine, tasks
 from games.history.records import record_of
 from games.history.replays import replay_of
+from games.live.screen.overlays import Viewer
+from games.live.screen.screens import screen_for
 from games.models import Career, Match, Room
-from games.table import Code, changing, matches, moves, seats
-from games.table.clock import bot_moves
+from games.refusals import Code
+from games.table import actions, changing, matches, moves, seats
+from games.table.clock import work
 from games.table.store import loading, notify
-from games.web.screen.screens import screen_for
-from games.web.screen.viewing import Viewer
 from tests.support import staging
 from tests.support.scenes import (
     ask,
@@ -221,7 +222,7 @@ def test_a_bot_that_was_thinking_about_the_undone_move_does_not_land(me):
         play(room, "6S")
         return engine.parse_cards("JC")
 
-    with mock.patch.object(bot_moves, "_choose", think_while_i_change_my_mind):
+    with mock.patch.object(work, "_choose", think_while_i_change_my_mind):
         assert run_due() == ["play_bot"]
     assert table_of(room).match.version == 1
     assert run_due() == ["play_bot"]

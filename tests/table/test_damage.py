@@ -4,16 +4,16 @@ from unittest import mock
 import pytest
 
 from accounts.models import User
-from dtz_site import health
+from dtz_site.health import parts
 from games import tasks
 from games.competitions import entries, rounds
+from games.live.consumer import admit
 from games.models import Competition, Deal, Match, Move, Result, Room
 from games.models.options import STANDARD
-from games.rooms.lobby import Wanted, public_rooms
+from games.refusals import Busy
+from games.rooms.listing import Wanted, public_rooms
 from games.table import moves
-from games.table.refusal import Busy
 from games.table.store import loading, writing
-from games.web.socket.admission import admit
 from tests.support import sabotage
 from tests.support.scenes import (
     ask,
@@ -80,7 +80,7 @@ def test_a_room_that_cannot_be_replayed_is_set_aside_with_its_data(people, admin
     assert [Room.objects.get(pk=room.pk).status for room in (bad, good)] == ["aside", "playing"]
     assert (stored()[0][: len(before[0])], stored()[1]) == before
     with later(120):
-        assert health.overdue_seconds() == 0
+        assert parts.overdue_seconds() == 0
     page = client_of(people[0]).get(bad.get_absolute_url())
     assert (page.status_code, "Nothing was deleted" in page.text) == (409, True)
     assert "has been set aside" in client_of(people[1]).get("/").text

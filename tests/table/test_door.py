@@ -3,10 +3,10 @@ from unittest import mock
 import pytest
 from django.db import OperationalError
 
-from games.actions import Play, Report, perform
 from games.engine import parse_cards
 from games.models import Move, Room
-from games.table import Code
+from games.refusals import Code
+from games.table.actions import Play, Report, perform
 from games.table.store import loading, notify, writing
 from tests.support.scenes import refused, start_match, table_of
 

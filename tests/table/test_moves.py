@@ -9,8 +9,9 @@ from django.db import OperationalError, connection
 from games import bots, chance, engine, tasks
 from games.history.records import record_of
 from games.models import Match, Move, Result
-from games.table import Code, matches
-from games.table.clock import bot_moves
+from games.refusals import Code
+from games.table import matches
+from games.table.clock import work
 from games.table.store import reading, writing
 from tests.support import seeding
 from tests.support.scenes import ask, later, pass_time, play, play_out, run_due, start_match, table_of
@@ -182,7 +183,7 @@ def test_a_hard_bot_thinks_in_another_process(people, caplog):
     room = start_match([people[0], "hard"], HANDS)
     play(room, "5S")
     run_due()
-    assert bot_moves._thinker.run(os.getpid) != os.getpid()
+    assert work._thinker.run(os.getpid) != os.getpid()
     assert log(room)[-1][2] == "bot"
     assert "bot failed" not in caplog.text
 

@@ -1,6 +1,7 @@
 import pytest
 
-from games.table import Code, Refused, changing
+from games.refusals import Code, Refused
+from games.table import changing
 from games.table.store import loading
 from tests.support.scenes import ask, start_match, table_of
 

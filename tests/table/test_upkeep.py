@@ -5,7 +5,7 @@ import pytest
 from django.utils import timezone
 
 from games.models import Match, Move, Pulse, Room
-from games.table import Code
+from games.refusals import Code
 from games.table.clock import outages, presence, sweeper
 from games.table.clock.jobs import TABLES, Job, due_jobs
 from tests.support.scenes import (

@@ -1,10 +1,11 @@
 import pytest
 
 from accounts.guests import create_guest
+from games.live.screen.overlays import Viewer
+from games.live.screen.screens import screen_for
 from games.models import Match, Player, Result
-from games.table import Code, Refused, changing, seats, votes
-from games.web.screen.screens import screen_for
-from games.web.screen.viewing import Viewer
+from games.refusals import Code, Refused
+from games.table import changing, seats, votes
 from tests.support.scenes import (
     ask,
     client_of,

@@ -4,7 +4,7 @@ from django.contrib import admin as django_admin
 from accounts.models import User
 from games.models import Competition, Match, Message
 from games.models.options import STANDARD
-from games.table import Code
+from games.refusals import Code
 from tests.support.scenes import ask, client_of, quick_match, start_match, table_of
 
 

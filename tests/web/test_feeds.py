@@ -3,10 +3,10 @@ import random
 import pytest
 
 from games import bots, tasks
+from games.live.screen.frames import Feed
+from games.live.screen.overlays import Viewer
+from games.live.screen.screens import screen_for
 from games.table import changing, matches, moves
-from games.web.screen.frames import Feed
-from games.web.screen.screens import screen_for
-from games.web.screen.viewing import Viewer
 from tests.support.scenes import ask, client_of, make_absent, start_match, table_of
 from tests.support.sockets import Screen
 

@@ -11,9 +11,9 @@ from hypothesis import strategies as st
 
 from games import engine
 from games.history import uploads
-from games.web import protocol
-from games.web.screen.frames import Feed
-from games.web.screen.viewing import Viewer
+from games.live import protocol
+from games.live.screen.frames import Feed
+from games.live.screen.overlays import Viewer
 from tests.support.scenes import start_match, table_of, waiting_room
 
 pytestmark = pytest.mark.slow

@@ -11,15 +11,15 @@ from django.urls import URLResolver, get_resolver, reverse
 
 from accounts.guests import create_guest
 from accounts.models import User
-from dtz_site.monitoring import MONITORS
-from games.actions import Invite, Watch
+from dtz_site.health.monitoring import MONITORS
 from games.api.site import api, document
 from games.clubs import membership
+from games.live.protocol import REQUESTS
 from games.models import Club, Competition, Member, Message
 from games.models.options import STANDARD
-from games.rooms.opening import open_room
 from games.table import changing, matches, seats
-from games.web.protocol import REQUESTS
+from games.table.actions import Invite, Watch
+from games.table.opening import open_room
 from tests.support.api import Program, bot, error_of
 from tests.support.scenes import (
     ask,

@@ -8,7 +8,7 @@ import polib
 import pytest
 from django.utils import translation
 
-from games.web.wording import SUIT_NAMES
+from games.words import SUIT_NAMES
 from tests.support import programs
 
 CATALOGUE = "dtz_site/locale/zh_Hans/LC_MESSAGES/django"

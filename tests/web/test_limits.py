@@ -4,13 +4,13 @@ from unittest import mock
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
-from accounts import limits as account_limits
-from accounts.limits import EXPORTS
 from accounts.models import User
-from dtz_site.server.proxies import as_seen_from_outside
-from games import limits
+from dtz_site.common import limits
+from dtz_site.common import limits as account_limits
+from dtz_site.common.limits import EXPORTS
+from dtz_site.server.origins import as_seen_from_outside
 from games.models import Room
-from games.table import Code
+from games.refusals import Code
 from tests.support.cups import FORM as COMPETITION
 from tests.support.scenes import ask, client_of, quick_match, start_match, waiting_room
 

@@ -9,15 +9,14 @@ from django.utils import translation
 from games.bots import advise
 from games.engine import MODES, Rules
 from games.history.records import record_of
+from games.live.screen.felt import Felt, Sitter
 from games.models import Match as StoredMatch
 from games.models import Result, Room
 from games.models.options import STANDARD
-from games.table import Code, Refused
-from games.web.advice_wording import words_of_advice
-from games.web.pages.rooms.room_form import PRESETS, RoomOptionsForm
-from games.web.refusal_wording import words_for
-from games.web.rule_wording import option_setting
-from games.web.screen.felt import Felt, Sitter
+from games.refusals import Code, Refused, words_for
+from games.rooms.forms import PRESETS, RoomOptionsForm
+from games.teacher.words import words_of_advice
+from games.words import option_setting
 from tests.bots.positions import view_after
 from tests.support.scenes import client_of, play, play_out, register, start_match
 

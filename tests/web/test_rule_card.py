@@ -5,7 +5,7 @@ import pytest
 
 from accounts.guests import create_guest
 from games.engine import MODES, Rules, read_play
-from games.web.rule_card import card_of
+from games.rulebook.card import card_of
 from tests.support.scenes import waiting_room
 
 

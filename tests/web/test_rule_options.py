@@ -6,12 +6,12 @@ from dataclasses import replace
 import pytest
 from django.utils import translation
 
-from dtz_site.commands import arena, referee, referee_sheet
-from games.engine import Rules
+from games.arena import command as arena
+from games.engine import Rules, command
 from games.engine.rules import DEFAULTS, OPTIONS, SWITCHES
 from games.models import Match, Room
 from games.table.store import loading
-from games.web.rule_wording import option_chips
+from games.words import option_chips
 from tests.engine.tables import HOUSE_RULES
 from tests.support import api
 from tests.support.scenes import client_of, start_match
@@ -34,8 +34,8 @@ def test_an_option_is_on_the_form_in_the_chips_and_in_the_referees_heading(datab
     assert f'name="{name}"' in client_of(None).get("/rooms/new/").text
     with translation.override("en"):
         assert option_chips(changed.written()) != option_chips(usual.written())
-    for words in (referee.ENGLISH, referee.CHINESE):
-        assert referee_sheet._heading(changed, words) != referee_sheet._heading(usual, words)
+    for words in (command.ENGLISH, command.CHINESE):
+        assert command._heading(changed, words) != command._heading(usual, words)
 
 
 def test_every_option_has_a_flag_in_the_arena(capsys):

@@ -2,9 +2,9 @@ import re
 
 import pytest
 
-from games import actions, engine
-from games.table import changing, matches
-from games.web.screen.sheets import deal_sheet
+from games import engine
+from games.live.screen.sheets import deal_sheet
+from games.table import actions, changing, matches
 from tests.support.scenes import client_of, play, start_match
 from tests.support.sockets import cards_in
 

@@ -11,11 +11,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from accounts.models import AVATARS
+from games.live import voice
+from games.live.screen.overlays import Viewer
+from games.live.screen.screens import screen_for
+from games.live.screen.short_names import shortened
 from games.templatetags.game_tags import drawn
-from games.web import voice
-from games.web.screen.screens import screen_for
-from games.web.screen.short_names import shortened
-from games.web.screen.viewing import Viewer
 from tests.support.scenes import ask, client_of, play, play_out, quick_match, register, start_match, table_of
 
 

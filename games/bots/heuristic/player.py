@@ -9,8 +9,7 @@ from games.engine import Cards, IllegalMove, Play, View, bonus_for, playable, re
 
 from .following import follow, small_answers
 from .leading import lead, small_leads
-from .situation import Situation
-from .style import Style
+from .situation import Situation, Style
 
 _LAST_RESORTS = 40
 

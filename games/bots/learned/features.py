@@ -8,8 +8,7 @@ from .counting import count_cards
 from .hand_features import hand_features
 from .holdings import BONUS, RANK_POINTS, SCHEMES, TONGZI_COUNT, TOTAL, XI_COUNT, Array, Kind, tier_of
 from .options import Options
-from .positions import NOBODY, Plays, Positions
-from .terms import Terms
+from .positions import NOBODY, Plays, Positions, Terms
 
 _SIZE_STEPS = np.array([1, 2, 3, 5, 8, 13, 20])
 _POINT_STEPS = np.array([0, 10, 25, 50, 90])

@@ -18,7 +18,7 @@ from .holdings import (
     Array,
     Kind,
 )
-from .terms import Terms
+from .positions import Terms
 
 _BOMB_LEVELS = ((4, 0), (4, 4), (4, 8), (5, 0), (5, 6), (6, 0), (7, 0))
 _TONGZI_LEVELS = (0, 4, 8, 10)

@@ -22,8 +22,7 @@ from .holdings import (
     empty_holding,
 )
 from .options import Options
-from .positions import CHAIRS, FAMILIES, FAMILY_OF, NOBODY, Plays, Positions
-from .terms import Terms, terms_column
+from .positions import CHAIRS, FAMILIES, FAMILY_OF, NOBODY, Plays, Positions, Terms, terms_column
 
 # Every deal has five seats. Those from the player count up stay empty, and seat 4 stands for nobody.
 SEATS = 5

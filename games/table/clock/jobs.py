@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from games.models import Competition, Match, Pulse, Review, Room
 from games.models.match import turn_name
-from games.table import absence
+from games.table import seats
 
 from . import outages
 
@@ -68,8 +68,8 @@ def _probes(now: datetime) -> Iterator[Job]:
 
 def _silences(now: datetime) -> dict[int, datetime]:
     """The rooms in which someone has fallen silent."""
-    spectators = absence.silent_spectators(now - absence.SPECTATOR_GONE_AFTER)
+    spectators = seats.silent_spectators(now - seats.SPECTATOR_GONE_AFTER)
     return {
         **dict(spectators.values_list("room_id", "seen_at")),
-        **dict(absence.fallen_silent(now).values_list("room_id", "seen_at")),
+        **dict(seats.fallen_silent(now).values_list("room_id", "seen_at")),
     }

@@ -10,8 +10,8 @@ from django.db import OperationalError, transaction
 from django.utils import timezone
 
 from games.models import Seat, Visitor
+from games.refusals import Busy
 from games.table import attendance
-from games.table.refusal import Busy
 from games.table.state import Table
 from games.table.store import loading
 from games.table.transaction import changing

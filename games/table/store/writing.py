@@ -6,7 +6,7 @@ from datetime import datetime
 from django.db import connections
 
 from games.models import Match, Room
-from games.table.refusal import Busy
+from games.refusals import Busy
 from games.table.state import Table
 
 _LOG = (

@@ -7,7 +7,7 @@ import { prefers } from "./preferences.js";
 import { state } from "./screen.js";
 import { chosenCards, select, selectedCards, suggest, suggestedCards } from "./selection.js";
 
-/** After a tap has chosen `card`, or put it back. `games.bots.picking.TapHelp` says what the picks are. */
+/** After a tap has chosen `card`, or put it back. `games.teacher.picking.TapHelp` says what the picks are. */
 export function afterTap(card) {
   const picks = prefers("smart_taps") && state.picks;
   const chosen = chosenCards();

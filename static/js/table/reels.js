@@ -1,4 +1,4 @@
-// A reel is every position of one deal, as one seat sees it. games/web/screen/reel.py packs it.
+// A reel is every position of one deal, as one seat sees it. games/history/views/replay.py packs it.
 
 import { page, toast } from "./screen.js";
 

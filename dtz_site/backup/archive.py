@@ -1,0 +1,97 @@
+"""`dtz-backup/1`: gzipped JSON lines that either database can read back. docs/backup.md has the format."""
+
+import gzip
+import json
+import os
+import tempfile
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from django.conf import settings
+from django.db import connection, transaction
+from django.db.migrations.loader import MigrationLoader
+
+from dtz_site import Trouble, database
+
+
+def write_backup(path: Path) -> int:
+    """Returns the number of rows. The file appears whole or not at all, readable by its owner alone."""
+    # It would leave out the tables and columns that this dtz does not know.
+    database.refuse_newer()
+    descriptor, draft = tempfile.mkstemp(dir=path.parent, prefix=f".{path.name}.")
+    try:
+        rows = 0
+        with os.fdopen(descriptor, "wb") as file:
+            with gzip.open(file, "wt", encoding="utf-8", compresslevel=4) as text, _one_moment():
+                for line in _lines():
+                    rows += isinstance(line, tuple)
+                    text.write(json.dumps(line, default=lambda moment: moment.isoformat()) + "\n")
+                text.write(json.dumps({"rows": rows}) + "\n")
+            file.flush()
+            os.fsync(file.fileno())
+        checked_header(Path(draft))
+        os.replace(draft, path)
+    finally:
+        Path(draft).unlink(missing_ok=True)
+    return rows
+
+
+@contextmanager
+def _one_moment() -> Iterator[None]:
+    """Every query inside sees the same state, and no table waits for it."""
+    if connection.vendor == "postgresql":
+        with transaction.atomic(), connection.cursor() as cursor:
+            cursor.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ READ ONLY")
+            yield
+        return
+    # Not `atomic`, which would take SQLite's write lock.
+    with connection.cursor() as cursor:
+        cursor.execute("BEGIN DEFERRED")
+        try:
+            yield
+        finally:
+            cursor.execute("ROLLBACK")
+
+
+def _lines() -> Iterator[dict[str, Any] | tuple[Any, ...]]:
+    # The models as the database has them, which may be older than this code: people back up before migrating.
+    loader = MigrationLoader(connection)
+    applied = sorted(loader.applied_migrations)
+    if not applied:
+        raise Trouble("the database is empty. Check DTZ_DATA_DIR or DATABASE_URL.")
+    yield {"format": FORMAT, "migrations": applied, "secret_key": settings.SECRET_KEY}
+    for model in loader.project_state(applied).apps.get_models(include_auto_created=True):
+        columns = [field.attname for field in model._meta.concrete_fields]
+        yield {"model": model._meta.label_lower, "columns": columns}
+        yield from model._base_manager.order_by("pk").values_list(*columns).iterator(chunk_size=2000)
+
+
+def checked_header(path: Path) -> dict[str, Any]:
+    """Reads the whole file, so that a damaged one is refused before anything is erased."""
+    try:
+        lines = lines_of(path)
+        header, rows, last = next(lines), 0, None
+        if not isinstance(header, dict) or not str(header.get("format")).startswith("dtz-backup/"):
+            raise ValueError
+        for last in lines:
+            rows += isinstance(last, list)
+    except FileNotFoundError:
+        raise Trouble(f"{path} does not exist.") from None
+    except PermissionError:
+        raise Trouble(f"{path} can't be read by this user. Nothing was changed.") from None
+    except (OSError, EOFError, ValueError, StopIteration, zlib.error):
+        raise Trouble(f"{path} is not a dtz backup, or it is damaged. Nothing was changed.") from None
+    if last != {"rows": rows}:
+        raise Trouble(f"{path} is cut short. Nothing was changed.")
+    return header
+
+
+def lines_of(path: Path) -> Iterator[Any]:
+    with gzip.open(path, "rt", encoding="utf-8") as text:
+        yield from map(json.loads, text)
+
+
+FORMAT = "dtz-backup/1"

@@ -1,0 +1,1 @@
+"""How the site is, for monitors, `dtz doctor` and the admin."""

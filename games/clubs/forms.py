@@ -1,0 +1,111 @@
+from datetime import date
+from typing import Any
+
+from django import forms
+from django.utils.translation import gettext_lazy as _
+
+from accounts.forms import NewcomerForm, NicknameField
+from dtz_site.common import names
+from dtz_site.common.fields import DayField, LineField, switch
+from dtz_site.common.http import zone_names
+from games.models import Club, RuleSet
+from games.rooms.forms import RulesForm
+
+from .models import EVENING_ENDS_AT_HOUR
+from .standings import SPANS, Among, Period
+
+_MOST_NOTICE_LINES = 12
+
+
+def _longest(model: Any, column: str) -> int:
+    return int(model._meta.get_field(column).max_length)
+
+
+class TableOptionsForm(RulesForm):
+    """A room's options, less those that are the same at every table of a club."""
+
+    OFFERS = (*RulesForm.OFFERS, "random_dealer", "show_counts", "card_counter", "chat", "rated")
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.fields["random_dealer"].help_text = _("Otherwise whoever opened the table leads the first deal.")
+
+
+class RuleSetForm(TableOptionsForm):
+    name = LineField(
+        label=_("Name of the rule set"),
+        max_length=_longest(RuleSet, "name"),
+        required=False,
+        help_text=_("Left empty, it is named after its game."),
+    )
+
+
+class ClubNameForm(forms.Form):
+    name = LineField(label=_("Name of the club"), max_length=_longest(Club, "name"))
+
+
+class NewClubForm(NewcomerForm, ClubNameForm, TableOptionsForm):
+    pass
+
+
+class NoticeField(forms.CharField):
+    widget = forms.Textarea({"rows": 4})
+
+    def to_python(self, value: Any) -> str:
+        lines = list(filter(None, map(names.visible, (value or "").splitlines())))
+        if len(lines) > _MOST_NOTICE_LINES:
+            raise forms.ValidationError(_("A notice can have up to %d lines.") % _MOST_NOTICE_LINES)
+        return "\n".join(lines)
+
+
+def _zones() -> dict[str, Any]:
+    return {
+        "Asia/Shanghai": _("Beijing time"),
+        **{zone: zone for zone in sorted(zone_names() - {"Asia/Shanghai"})},
+    }
+
+
+class SettingsForm(ClubNameForm):
+    notice = NoticeField(
+        label=_("Pinned notice"),
+        max_length=_longest(Club, "notice"),
+        required=False,
+        help_text=_("Members see it at the top of the club's page."),
+    )
+    time_zone = forms.ChoiceField(label=_("Time zone"), choices=_zones)
+    on_approval = switch(_("Otherwise whoever has the link can join."), label=_("Newcomers need approval"))
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        advice = _("An evening lasts until %d in the morning there.")
+        self.fields["time_zone"].help_text = advice % EVENING_ENDS_AT_HOUR
+
+
+class RenameForm(forms.Form):
+    name = NicknameField()
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.fields["name"].label = _("Name in the club")
+
+
+class FiguresQuery(forms.Form):
+    """What an address asks for. A part that is wrong is left out."""
+
+    period = forms.ChoiceField(choices=[(span, span) for span in SPANS], required=False)
+    on = DayField(required=False)
+    member = forms.IntegerField(min_value=1, max_value=2**53, required=False)
+    partner = forms.IntegerField(min_value=1, max_value=2**53, required=False)
+    opponent = forms.IntegerField(min_value=1, max_value=2**53, required=False)
+    won = forms.BooleanField(required=False)
+    page = forms.IntegerField(min_value=1, max_value=100_000, required=False)
+
+    def __init__(self, query: Any) -> None:
+        super().__init__(query)
+        self.full_clean()
+
+    def period_around(self, tonight: date, otherwise: str) -> Period:
+        return Period.of(self.cleaned_data.get("period") or otherwise, self.cleaned_data.get("on") or tonight)
+
+    def among(self) -> Among:
+        return Among(**{name: self.cleaned_data[name] for name in Among._fields if name in self.cleaned_data})

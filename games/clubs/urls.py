@@ -1,0 +1,30 @@
+from django.urls import include, path, re_path
+
+from games.rooms.access import ROOM
+
+from .views import claiming, figures, home, joining, stewarding
+
+_OF_A_CLUB = [
+    path("", home.club_page, name="club"),
+    path("live/", home.live, name="club_live"),
+    path("play/", home.play, name="club_play"),
+    path("leave/", joining.leave, name="club_leave"),
+    path("me/", claiming.claim_page, name="club_claim"),
+    path("members/", figures.members, name="club_members"),
+    path("members/<int:member_id>/", figures.member_page, name="club_member"),
+    path("members/<int:member_id>/manage/", stewarding.manage_member, name="club_manage"),
+    path("matches/", figures.matches, name="club_matches"),
+    path("picture/", figures.picture, name="club_picture"),
+    path("answer/", stewarding.answer, name="club_answer"),
+    path("settings/", stewarding.settings, name="club_settings"),
+    path("link/", stewarding.replace_link, name="club_link"),
+    path("rules/new/", stewarding.rule_set_page, name="club_new_rules"),
+    path("rules/<int:rule_set_id>/", stewarding.rule_set_page, name="club_rules"),
+]
+urlpatterns = [
+    path("c/<slug:key>/", include(_OF_A_CLUB)),
+    path("clubs/new/", joining.new_club, name="new_club"),
+    path("clubs/other-phone/", claiming.answer_other_phone, name="other_phone"),
+    path("accounts/lend/", claiming.lend, name="lend"),
+    re_path(ROOM + "club/$", home.from_table, name="club_of_room"),
+]

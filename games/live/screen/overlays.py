@@ -1,0 +1,175 @@
+"""What lies over the felt: the menu, a vote or a pause, and the score sheet."""
+
+from datetime import datetime
+from typing import Any, NamedTuple
+
+from dtz_site.common import fragments
+from dtz_site.common.fragments import cached
+from games import engine
+from games.engine import View
+from games.models import Match, Seat, Visitor, Vote
+from games.table import Table, deadlines, verdicts, votes
+from games.table.state import Standing
+
+from . import felt, sheets
+from .felt import Names
+
+
+class Viewer(NamedTuple):
+    user_id: int
+    language: str
+
+
+def sitters_of(table: Table) -> tuple[felt.Sitter, ...]:
+    if not table.playing:
+        return tuple([felt.Sitter(player.name, player.avatar, player.bot) for player in table.players])
+    return tuple(
+        [felt.Sitter(seat.name, seat.avatar, seat.bot, seat.is_away, seat.autoplay) for seat in table.seats]
+    )
+
+
+def milliseconds(moment: datetime) -> int:
+    return int(moment.timestamp() * 1000)
+
+
+def spectators_of(table: Table) -> list[Visitor]:
+    return [visitor for visitor in table.visitors if not visitor.removed and table.room.spectators]
+
+
+def watchers_of(table: Table) -> tuple[str, ...]:
+    return tuple([visitor.name for visitor in spectators_of(table)])
+
+
+def tally_of(table: Table) -> tuple[Standing, ...]:
+    """Shown from the second match on."""
+    return table.tally if any(standing.matches > 1 for standing in table.tally) else ()
+
+
+def is_in_line(table: Table, viewer: Viewer) -> bool | None:
+    """Whether a spectator has asked for the next match. None at a table that keeps no line."""
+    return any(each.user_id == viewer.user_id for each in table.line) if table.policy.runs_itself else None
+
+
+class Menu(NamedTuple):
+    """All that the menu needs to know of a table."""
+
+    number: str
+    knocking: str
+    playing: bool
+    paused: bool
+    rated: bool
+    may_end: bool
+    alone: bool
+    solo: bool
+    coach: str
+    coached: bool
+    abandoned: tuple[int, ...]
+    """The seats that have been away for too long, and come back."""
+    watchers: tuple[str, ...]
+    may_get_a_bot: tuple[int, ...]
+    may_be_claimed: tuple[int, ...]
+    voting: bool
+    asked: tuple[tuple[int, str], ...]
+    """Each seat that has used up its request of a kind, for this deal."""
+
+    @classmethod
+    def of(cls, table: Table) -> "Menu":
+        absent = [seat for seat in table.seats if seat.is_away] if table.playing else []
+        return cls(
+            table.room.number,
+            table.room.knocking,
+            table.playing,
+            table.live.match.paused,
+            table.live.match.rated,
+            table.policy.players_may_end,
+            len(table.holders.people) == 1 and table.policy.players_may_end,
+            table.is_solo,
+            table.room.coach,
+            table.live.match.coached,
+            tuple([seat.index for seat in table.seats if seat.abandoned_at]),
+            watchers_of(table),
+            tuple([seat.index for seat in absent if votes.can_vote_autoplay(table, seat)]),
+            tuple([seat.index for seat in votes.claimable_seats(table)]) if absent else (),
+            table.vote is not None,
+            tuple(
+                (seat.index, kind)
+                for kind in ((Vote.Kind.PAUSE, Vote.Kind.DISSOLVE) if table.proposals else ())
+                for seat in table.seats
+                if votes.has_asked(table, seat.user_id, kind)
+            ),
+        )
+
+
+@cached(8192)
+def menu_actions(menu: Menu, seat: int | None, autoplay: bool, names: tuple[str, ...]) -> str:
+    absent = menu.may_be_claimed if seat is None else [other for other in menu.may_get_a_bot if other != seat]
+    mine = {
+        "seated": seat is not None,
+        "autoplay": autoplay,
+        "has_abandoned": menu.rated and seat in menu.abandoned,
+        "absent": [(other, names[other]) for other in absent],
+        "asked": [kind for asker, kind in menu.asked if asker == seat],
+    }
+    return fragments.render("table/menu_actions.html", **menu._asdict() | mine)
+
+
+def banner(table: Table, seat: Seat | None, names: Names) -> str:
+    if (vote := table.vote) is None:
+        until, lapses = deadlines.pause_ends_at(table), table.policy.players_may_end
+        return fragments.render("table/paused.html", seated=seat is not None, until=until, lapses=lapses)
+    awaited = [voter for voter in votes.voters(table, vote) if voter.index not in vote.agreed]
+    return fragments.render(
+        "table/vote.html",
+        vote=vote,
+        target="" if vote.target is None else names.in_list[vote.target],
+        awaited=[names.in_list[voter.index] for voter in awaited],
+        is_mine=seat is not None and seat.user_id == vote.proposer_id,
+        asks_me=seat in awaited,
+        seated=seat is not None,
+        silence_agrees=votes.silence_agrees(table, vote),
+        until=milliseconds(vote.expires_at),
+    )
+
+
+def sheet(table: Table, view: View, names: Names, language: str) -> str:
+    """It is the dearest piece by far, so partners share it, and it is not drawn again as people tap on."""
+    match, game = table.live
+    side = None if view.seat is None else view.rules.side_of(view.seat)
+    # As settlement will store it, which may come a moment after the sheet.
+    result = None if table.playing else (match, tally_of(table), verdicts.decide(match, game, table.players))
+    return _sheet(language, game, names.whole, side, result)
+
+
+@cached(128)
+def _sheet(
+    game: engine.Match,
+    names: tuple[str, ...],
+    side: int | None,
+    result: tuple[Match, tuple[Standing, ...], tuple[verdicts.Verdict, ...]] | None,
+) -> str:
+    # A side has the number of its first seat.
+    context: dict[str, Any] = {"deal": sheets.deal_sheet(game, names, side)}
+    if result:
+        match, tally, decided = result
+        context |= {
+            "over": True,
+            "match": match,
+            "tally": tally,
+            **sheets.outcome(game, decided, names, side),
+        }
+    return fragments.render("table/sheet.html", **context)
+
+
+def sheet_footer(table: Table, seat: Seat | None, in_line: bool | None, names: Names) -> str:
+    readers = deadlines.still_reading(table) if table.playing and not table.is_solo else []
+    return fragments.render(
+        "table/sheet_footer.html",
+        table=table,
+        seat=seat,
+        in_line=in_line,
+        is_short=table.free_indexes or table.holders.away,
+        is_host=seat and table.policy.may_host(seat.user_id),
+        awaited=[names.in_list[reader.index] for reader in readers],
+        until=table.match and table.match.due_at and milliseconds(table.match.due_at),
+        keen=[other.name for other in table.holders if other.ready],
+    )

@@ -1,0 +1,257 @@
+"""All that one viewer's page shows of a room: HTML for each slot, and a little state for the scripts."""
+
+from typing import Any, NamedTuple
+
+from django.utils import translation
+from django.utils.safestring import SafeString
+from django.utils.translation import gettext, gettext_lazy
+
+from dtz_site.common import fragments
+from dtz_site.common.fragments import cached
+from games import engine
+from games.engine import View, format_cards
+from games.live.voice import call_for_phrase
+from games.models import Match, Room, Seat, Vote
+from games.models.occupant import BOT_LEVELS
+from games.models.options import ROOM_OPTIONS
+from games.models.room import PHRASES
+from games.refusals import words_for
+from games.table import Table, actions, coaching, deadlines, votes
+from games.table.actions.hosting import obstacle_to_starting
+from games.table.actions.seating import obstacle_to_sitting
+from games.table.state import Line
+from games.teacher import picking
+from games.teacher.words import words_of_advice
+from games.words import option_chips, option_setting, play_name
+
+from . import felt
+from .card_markup import Parts
+from .overlays import (
+    Menu,
+    Viewer,
+    banner,
+    is_in_line,
+    menu_actions,
+    milliseconds,
+    sheet,
+    sheet_footer,
+    sitters_of,
+    spectators_of,
+    tally_of,
+    watchers_of,
+)
+
+SLOTS = (
+    *felt.SLOTS,
+    "waiting",
+    "info",
+    "cue",
+    "controls",
+    "banner",
+    "sheet",
+    "sheet-footer",
+    "menu-actions",
+    "chat-log",
+)
+_EMPTY: Parts = dict.fromkeys(SLOTS, "")
+_TIMEOUT = Match.Due.TIMEOUT.value
+_NEWS = {
+    "timeout": gettext_lazy("%(name)s ran out of time"),
+    "refused": gettext_lazy("%(name)s said no"),
+    "withdrawn": gettext_lazy("%(name)s took the request back"),
+    "lapsed": gettext_lazy("Not everyone agreed in time"),
+    "drew": gettext_lazy("%(name)s drew the partners."),
+    "knocks": gettext_lazy("%(name)s is waiting for a steward, on the club's page."),
+}
+
+
+class Screen(NamedTuple):
+    parts: Parts
+    state: dict[str, Any]
+
+    def for_page(self) -> dict[str, SafeString]:
+        return {slot.replace("-", "_"): SafeString(html) for slot, html in self.parts.items()}
+
+
+class _Scene:
+    """What all viewers of one revision share, in one language."""
+
+    def __init__(self, table: Table, view: View, language: str) -> None:
+        match, room = table.live.match, table.room
+        self.felt = felt.Felt(view, sitters_of(table), language, room.show_counts)
+        self.stopped = table.playing and deadlines.clocks_stopped(table)
+        self.menu = Menu.of(table)
+        self.info = fragments.template(
+            language,
+            "table/info.html",
+            deal=view.deal_number,
+            rules=view.rules,
+            rated=match.rated,
+            coached=match.coached,
+            series=tuple(room.series),
+        )
+        self.state = {
+            "screen": "table",
+            "players": view.rules.players,
+            "deal": f"{match.pk}:{match.deal_number}",
+            "version": table.turn,
+            "deadline": milliseconds(match.due_at) if match.due_at and match.due == _TIMEOUT else None,
+            "seconds": deadlines.turn_seconds(table),
+            "undos": match.undos,
+            "playing": table.playing,
+            "knocking": bool(room.knocking),
+            "news": _news(language, *room.news) if room.news else None,
+        }
+
+
+def screen_for(table: Table, viewer: Viewer) -> Screen:
+    seat = table.seat_of(viewer.user_id)
+    screen = Screen(_EMPTY.copy(), {"chat": table.room.chat, "counter": table.room.card_counter})
+    if table.playing or _looks_at_result(table, seat):
+        _draw_table(screen, table, viewer, seat)
+    else:
+        with translation.override(viewer.language):
+            screen.parts["waiting"] = waiting_room(table, viewer, seat)
+        screen.state.update(screen="waiting", mine=False, deadline=None)
+    if table.room.chat:
+        screen.parts["chat-log"] = _chat_log(table.chat, viewer)
+    return screen
+
+
+def _looks_at_result(table: Table, seat: Seat | None) -> bool:
+    if table.match is None or not table.policy.plays_again:
+        return table.match is not None
+    return seat.at_result if seat else all(other.at_result for other in table.holders)
+
+
+def _draw_table(screen: Screen, table: Table, viewer: Viewer, seat: Seat | None) -> None:
+    (parts, state), language, view = screen, viewer.language, table.view_for(viewer.user_id)
+    scene = table.memo.get(language) or table.memo.setdefault(language, _Scene(table, view, language))
+    names, autoplay = scene.felt.names, bool(seat and seat.autoplay)
+    mine = view.is_my_turn and not autoplay and not scene.stopped
+    stuck, in_line = mine and view.must_pass, None if seat else is_in_line(table, viewer)
+
+    parts.update(scene.felt.parts_for(view), info=scene.info)
+    parts["menu-actions"] = menu_actions(
+        language, scene.menu, seat.index if seat else None, autoplay, names.whole
+    )
+    if mine:
+        parts["controls"] = fragments.template(
+            language, "table/my_turn.html", stuck=stuck, may_pass=view.may_pass
+        )
+    else:
+        parts["controls"] = _not_my_turn(table, view, seat, in_line, scene)
+    if mine or view.to_move is None:
+        parts["cue"] = fragments.template(
+            language, "table/cue.html", mine=mine, leads=view.to_beat is None, playing=table.playing
+        )
+    if table.vote or table.live.match.paused:
+        with translation.override(language):
+            parts["banner"] = banner(table, seat, names)
+    if view.to_move is None:
+        parts["sheet"] = sheet(table, view, names, language)
+        with translation.override(language):
+            parts["sheet-footer"] = sheet_footer(table, seat, in_line, names)
+
+    state.update(scene.state)
+    state["turn"] = None if view.to_move is None else felt.position_of(view, view.to_move)
+    state["watching"] = seat is None
+    state["warning"] = _has_abandoned(language) if seat and seat.abandoned_at and scene.menu.rated else ""
+    state["mine"], state["stuck"], state["effects"] = mine, stuck, scene.felt.effects_for(view)
+    state["picks"] = _picks(view) if mine and not stuck else None
+    state["coach"] = coach_state(table, viewer, mine) if table.room.coach and seat and table.playing else None
+    state["asks"] = _place_of_banner(table, scene.stopped) if parts["banner"] else ""
+
+
+def _place_of_banner(table: Table, stopped: bool) -> str:
+    """Agreeing to dissolve can't be undone, so its buttons never lie where those of a turn did."""
+    if not stopped:
+        return "beside"
+    return "above" if table.vote and table.vote.kind == Vote.Kind.DISSOLVE else "instead"
+
+
+def _picks(view: View) -> dict[str, Any] | None:
+    """Sent with the turn, so that a tap on a card needs no answer from the server."""
+    if (picks := picking.tap_help(view)) is None:
+        return None
+    answers = {str(card): format_cards(cards) for card, cards in picks.answers.items()}
+    return {**picks._asdict(), "answers": answers}
+
+
+@cached(4096)
+def _news(revision: int, kind: str, name: str) -> tuple[int, str]:
+    return revision, _NEWS[kind] % {"name": name}
+
+
+@cached(8)
+def _has_abandoned() -> str:
+    return gettext("You were away for 5 minutes of play, so your side ranks last in this match.")
+
+
+def _not_my_turn(table: Table, view: View, seat: Seat | None, in_line: bool | None, scene: _Scene) -> str:
+    mover = table.seat_at(view.to_move)
+    is_held_up = seat and not scene.stopped and votes.can_vote_autoplay(table, mover)
+    return fragments.template(
+        scene.felt.language,
+        "table/not_my_turn.html",
+        autoplay=bool(seat and seat.autoplay),
+        watching=seat is None,
+        in_line=in_line,
+        stopped=scene.stopped,
+        mover=scene.felt.names.on_badge[mover.index] if mover else "",
+        held_up_by=view.to_move if is_held_up else None,
+    )
+
+
+def _chat_log(chat: tuple[Line, ...], viewer: Viewer) -> str:
+    return "".join([_chat_line(viewer.language, line, line.user_id == viewer.user_id) for line in chat])
+
+
+@cached(16384)
+def _chat_line(line: Line, is_mine: bool) -> str:
+    text = line.text or PHRASES[line.phrase]
+    call = line.phrase and call_for_phrase(line.phrase)
+    return fragments.render("room/chat_line.html", line=line, text=text, call=call, is_mine=is_mine)
+
+
+def coach_state(table: Table, viewer: Viewer, is_my_turn: bool) -> dict[str, Any]:
+    state: dict[str, Any] = {"undo": coaching.turn_to_undo(table, table.view_for(viewer.user_id))}
+    if is_my_turn and table.room.coach == Room.Coach.ADVISING:
+        with translation.override(viewer.language):
+            state |= _advice(table, viewer.user_id)
+    return state
+
+
+def _advice(table: Table, user_id: int) -> dict[str, str]:
+    hints = actions.Hint().answer(table, user_id)
+    view, best = hints.view, hints.advice[0]
+    words = words_of_advice(best, view)
+    if best.cards:
+        play = play_name(engine.read_play(view.rules, best.cards, view.to_beat))
+        words = gettext("%(play)s. %(reason)s") % {"play": play, "reason": words}
+    return {"cards": engine.format_cards(best.cards), "words": words}
+
+
+def waiting_room(table: Table, viewer: Viewer, me: Seat | None) -> str:
+    room, policy = table.room, table.policy
+    return fragments.render(
+        "room/hostless.html" if policy.runs_itself else "room/waiting.html",
+        room=room,
+        table=table,
+        me=me,
+        is_host=me is not None and policy.may_host(viewer.user_id),
+        may_arrange=me is not None and policy.may_arrange(viewer.user_id),
+        removable=[seat for seat in table.seats if me and seat != me and policy.may_remove(me.user_id, seat)],
+        places=[(index, table.seat_at(index)) for index in range(table.size)],
+        in_line=is_in_line(table, viewer),
+        awaited=[seat.name for seat in table.holders if seat.is_away or not seat.ready],
+        chips=option_chips(room.options),
+        changes=[option_setting(name, room.options[name]) for name in room.changed_options],
+        obstacle=words_for(obstacle_to_starting(table)),
+        no_seat=words_for(obstacle_to_sitting(table, viewer.user_id)),
+        swap_option=translation.gettext(ROOM_OPTIONS["pick_seats"].label),
+        levels=BOT_LEVELS,
+        watchers=watchers_of(table),
+        spectators=spectators_of(table),
+        tally=tally_of(table),
+    )

@@ -1,0 +1,143 @@
+"""Score sheets: where every point of a deal came from, and how a match came out."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict
+from itertools import pairwise
+from typing import Any, NamedTuple
+
+from django.utils.translation import gettext, pgettext
+
+from games.engine import Cards, Match, Play, Rules, Trick, bonus_for, card_points
+from games.engine.scoring import cards_in, paid_moves, stays_in_trick
+from games.table.verdicts import Verdict, note_on
+from games.words import PLACE_NAMES, option_chips, place_rule, side_names
+
+
+class LostBonus(NamedTuple):
+    """A play that would have earned a bonus, and the one that beat it."""
+
+    name: str
+    play: Play
+    bonus: int
+    rival: str
+    better: Play
+    move: int
+
+
+class AddedBonus(NamedTuple):
+    """One of several plays whose bonuses add up to a trick's."""
+
+    name: str
+    play: Play
+    bonus: int
+
+
+class TrickLine(NamedTuple):
+    number: int
+    trick: Trick
+    winner: str
+    point_cards: Cards
+    added_bonuses: list[AddedBonus]
+    lost_bonuses: list[LostBonus]
+    last_move: int
+    """Moves are counted from the start of the deal."""
+
+
+def _trick_lines(rules: Rules, tricks: tuple[Trick, ...], names: tuple[str, ...]) -> Iterator[TrickLine]:
+    """Only the tricks in which something was at stake."""
+    moves_before = 0
+    for number, trick in enumerate(tricks, 1):
+        plays = [
+            (at, names[seat], play) for at, (seat, play) in enumerate(trick.moves, moves_before + 1) if play
+        ]
+        lost = [
+            LostBonus(name, play, bonus, rival, better, at)
+            for (_at, name, play), (at, rival, better) in pairwise(plays)
+            if (bonus := bonus_for(rules, play)) and not stays_in_trick(rules, play)
+        ]
+        paid = [
+            AddedBonus(names[seat], play, bonus_for(rules, play)) for seat, play in paid_moves(rules, trick)
+        ]
+        added = paid if len(paid) > 1 else []
+        moves_before += len(trick.moves)
+        if trick.points or trick.bonus or lost:
+            point_cards = tuple(sorted(card for card in cards_in(trick.moves) if card.points))
+            yield TrickLine(number, trick, names[trick.winner], point_cards, added, lost, moves_before)
+
+
+def _finishers(game: Match, names: tuple[str, ...]) -> list[tuple[str, str]]:
+    """When partners go out first and second, the other two share the last place."""
+    assert game.current is not None
+    out = game.current.finish_order
+    was_played_out = game.current.to_move is None
+    rest = pgettext("place in a deal", "Last") if was_played_out else gettext("Not out")
+    return [
+        *((str(PLACE_NAMES[place]), names[seat]) for place, seat in enumerate(out)),
+        *((rest, name) for seat, name in enumerate(names) if seat not in out),
+    ]
+
+
+def deal_sheet(game: Match, names: tuple[str, ...], my_seat: int | None) -> dict[str, Any]:
+    """For a match whose last deal is over."""
+    rules, sheet, view = game.rules, game.sheet(), game.view(None)
+    assert sheet is not None
+    score = sheet.score
+    columns = (
+        side_names(rules, names, my_seat),
+        score.card_points,
+        score.place_points,
+        score.bonus,
+        view.score,
+    )
+    first, rows = rules.side_of(my_seat or 0), list(zip(*columns, strict=True))
+    return {
+        "number": view.deal_number,
+        "sides": [
+            {
+                "name": name,
+                "cards": cards,
+                "places": places,
+                "sum": cards + places,
+                "bonus": bonus,
+                "score": so_far,
+            }
+            for name, cards, places, bonus, so_far in rows[first:] + rows[:first]
+        ],
+        "has_bonus": any(score.bonus),
+        "place_rule": place_rule(rules),
+        "finishers": _finishers(game, names),
+        "tricks": list(_trick_lines(rules, sheet.tricks, names)),
+        "hands_left": [
+            (names[seat], hand, card_points(hand)) for seat, hand in enumerate(sheet.hands_left) if hand
+        ],
+        "aside": sheet.aside,
+        "aside_points": card_points(sheet.aside),
+    }
+
+
+def outcome(
+    game: Match, verdicts: Sequence[Verdict], names: tuple[str, ...], my_seat: int | None
+) -> dict[str, Any]:
+    """A side has the number of its first seat, and that seat's place."""
+    report = game.report()
+    rows = [
+        {
+            "side": side,
+            "name": name,
+            "place": verdicts[side].place,
+            "won": verdicts[side].won,
+            "notes": [
+                note
+                for seat, verdict in enumerate(verdicts)
+                if game.rules.side_of(seat) == side and (note := note_on(names[seat], verdict))
+            ],
+            **{column: report[column][side] for column in ("score", "bonus", "end_reward", "total")},
+        }
+        for side, name in enumerate(side_names(game.rules, names))
+    ]
+    return {
+        "standings": sorted(rows, key=lambda row: row["place"]),
+        "winners": [row for row in rows if row["won"]],
+        "my_side": None if my_seat is None else game.rules.side_of(my_seat),
+        "chips": option_chips(asdict(game.rules)),
+    }

@@ -1,0 +1,1 @@
+"""The first page, which leads to everything else."""

@@ -1,0 +1,12 @@
+from django.urls import path
+
+from . import views
+
+urlpatterns = [
+    path("", views.lobby, name="lobby"),
+    path("rooms/", views.room_list, name="room_list"),
+    path("rooms/quick/", views.quick_join, name="quick_join"),
+    path("rooms/practice/", views.practice, name="practice"),
+    path("manifest.webmanifest", views.site_manifest, name="manifest"),
+    path("c/<slug:key>/manifest.webmanifest", views.club_manifest, name="club_manifest"),
+]

@@ -1,0 +1,19 @@
+"""The front door: everything that a player may ask of a room. It knows no HTML."""
+
+from .chatting import Report, Say
+from .door import Command, open_room, perform, play_on, practise
+from .hosting import (
+    AddBot,
+    ChangeOptions,
+    DrawPartners,
+    FillWithBots,
+    Invite,
+    Lock,
+    Remove,
+    RemoveSpectator,
+    SetBotLevel,
+    Start,
+)
+from .playing import Answer, Claim, Continue, Pass, Play, Propose, Resume, SetAutoplay, SetCoach, Undo
+from .questions import Hint, Hints, Meant, Preview, Question, Reading, Swipe
+from .seating import Accept, AskForNext, GiveWay, Leave, MoveTo, SetReady, Sit, SitReady, TakeBack, Watch

@@ -1,0 +1,83 @@
+"""Background work on one room, done so that its trouble stays in that room."""
+
+import logging
+import random
+from collections.abc import Callable
+from contextlib import suppress
+
+from django.db import InterfaceError, OperationalError
+
+from dtz_site.common.child_process import ChildFailed, ChildProcess
+from games import bots, chance, engine
+from games.models import Match, Move, Room
+from games.refusals import Busy, Stale
+from games.table import damage
+from games.table.deadlines import AUTOPLAY_LEVEL, level_of
+from games.table.moves import check_due, least_move, make_move
+from games.table.state import Table
+from games.table.store import loading
+from games.table.transaction import changing
+
+logger = logging.getLogger(__name__)
+
+
+def work_on(room_id: int, work: Callable[[], None]) -> None:
+    """Work that is stale or finds the room locked is dropped: the sweeper repeats whatever is still due.
+
+    Work that fails twice, the second time on a table read afresh, sets the room aside.
+    """
+    for is_last_try in (False, True):
+        try:
+            with suppress(Stale, Busy, Room.DoesNotExist):
+                # Read before the lock is taken: after a restart hundreds come in a row, and SQLite has one.
+                record_damage(loading.current(room_id))
+                work()
+            return
+        except (OperationalError, InterfaceError) as fault:
+            logger.warning("Could not work on room %s: %s", room_id, fault)
+            return
+        except Exception as fault:
+            logger.exception("Work on room %s failed", room_id)
+            loading.forget(room_id)
+            if is_last_try:
+                with suppress(Busy), changing(room_id, wait=False) as table:
+                    damage.set_aside(table, repr(fault))
+
+
+def record_damage(table: Table) -> None:
+    """Sets aside a room that was just found unsound. Any change does it, so this one changes nothing else."""
+    if table.is_aside and not table.room.fault:
+        with suppress(Busy, OperationalError), changing(table.room.pk, wait=False):
+            pass
+
+
+_thinker = ChildProcess(niceness=10, patience_seconds=5)
+
+
+def play_bot(room_id: int, turn: str) -> None:
+    seen = loading.current(room_id).copy()
+    check_due(seen, turn, Match.Due.BOT, Match.Due.SLOW_BOT)
+    match, game = seen.live
+    seat = seen.seat_at(game.to_move)
+    assert seat is not None
+    view = game.view(seat.index)
+    try:
+        cards = _choose(level_of(seat), view, is_slow=match.due == Match.Due.SLOW_BOT)
+        game.play(seat.index, cards)
+    except Exception:
+        logger.exception("The %s bot failed at %s; making the cheapest legal move", level_of(seat), turn)
+        cards = least_move(view)
+    with changing(room_id, wait=False) as table:
+        check_due(table, turn, match.due)
+        make_move(table, seat.index, cards, Move.By.BOT if seat.bot else Move.By.AUTOPLAY)
+
+
+def _choose(level: str, view: engine.View, is_slow: bool) -> engine.Cards:
+    dice = random.Random(chance.dice().random())
+    if not is_slow:
+        return bots.choose(level, view, dice)
+    try:
+        return _thinker.run(bots.choose, level, view, dice)
+    except ChildFailed as failure:
+        logger.error("The %s bot failed, so the %s one makes this move: %s", level, AUTOPLAY_LEVEL, failure)
+        return bots.choose(AUTOPLAY_LEVEL, view, dice)

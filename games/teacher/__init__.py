@@ -1,0 +1,1 @@
+"""What helps a person choose a move, or says what was wrong with one."""

@@ -1,1 +1,0 @@
-"""The lobby, and a room's pages."""

@@ -1,1 +1,0 @@
-"""Carries requests from a page to the front door, and screens back. It draws nothing."""
