@@ -10,8 +10,8 @@ from django.shortcuts import redirect
 from django.utils.translation import gettext_lazy as _
 
 from dtz_site.common.admin import LongListAdmin
+from dtz_site.common.db import unhurried
 from dtz_site.common.http import shareable
-from dtz_site.common.transactions import unhurried
 
 from .forms import NicknameField
 from .guests import delete_user, recovery_path

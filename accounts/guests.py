@@ -11,7 +11,7 @@ from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from dtz_site.common.transactions import atomically, unhurried
+from dtz_site.common.db import atomically, unhurried
 
 from . import belongings
 from .belongings import Merge

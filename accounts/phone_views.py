@@ -25,6 +25,8 @@ View = Callable[..., HttpResponseBase]
 LOGGED_OUT = "logged_out"
 """In the session: the phone's owner has not lent it, but only logged out."""
 _LISTED = 50
+# In the session: the username of whoever made way, and then what a merge moved.
+_MADE_WAY, _MERGED = "made_way", "merged"
 
 
 def own_phone_only(is_final: bool = False) -> Callable[[View], View]:
@@ -127,10 +129,6 @@ def my_phones(request: HttpRequest) -> HttpResponse:
         if user.is_guest:
             messages.info(request, _("You have a new recovery link. The old one no longer works."))
     return redirect("phones")
-
-
-# In the session: the username of whoever made way, and then what a merge moved.
-_MADE_WAY, _MERGED = "made_way", "merged"
 
 
 def come_in(request: HttpRequest, user: User, came_by: Login.Way, onward: str) -> HttpResponse | None:

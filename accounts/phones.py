@@ -18,7 +18,7 @@ from django.http import HttpRequest
 from django.middleware.csrf import rotate_token
 from django.utils import timezone
 
-from dtz_site.common.transactions import delete_unhurried
+from dtz_site.common.db import delete_unhurried
 
 from .guests import replace_recovery_link
 from .models import Login, User

@@ -1,16 +1,14 @@
 import argparse
 import resource
 
-from . import capacity, club_pages, draws, engine_speed, leaks, neighbours, review, tables, taps, waiting_bots
+from . import capacity, club_pages, draws, engine_speed, neighbours, review, tables, taps
 
 PARTS = {
     "engine": (engine_speed.run, "the rules engine against collections.Counter (seconds)"),
     "paced": (tables.paced, "dtz, the floor and boardgame.io, at 100 and 500 tables (5 min)"),
     "people": (tables.people, "dtz at that pace, with hints, previews and chat (3 min)"),
     "capacity": (capacity.run, "three times the rooms that a process can carry (3 min)"),
-    "leaks": (leaks.run, "50,000 mixed requests on each database (12 min)"),
     "neighbours": (neighbours.run, "a table beside slow requests, and a full competition's pages (4 min)"),
-    "bots": (waiting_bots.run, "tables of people beside 100 programs that wait on the API (8 min)"),
     "club": (club_pages.run, "a club's pages at 200 and 20,000 matches (5 min)"),
     "draws": (draws.run, "twelve rounds of 200 entrants (seconds)"),
     "review": (review.run, "planted blunders that a review finds, and how soon it shows one (3 min)"),
@@ -24,7 +22,9 @@ if __name__ == "__main__":
         epilog="parts:\n" + "\n".join(f"  {name:<11}{summary}" for name, (_run, summary) in PARTS.items()),
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
-    parser.add_argument("parts", nargs="*", metavar="PART", help="default: all, which takes about an hour")
+    parser.add_argument(
+        "parts", nargs="*", metavar="PART", help="default: all, which takes about half an hour"
+    )
     chosen = parser.parse_args().parts or list(PARTS)
     if unknown := set(chosen) - PARTS.keys():
         parser.error(f"no such part: {unknown.pop()}")

@@ -17,6 +17,11 @@ from django.db.migrations.loader import MigrationLoader
 
 from . import VERSION, Trouble
 
+logger = logging.getLogger(__name__)
+_SYNC_SECONDS = 1
+# Advisory locks. Whoever migrates or restores holds the first; a restore needs the second to itself.
+MIGRATION_LOCK, SERVING_LOCK = 0x64747A, 0x64747B
+
 
 def is_newer() -> bool:
     loader = MigrationLoader(connection)
@@ -34,11 +39,6 @@ def refuse_newer() -> None:
 def pending_migrations() -> int:
     executor = MigrationExecutor(connection)
     return len(executor.migration_plan(executor.loader.graph.leaf_nodes()))
-
-
-logger = logging.getLogger(__name__)
-
-_SYNC_SECONDS = 1
 
 
 def make_private() -> None:
@@ -108,7 +108,3 @@ def refuse_a_newer_database() -> None:
     django.setup()
     with reaching_the_database():
         refuse_newer()
-
-
-# Advisory locks. Whoever migrates or restores holds the first; a restore needs the second to itself.
-MIGRATION_LOCK, SERVING_LOCK = 0x64747A, 0x64747B

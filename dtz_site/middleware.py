@@ -9,6 +9,12 @@ from django.utils.encoding import escape_uri_path
 
 from .common.http import Responder
 
+# No address of the site holds anything but ASCII, or ends in punctuation.
+_AFTER_PATH = re.compile(r"[.,;!)\s]*[^\x00-\x7f].*$|[.,;!)\s]+$", re.DOTALL)
+# The second is 。, as a browser sends it.
+_AFTER_QUERY = re.compile(r"(\.|%E3%80%82)+$", re.IGNORECASE)
+_LONGEST_LINK = 500
+
 
 def content_security_policy(get_response: Responder) -> Responder:
     def middleware(request: HttpRequest) -> HttpResponse:
@@ -35,13 +41,6 @@ def name_the_build(get_response: Responder) -> Responder:
         return response
 
     return middleware
-
-
-# No address of the site holds anything but ASCII, or ends in punctuation.
-_AFTER_PATH = re.compile(r"[.,;!)\s]*[^\x00-\x7f].*$|[.,;!)\s]+$", re.DOTALL)
-# The second is 。, as a browser sends it.
-_AFTER_QUERY = re.compile(r"(\.|%E3%80%82)+$", re.IGNORECASE)
-_LONGEST_LINK = 500
 
 
 def drop_stuck_punctuation(get_response: Responder) -> Responder:

@@ -29,6 +29,11 @@ from .common import names
 from .database import reaching_the_database
 from .server import postgres
 
+logger = logging.getLogger(__name__)
+_SOCKETS_WANTED = 65_536
+# A longer queue would fill with pages that have given up. Those that don't fit try again, at no cost to us.
+_BACKLOG = 256
+
 
 def serve(argv: list[str]) -> int:
     parser = argparse.ArgumentParser(prog="dtz serve", description="Run the whole site in one process.")
@@ -88,9 +93,6 @@ def _lan_address() -> str:
         return str(probe.getsockname()[0])
 
 
-logger = logging.getLogger(__name__)
-
-
 def web(argv: list[str]) -> int:
     parser = argparse.ArgumentParser(prog="dtz web", description="Serve pages and sockets.")
     parser.add_argument("--host", default="127.0.0.1", help="default: 127.0.0.1")
@@ -122,11 +124,6 @@ def worker(argv: list[str]) -> int:
             if dead := [thread.name for thread in threads if not thread.is_alive()]:
                 raise Trouble(f"the {dead[0]} thread has died. Start the worker again.")
     return 0
-
-
-_SOCKETS_WANTED = 65_536
-# A longer queue would fill with pages that have given up. Those that don't fit try again, at no cost to us.
-_BACKLOG = 256
 
 
 def port_number(text: str) -> int:

@@ -47,6 +47,7 @@ _PLAY_NAMES = {
     Shape.XI: gettext_lazy("Xi %(rank)s"),
 }
 _OUR_SIDE, _THEIR_SIDE = pgettext_lazy("side", "Us"), pgettext_lazy("side", "Them")
+_MAIN = ("mode", "players", "cap", "turn_seconds", "max_deals")
 
 
 def rank_name(rank: int) -> str:
@@ -80,9 +81,6 @@ def side_names(rules: Rules, names: tuple[str, ...], my_seat: int | None = None)
     if my_seat is None:
         return [_(" & ").join(names[side::2]) for side in range(2)]
     return [str(_OUR_SIDE if side == rules.side_of(my_seat) else _THEIR_SIDE) for side in range(2)]
-
-
-_MAIN = ("mode", "players", "cap", "turn_seconds", "max_deals")
 
 
 def option_chips(options: Mapping[str, Any]) -> list[str]:

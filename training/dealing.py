@@ -18,6 +18,7 @@ _PLAYERS = 2, 2, 3, 3, 4
 _REGIONAL_ODDS = 0.3
 _HOUSE_OPTION_ODDS = 0.05
 _SHORT_HAND_ODDS = 0.08
+STYLES = [bot for bot in LEVELS + SPARRING if bot not in ("easy", "hard", "instinct")]
 
 
 class Dealer:
@@ -56,9 +57,6 @@ class Dealer:
 @lru_cache(maxsize=4096)
 def _deck(rules: Rules) -> Array:
     return np.array(rules.deck)
-
-
-STYLES = [bot for bot in LEVELS + SPARRING if bot not in ("easy", "hard", "instinct")]
 
 
 class Turn(NamedTuple):

@@ -8,6 +8,11 @@ import numpy as np
 from games.bots.learned.holdings import Array
 from games.bots.learned.network import Layers
 
+_MOMENTUM, _MEMORY = 0.9, 0.99
+_STEPS_TO_WARM_UP = 50
+_STEPS_A_SURVEY, _STEPS_A_TURN = 3, 60
+_BATCH = 512
+
 
 def new_layers(widths: list[int], rng: np.random.Generator, last_scale: float) -> Layers:
     layers = [
@@ -29,11 +34,6 @@ def backward(layers: Layers, outputs: list[Array], slope: Array) -> tuple[Layers
             slope = np.dot(slope, layers[depth][:-1].T)
             slope *= outputs[depth] > 0
     return gradients, slope
-
-
-_MOMENTUM, _MEMORY = 0.9, 0.99
-_STEPS_TO_WARM_UP = 50
-_STEPS_A_SURVEY, _STEPS_A_TURN = 3, 60
 
 
 class Optimiser:
@@ -87,8 +87,6 @@ def _along(axes: list[Array], matrix: Array) -> Array:
     turned: Array = axes[0].T @ matrix @ axes[1]
     return turned
 
-
-_BATCH = 512
 
 Judge = Callable[[Array], tuple[Layers, float]]
 """From the indexes of a batch: its gradients, and a figure to report."""

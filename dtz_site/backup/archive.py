@@ -16,6 +16,8 @@ from django.db.migrations.loader import MigrationLoader
 
 from dtz_site import Trouble, database
 
+FORMAT = "dtz-backup/1"
+
 
 def write_backup(path: Path) -> int:
     """Returns the number of rows. The file appears whole or not at all, readable by its owner alone."""
@@ -92,6 +94,3 @@ def checked_header(path: Path) -> dict[str, Any]:
 def lines_of(path: Path) -> Iterator[Any]:
     with gzip.open(path, "rt", encoding="utf-8") as text:
         yield from map(json.loads, text)
-
-
-FORMAT = "dtz-backup/1"

@@ -25,6 +25,8 @@ logger = logging.getLogger(__name__)
 
 _DAILY, _WEEKLY, _BEFORE_CHANGES = 7, 4, 5
 _NIGHTLY = "nightly-%Y-%m-%d.dtz"
+_AFTER_MIDNIGHT = timedelta(hours=4)
+_LOOK_SECONDS, _RETRY_SECONDS, _MOST_SECONDS = 60, 3600, 3600
 
 
 def folder() -> Path:
@@ -101,10 +103,6 @@ def protect_the_data(plan: Sequence[Any], **_: Any) -> None:
         add(path)
     except Trouble as trouble:
         raise Trouble(f"the database was not migrated, because its backup failed: {trouble}") from None
-
-
-_AFTER_MIDNIGHT = timedelta(hours=4)
-_LOOK_SECONDS, _RETRY_SECONDS, _MOST_SECONDS = 60, 3600, 3600
 
 
 def night_before(moment: datetime) -> date:

@@ -18,6 +18,7 @@ from django.utils.translation import gettext as _
 from django_htmx.middleware import HtmxDetails
 
 Responder = Callable[[HttpRequest], HttpResponse]
+_FORMULA_STARTS = ("=", "+", "-", "@")
 
 
 class HtmxRequest(HttpRequest):
@@ -69,9 +70,6 @@ def use_readers_zone(get_response: Responder) -> Responder:
             return get_response(request)
 
     return middleware
-
-
-_FORMULA_STARTS = ("=", "+", "-", "@")
 
 
 def csv_response(filename: str, rows: Iterable[Sequence[object]]) -> HttpResponse:

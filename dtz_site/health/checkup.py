@@ -48,6 +48,12 @@ _LABELS = {
     "settings": gettext_lazy("settings"),
     "recordings": gettext_lazy("recordings"),
 }
+_OLD_BACKUP = timedelta(days=2)
+_GB = 1024**3
+# Caddy renews sooner than this, so one that is this near its end has failed to renew.
+_NEAR_ITS_END = timedelta(days=14)
+_MOST_BYTES = 1_000_000
+_UNREACHABLE = (OSError, ValueError, http.client.HTTPException)
 
 
 class Level(StrEnum):
@@ -130,10 +136,6 @@ def _database_remedy() -> str:
     return _("Check the file and the free space in DTZ_DATA_DIR (%s).") % settings.DATA_DIR
 
 
-_OLD_BACKUP = timedelta(days=2)
-_GB = 1024**3
-
-
 def free_space() -> Finding:
     disk = shutil.disk_usage(settings.DATA_DIR)
     sizes = {"free": filesizeformat(disk.free), "total": filesizeformat(disk.total)}
@@ -177,12 +179,6 @@ def notes() -> Iterator[Finding]:
         if fault := voice.fault_of(clip):
             text = _("%(file)s is not used: %(fault)s. See docs/table.md") % {"file": clip, "fault": fault}
             yield Finding(Level.NOTE, "recordings", text)
-
-
-# Caddy renews sooner than this, so one that is this near its end has failed to renew.
-_NEAR_ITS_END = timedelta(days=14)
-_MOST_BYTES = 1_000_000
-_UNREACHABLE = (OSError, ValueError, http.client.HTTPException)
 
 
 class _Answer(NamedTuple):

@@ -14,6 +14,7 @@ from dtz_site.common.http import Responder
 from games.refusals import Code, Refused, words_for
 
 RETRY_SECONDS = 5
+_FOR_PEOPLE = ("/api/", "/api/v1/")
 
 
 class ApiCode(StrEnum):
@@ -128,7 +129,6 @@ def answers(success: Any, *statuses: int, status: int = 200) -> dict[int, Any]:
     return {status: success, **dict.fromkeys(sorted({400, 401, 403, 413, 429, 503, *statuses}), Error)}
 
 
-_FOR_PEOPLE = ("/api/", "/api/v1/")
 _CODES_OF_PAGES: dict[int, Code | ApiCode] = {
     404: ApiCode.NOT_FOUND,
     405: ApiCode.WRONG_METHOD,

@@ -26,6 +26,7 @@ _POINTS_A_SCORE = 1.5
 """How much the policy's own preference counts beside the playouts, which are noisy."""
 _PLAYOUTS, _DEPTH, _WORK = 56, 4, 7000
 _ENDINGS_GUESSED = 32
+_VALUING_GUESSES, _VALUING_DEPTH, _VALUING_WORK = 24, 9, 8000
 
 
 def choose(view: View, rng: Random) -> Cards:
@@ -89,9 +90,6 @@ def shipped_model() -> Model:
 @cache
 def shipped_guesser() -> Layers:
     return load_stacks(SHIPPED_GUESSER)["guesser"]
-
-
-_VALUING_GUESSES, _VALUING_DEPTH, _VALUING_WORK = 24, 9, 8000
 
 
 def values_of(view: View, plays: Sequence[Play | None], rng: Random) -> list[float]:

@@ -18,6 +18,9 @@ from games.refusals import Code
 from . import standings as club_standings
 from .standings import Period
 
+_EVENING = Query(None, description="One in the period, from 2000 to 2999. By default, today's.")
+router = Router(tags=["Clubs"])
+
 
 class Club(Answer):
     key: str
@@ -53,8 +56,6 @@ class ClubStandings(Answer):
 
 
 Evening = Annotated[date, Field(ge=date(2000, 1, 1), le=date(2999, 12, 31))]
-_EVENING = Query(None, description="One in the period, from 2000 to 2999. By default, today's.")
-router = Router(tags=["Clubs"])
 
 
 @router.get("/me/clubs", response=answers(Clubs), summary="My clubs")

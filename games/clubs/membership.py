@@ -11,7 +11,7 @@ from django.utils import timezone
 
 from accounts.models import User
 from dtz_site.common import limits, names
-from dtz_site.common.transactions import atomically
+from dtz_site.common.db import atomically
 from games import access
 from games.models import Club, Member, NameClaim
 from games.models.match import unguessable_key

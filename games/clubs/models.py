@@ -13,7 +13,7 @@ from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from dtz_site.common.querysets import OfUsers
+from dtz_site.common.db import OfUsers
 from games.models.match import unguessable_key
 
 EVENING_ENDS_AT_HOUR = 5
@@ -54,7 +54,7 @@ class MemberQuerySet(OfUsers["Member"]):
 
     def active(self) -> Self:
         """Less those who are banned."""
-        return self.active()
+        return self.current().filter(user__is_active=True)
 
     def stewards(self) -> Self:
         return self.active().filter(is_steward=True)

@@ -9,6 +9,7 @@ from django.db.models import Exists, OuterRef, Q, Subquery
 from games.models import Club, ClubPairing, ClubResult, ClubStanding, Match, Member
 
 SPANS = ("evening", "week", "month", "all")
+PAGE_SIZE = 20
 
 
 class Period(NamedTuple):
@@ -35,9 +36,6 @@ class Period(NamedTuple):
 
     def holds(self, evening: date) -> bool:
         return self.first <= evening <= self.last
-
-
-PAGE_SIZE = 20
 
 
 class Row(NamedTuple):

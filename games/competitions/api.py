@@ -17,6 +17,8 @@ from games.refusals import Code
 from . import organising
 from .standings import standings
 
+router = Router(tags=["Competitions"])
+
 
 class CompetitionSummary(Answer):
     key: str
@@ -53,9 +55,6 @@ class Competition(CompetitionSummary):
     rules: Rules
     standings: list[CompetitionStanding]
     """A duplicate round counts only once it has ended."""
-
-
-router = Router(tags=["Competitions"])
 
 
 @router.get("/competitions", response=answers(Competitions), summary="Competitions")

@@ -10,7 +10,7 @@ from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from dtz_site.common.querysets import OfUsers
+from dtz_site.common.db import OfUsers
 from games.models.match import unguessable_key
 from games.models.occupant import BOT_LEVELS
 

@@ -9,7 +9,7 @@ from django.db.models import Exists, F, OuterRef, Q
 from django.dispatch import receiver
 from django.utils import timezone
 
-from dtz_site.common.transactions import unhurried
+from dtz_site.common.db import unhurried
 from games import engine
 from games.models import Board, Competition, Entrant, Heat, Match, Room
 from games.models.match import Absence

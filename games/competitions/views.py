@@ -32,6 +32,11 @@ from .lists import lists_of
 from .organising import involving
 from .standings import standings
 
+# All the entrants' pages together. A large competition's pages each ask less often.
+_POLLS_A_SECOND = 14
+_LISTED = 50
+_ROWS_A_SCREEN = 20
+
 
 def competition_view(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
     """Gives the view a competition in place of a key. One that is a club's opens only to its members."""
@@ -52,10 +57,6 @@ def competition_view(view: Callable[..., HttpResponse]) -> Callable[..., HttpRes
         return response
 
     return wrapper
-
-
-# All the entrants' pages together. A large competition's pages each ask less often.
-_POLLS_A_SECOND = 14
 
 
 @competition_view
@@ -213,10 +214,6 @@ def _state(request: HttpRequest, competition: Competition, my_table: Room | None
         "heats": shown_round and lists.heats_of(shown_round, is_organiser),
         "picking": competition.pick_seats and between_rounds and lists.picking_for(me),
     }
-
-
-_LISTED = 50
-_ROWS_A_SCREEN = 20
 
 
 def my_competitions(request: HttpRequest) -> HttpResponse:

@@ -13,6 +13,16 @@ RANK_NAMES = dict(
 )
 SUIT_LETTERS = "DCHS"
 _POINTS = {FIVE: 5, TEN: 10, KING: 10}
+_SUIT_SPELLINGS = (
+    ("♦", "♢", "方块", "方片"),
+    ("♣", "♧", "梅花", "草花"),
+    ("♥", "♡", "❤", "红桃", "红心"),
+    ("♠", "♤", "黑桃"),
+)
+_PASSES = {"PASS", "不要", "过"}
+# Emoji selectors vanish; the zero-width spaces that chat programs paste in count as spaces.
+_INVISIBLES = dict.fromkeys((0xFE0E, 0xFE0F), "") | dict.fromkeys((0x200B, 0xFEFF), " ")
+_WORD = re.compile(r"[^\s,、]+")
 
 
 class Card(int):
@@ -77,18 +87,6 @@ def without(cards: Iterable[Card], removed: Iterable[Card]) -> Cards:
     for card in removed:
         left.remove(card)
     return tuple(left)
-
-
-_SUIT_SPELLINGS = (
-    ("♦", "♢", "方块", "方片"),
-    ("♣", "♧", "梅花", "草花"),
-    ("♥", "♡", "❤", "红桃", "红心"),
-    ("♠", "♤", "黑桃"),
-)
-_PASSES = {"PASS", "不要", "过"}
-# Emoji selectors vanish; the zero-width spaces that chat programs paste in count as spaces.
-_INVISIBLES = dict.fromkeys((0xFE0E, 0xFE0F), "") | dict.fromkeys((0x200B, 0xFEFF), " ")
-_WORD = re.compile(r"[^\s,、]+")
 
 
 def _spellings() -> dict[str, Card]:

@@ -20,6 +20,8 @@ CHINESE = referee_words(
     gettext.translation("django", Path(__file__).parents[2] / "dtz_site/locale", ["zh_Hans"])
 )
 _LANGUAGES = {"en": ENGLISH, "zh": CHINESE}
+_LONGEST_NAME = 24
+_UNSAFE_CATEGORIES = {"Cc", "Cf", "Cs", "Zl", "Zp"}
 
 
 def main(argv: list[str]) -> int:
@@ -101,10 +103,6 @@ def _locale_name() -> str:
         if name := os.environ.get(variable):
             return name
     return locale.setlocale(locale.LC_CTYPE)
-
-
-_LONGEST_NAME = 24
-_UNSAFE_CATEGORIES = {"Cc", "Cf", "Cs", "Zl", "Zp"}
 
 
 def score_sheet(record: Record, report: dict[str, Any], words: Words, encoding: str) -> str:

@@ -11,6 +11,9 @@ from .errors import BadInput, IllegalMove, quoted
 from .match import Match
 from .rules import OPTIONS, Rules
 
+RECORD_FORMAT = "dtz-record/1"
+MAX_DEALS = 500
+
 
 class Unplayable(IllegalMove):
     """A written move that the rules refuse. Moves count from the start of their deal."""
@@ -42,10 +45,6 @@ def seats_that_moved(match: Match) -> list[int]:
     """One for each move of the present deal, in order."""
     view = match.view(None)
     return [move.seat for moves in (*(trick.moves for trick in view.tricks), view.trick) for move in moves]
-
-
-RECORD_FORMAT = "dtz-record/1"
-MAX_DEALS = 500
 
 
 class RecordedDeal(NamedTuple):

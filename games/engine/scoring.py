@@ -8,6 +8,9 @@ from .modes import Shape
 from .rules import TONGZI_FROM, Rules
 from .shapes import Play
 
+_SOLO_PLACE_POINTS = {2: (60, -60), 3: (100, -40, -60)}
+_UNITS_BY_PARTNERS_PLACE = {2: 2, 3: 1, 4: 0}
+
 
 class Move(NamedTuple):
     seat: int
@@ -28,10 +31,6 @@ class Trick(NamedTuple):
 
 def cards_in(moves: tuple[Move, ...]) -> Cards:
     return tuple([card for move in moves if move.play for card in move.play.cards])
-
-
-_SOLO_PLACE_POINTS = {2: (60, -60), 3: (100, -40, -60)}
-_UNITS_BY_PARTNERS_PLACE = {2: 2, 3: 1, 4: 0}
 
 
 def bonus_for(rules: Rules, play: Play) -> int:

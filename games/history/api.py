@@ -27,6 +27,14 @@ from games.table.store.reading import last_occupants
 
 from .records import may_open, record_of
 
+router = Router(tags=["Matches"])
+_BEFORE = Query(None, pattern=KEY, description="Only those older than the match with this key.")
+_BOT = Query(
+    None, max_length=40, description="The name of a bot account of mine: its matches in place of mine."
+)
+_LINES = "application/x-ndjson"
+_RECORDS_A_PIECE = 5
+
 
 class Result(Answer):
     place: int
@@ -92,16 +100,6 @@ class Record(Answer):
     deals: list[RecordedDeal]
     dissolved: bool
     started_at: str
-
-
-router = Router(tags=["Matches"])
-_BEFORE = Query(None, pattern=KEY, description="Only those older than the match with this key.")
-
-_BOT = Query(
-    None, max_length=40, description="The name of a bot account of mine: its matches in place of mine."
-)
-_LINES = "application/x-ndjson"
-_RECORDS_A_PIECE = 5
 
 
 @router.get("/me/matches", response=answers(Matches, 404, 422), summary="My matches, newest first")

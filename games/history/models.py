@@ -4,7 +4,7 @@ from django.conf import settings
 from django.db import models
 from django.utils import timezone
 
-from dtz_site.common.querysets import OfUsers
+from dtz_site.common.db import OfUsers
 from games.models.match import unguessable_key
 
 

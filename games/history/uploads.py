@@ -8,7 +8,7 @@ from typing import Any
 from django.utils import timezone
 
 from dtz_site.common import names
-from dtz_site.common.transactions import delete_unhurried
+from dtz_site.common.db import delete_unhurried
 from games import engine
 from games.engine.record import write_record
 from games.models import Upload

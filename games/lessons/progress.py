@@ -13,6 +13,10 @@ from games.models import Member, Player, Seat
 from .course import LESSONS
 from .exercises import Lesson, Step
 
+_PROGRESS, _INVITATION = "lessons", "invitation"
+_PROGRESS_KEPT, _INVITATION_KEPT = timedelta(days=400), timedelta(hours=12)
+_LONGEST_ADDRESS = 100
+
 
 class Place(NamedTuple):
     lesson: Lesson
@@ -65,11 +69,6 @@ class Progress:
     def next_place(self) -> Place | None:
         """None once every step is done."""
         return next(iter(self.left_of(PLACES)), None)
-
-
-_PROGRESS, _INVITATION = "lessons", "invitation"
-_PROGRESS_KEPT, _INVITATION_KEPT = timedelta(days=400), timedelta(hours=12)
-_LONGEST_ADDRESS = 100
 
 
 def progress_of(request: HttpRequest) -> Progress:

@@ -33,6 +33,7 @@ from games.words import MODE_NAMES, option_chips
 _LIST_SECONDS = 2
 _PRACTICE_LEVEL = "beginner"
 _MOST_PASTED = 500
+_ICON_SIZES = (192, 512)
 
 
 @never_cache
@@ -110,9 +111,6 @@ def practice(request: HttpRequest) -> HttpResponse:
     coach = bool(request.POST.get("coach"))
     room = play_bots(request, lambda user: actions.practise(user, STANDARD, _PRACTICE_LEVEL, coach))
     return redirect(room or "lobby")
-
-
-_ICON_SIZES = (192, 512)
 
 
 def site_manifest(request: HttpRequest) -> HttpResponse:

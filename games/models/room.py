@@ -9,10 +9,12 @@ from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from dtz_site.common.querysets import OfUsers
+from dtz_site.common.db import OfUsers
 
 from .occupant import Occupant
 from .options import ROOM_OPTIONS, STANDARD
+
+EMOJI = ("👍", "😄", "😂", "😭", "😮", "🌹", "🍵", "🎉")
 
 
 class Room(models.Model):
@@ -267,7 +269,6 @@ PHRASES = {
     "again": _("One more?"),
     "bye": _("That's all for me. Good night!"),
 }
-EMOJI = ("👍", "😄", "😂", "😭", "😮", "🌹", "🍵", "🎉")
 
 
 class Message(models.Model):

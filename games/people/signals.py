@@ -9,7 +9,7 @@ from django.dispatch import receiver
 
 from accounts.models import SiteSettings, Token, User
 from accounts.signals import access_changed, phone_put_down, profile_changed
-from dtz_site.common.transactions import atomically
+from dtz_site.common.db import atomically
 from games import access
 from games.clubs import membership, presence
 from games.clubs.belongings import each_club

@@ -11,6 +11,8 @@ from games.api.schemas import Answer
 
 from . import skill
 
+router = Router()
+
 
 class Rating(Answer):
     players: int
@@ -41,9 +43,6 @@ class Leader(Rating):
 
 class Leaderboard(Answer):
     leaders: list[Leader]
-
-
-router = Router()
 
 
 @router.get("/me", response=answers(Me), summary="The token's account", tags=["Me"])

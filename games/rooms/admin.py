@@ -5,7 +5,7 @@ from django.utils.translation import gettext_lazy as _
 
 from accounts.models import User
 from dtz_site.common.admin import ReadOnlyAdmin, ReadOnlyInline
-from dtz_site.common.transactions import unhurried
+from dtz_site.common.db import unhurried
 from games.models import Message, Room, Seat
 from games.models.options import rules_from
 from games.table import changing, damage, upkeep

@@ -13,6 +13,10 @@ from games.refusals import Code, Refused, Stale
 from . import attendance
 from .state import Table
 
+AWAY_AFTER = timedelta(seconds=20)
+# Long enough to answer a message and come back.
+SPECTATOR_GONE_AFTER = timedelta(minutes=5)
+
 
 def seat_held_by(table: Table, user_id: int) -> Seat:
     seat = table.seat_of(user_id)
@@ -137,11 +141,6 @@ def player_in(seat: Seat, match: Match) -> Player:
 def _seat_user(table: Table, seat: Seat, user: User) -> None:
     seat.kind, seat.bot = (Seat.Kind.BOT_ACCOUNT if user.is_bot else Seat.Kind.PERSON).value, ""
     seat.user_id, seat.name, seat.avatar = user.pk, name_for(table, user, replacing=seat), user.face
-
-
-AWAY_AFTER = timedelta(seconds=20)
-# Long enough to answer a message and come back.
-SPECTATOR_GONE_AFTER = timedelta(minutes=5)
 
 
 def fallen_silent(now: datetime) -> QuerySet[Seat]:

@@ -11,4 +11,6 @@ phones_heard = Signal()
 
 
 def phones_with_a_question(session_keys: list[str]) -> set[str]:
-    return {key for _listener, keys in phones_heard.send(None, session_keys=session_keys) for key in keys or ()}
+    return {
+        key for _listener, keys in phones_heard.send(None, session_keys=session_keys) for key in keys or ()
+    }

@@ -13,7 +13,7 @@ from django.utils import timezone
 from accounts import guests
 from accounts.forms import SignupForm
 from accounts.models import User
-from dtz_site.common import transactions
+from dtz_site.common import db
 from games import tasks
 from games.models import Career, Match, Pairing
 from games.ratings import statistics
@@ -79,10 +79,10 @@ def test_a_deletion_that_fails_leaves_the_browser_its_guest(database):
 def test_work_that_loses_a_race_is_done_again_but_not_for_ever(database):
     deadlock = OperationalError()
     deadlock.__cause__ = type("Deadlock", (Exception,), {"sqlstate": "40P01"})()
-    assert transactions.atomically(mock.Mock(side_effect=[deadlock, IntegrityError, "done"])) == "done"
+    assert db.atomically(mock.Mock(side_effect=[deadlock, IntegrityError, "done"])) == "done"
     for faults in ([IntegrityError] * 3, [OperationalError]):
         with pytest.raises(faults[0]):
-            transactions.atomically(mock.Mock(side_effect=[*faults, "done"]))
+            db.atomically(mock.Mock(side_effect=[*faults, "done"]))
 
 
 @pytest.mark.parametrize("path", ["/accounts/signup/", "/admin/accounts/user/add/"])
@@ -122,7 +122,7 @@ def test_the_clean_up_has_a_queue_of_its_own_and_rests_between_guests(database):
         rests.append((seconds > 0, connection.in_atomic_block))
         User.objects.filter(pk=unseen[-1].pk).update(last_seen=timezone.now())
 
-    with mock.patch.object(transactions.time, "sleep", rest):
+    with mock.patch.object(db.time, "sleep", rest):
         tasks.clean_up()
     assert rests[1:] == [(True, False)] * 2
     assert list(User.objects.all()) == [unseen[-1]]

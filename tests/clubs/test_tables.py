@@ -251,7 +251,7 @@ def test_playing_again_waits_only_for_someone_who_has_just_looked_away(people, s
     room = played(club, *people[:2])
     make_absent(room, 0, seconds_away)
     elsewhere = tap(club, people[2])
-    assert tables.play_again(people[1], table_of(room)) == (elsewhere if moves else room)
+    assert tables.play_again(people[1], table_of(room), room.rule_set_id) == (elsewhere if moves else room)
 
 
 def test_a_paused_match_keeps_nobody_from_playing_another(people):

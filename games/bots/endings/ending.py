@@ -15,6 +15,8 @@ _MOST_OWN_CARDS, _MOST_CARDS = 9, 14
 _WORK, _WORK_KEPT_TO_CORRECT = 12_000, 8_000
 _FEWEST_GUESSES = 6
 _HAIR = 1e-6
+_DRAWS = 40
+_SAME_RANK_ODDS = 0.4
 
 
 def is_an_ending(view: View) -> bool:
@@ -71,10 +73,6 @@ class Ending:
 
 def _is_same(move: Step | None, other: Step | None) -> bool:
     return (move.table, move.left) == (other.table, other.left) if move and other else move is other
-
-
-_DRAWS = 40
-_SAME_RANK_ODDS = 0.4
 
 
 def varied_hands(view: View) -> Iterator[list[Cards]]:

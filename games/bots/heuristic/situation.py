@@ -10,6 +10,8 @@ from games.engine.cards import TWO
 
 from .splitting import Split
 
+_TONGZI_TIER, _TOP_TIER = 5, 6
+
 
 class Style(NamedTuple):
     bomb_price: float = 2
@@ -51,8 +53,6 @@ class Style(NamedTuple):
 
 
 NORMAL = Style()
-
-_TONGZI_TIER, _TOP_TIER = 5, 6
 
 
 class Situation:

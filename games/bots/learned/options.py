@@ -22,6 +22,8 @@ from .holdings import (
 from .kickers import WAYS, kickers_from
 from .positions import ANY_SUIT, NEXT, PARTNER, PREVIOUS, Plays, Positions
 
+_NEARLY_OUT = 3
+
 
 class Options(NamedTuple):
     row: Array
@@ -139,9 +141,6 @@ def _spare_cards(loose: Array, shape: Array, leads: Array) -> Array:
     extends = (loose >= 3) & ((above == RANK_INDEX) | ((below == RANK_INDEX) & leads[:, None]))
     spares: Array = loose * np.where(_KIND[shape, None] == Kind.PLANE, ~extends, _BODY[shape] == 0)
     return spares
-
-
-_NEARLY_OUT = 3
 
 
 def blunders(positions: Positions, options: Options) -> Array:

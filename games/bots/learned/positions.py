@@ -21,6 +21,16 @@ from .holdings import (
     tier_of,
 )
 
+ME, NEXT, PARTNER, PREVIOUS = range(4)
+CHAIRS = {2: (ME, NEXT), 3: (ME, NEXT, PREVIOUS), 4: (ME, NEXT, PARTNER, PREVIOUS)}
+"""By player count: the chair of each seat, clockwise from the mover. The others stand empty."""
+NOBODY = 4
+ANY_SUIT = 3
+"""Set in a play's strength where suits do not rank, so that no suit of its rank beats it."""
+FAMILIES = 5
+FAMILY_OF = np.array([0, 0, 1, 2, 3, 2, 4, 4, 4, 4])
+"""By kind: singles, pairs, runs and planes, triples, and bombs and better."""
+
 
 class Terms(NamedTuple):
     scheme: Array
@@ -61,18 +71,6 @@ def terms_column(rules: Rules) -> Array:
             rules.place_unit,
         ]
     )
-
-
-ME, NEXT, PARTNER, PREVIOUS = range(4)
-CHAIRS = {2: (ME, NEXT), 3: (ME, NEXT, PREVIOUS), 4: (ME, NEXT, PARTNER, PREVIOUS)}
-"""By player count: the chair of each seat, clockwise from the mover. The others stand empty."""
-NOBODY = 4
-ANY_SUIT = 3
-"""Set in a play's strength where suits do not rank, so that no suit of its rank beats it."""
-
-FAMILIES = 5
-FAMILY_OF = np.array([0, 0, 1, 2, 3, 2, 4, 4, 4, 4])
-"""By kind: singles, pairs, runs and planes, triples, and bombs and better."""
 
 
 class Plays(NamedTuple):

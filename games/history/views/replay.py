@@ -28,6 +28,9 @@ from .access import Source, match_view
 from .places import Place, place_in, screen_at, stops_around
 from .review import Listed, finding_screen, my_findings
 
+_BEFORE_A_CARD = re.compile('(?=<(?:button|span) class="card)')
+_MOST_DEALS_COPIED = 50
+
 
 @match_view
 def replay(request: HttpRequest, source: Source) -> HttpResponse:
@@ -76,9 +79,6 @@ def _reel(source: Source, start: Place, findings: list[Listed]) -> dict[str, Any
     return {**reel_of(screens), "stops": stops_around(source.replay, start.deal)}
 
 
-_BEFORE_A_CARD = re.compile('(?=<(?:button|span) class="card)')
-
-
 def reel_of(screens: Iterable[Screen]) -> dict[str, Any]:
     """A frame names a content for each slot, and a content is a list of pieces. Each is sent once."""
     pieces: dict[str, int] = {}
@@ -92,9 +92,6 @@ def reel_of(screens: Iterable[Screen]) -> dict[str, Any]:
         for content in contents
     ]
     return {"slots": list(parts), "frames": frames, "contents": packed, "pieces": list(pieces)}
-
-
-_MOST_DEALS_COPIED = 50
 
 
 @require_POST

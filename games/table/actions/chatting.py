@@ -8,7 +8,7 @@ from django.utils import timezone
 
 from accounts.models import User
 from dtz_site.common import limits, names
-from dtz_site.common.transactions import delete_unhurried
+from dtz_site.common.db import delete_unhurried
 from games.models import Message, Room
 from games.models.room import PHRASES
 from games.refusals import Code, Refused, Stale
@@ -16,6 +16,9 @@ from games.table import Table
 from games.table.store import reading
 
 from .door import Command
+
+KEPT = timedelta(days=7)
+KEPT_IF_REPORTED = timedelta(days=90)
 
 
 @dataclass(frozen=True)
@@ -49,10 +52,6 @@ class Report(Command):
         if not any(line.id == self.message for line in table.chat):
             raise Stale
         Message.objects.filter(pk=self.message).update(reported=True)
-
-
-KEPT = timedelta(days=7)
-KEPT_IF_REPORTED = timedelta(days=90)
 
 
 def delete_old_chat() -> None:

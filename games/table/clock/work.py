@@ -19,6 +19,7 @@ from games.table.store import loading
 from games.table.transaction import changing
 
 logger = logging.getLogger(__name__)
+_thinker = ChildProcess(niceness=10, patience_seconds=5)
 
 
 def work_on(room_id: int, work: Callable[[], None]) -> None:
@@ -49,9 +50,6 @@ def record_damage(table: Table) -> None:
     if table.is_aside and not table.room.fault:
         with suppress(Busy, OperationalError), changing(table.room.pk, wait=False):
             pass
-
-
-_thinker = ChildProcess(niceness=10, patience_seconds=5)
 
 
 def play_bot(room_id: int, turn: str) -> None:

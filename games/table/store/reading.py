@@ -16,6 +16,12 @@ from games.table.state import Line, Proposal, Standing, Table
 CHAT_LINES = 30
 # What replaying raises when the rules, cards or moves that were stored are not those of a game.
 DAMAGE = (ValueError, LookupError, TypeError, AttributeError)
+# In order of certainty. Someone who lost her cookie comes back under her name, and a bot has no name.
+_IS_THE_SAME: tuple[Callable[[Result, Result], bool], ...] = (
+    lambda one, other: one.user_id is not None and one.user_id == other.user_id,
+    lambda one, other: (one.name, one.index) == (other.name, other.index),
+    lambda one, other: one.name == other.name,
+)
 
 
 def read_tables(room_ids: Collection[int], known: Mapping[int, Table]) -> dict[int, Table]:
@@ -164,13 +170,6 @@ def replay_deals(match: Match) -> list[engine.Match]:
 
 
 Row = list[Result]
-
-# In order of certainty. Someone who lost her cookie comes back under her name, and a bot has no name.
-_IS_THE_SAME: tuple[Callable[[Result, Result], bool], ...] = (
-    lambda one, other: one.user_id is not None and one.user_id == other.user_id,
-    lambda one, other: (one.name, one.index) == (other.name, other.index),
-    lambda one, other: one.name == other.name,
-)
 
 
 def read_tally(room_id: int) -> tuple[Standing, ...]:

@@ -1,11 +1,25 @@
-"""Writing beside live tables without holding them up, or being undone by them."""
+"""A user's rows, and writing beside live tables without holding them up or being undone by them."""
 
 import time
 from collections.abc import Callable, Iterable, Iterator
-from typing import Any, TypeVar
+from typing import Any, Self, TypeVar
 
-from django.db import IntegrityError, OperationalError, transaction
+from django.db import IntegrityError, OperationalError, models, transaction
 from django.db.models import QuerySet
+
+Row = TypeVar("Row", bound=models.Model)
+
+
+class OfUsers(models.QuerySet[Row]):
+    """For rows with a `user`."""
+
+    def of(self, user_id: int | None) -> Self:
+        """A visitor has no id and no rows. A plain filter would give them those of deleted people."""
+        return self.filter(user=user_id) if user_id else self.none()
+
+    def but_for(self, user_id: int | None) -> Self:
+        return self.exclude(user=user_id) if user_id else self.all()
+
 
 Item = TypeVar("Item")
 
