@@ -1,7 +1,7 @@
 // boardgame.io holding what our table holds: four hidden hands and the deal's moves. It checks only that
 // the cards are held. Usage: node server.js PORT STORAGE_FOLDER
 
-const http = require("http");
+const http = require("node:http");
 const { INVALID_MOVE } = require("boardgame.io/core");
 const { FlatFile, Origins, Server } = require("boardgame.io/server");
 
@@ -16,7 +16,11 @@ const game = {
     const [hands, ...later] = deals.map((deal) => deal.map((hand) => hand.split(" ")));
     return { table: laterDeals.push(later) - 1, hands, moves: [] };
   },
-  playerView: ({ G, playerID }) => ({ hand: G.hands[playerID], sizes: G.hands.map((hand) => hand.length), moves: G.moves.slice(-4) }),
+  playerView: ({ G, playerID }) => ({
+    hand: G.hands[playerID],
+    sizes: G.hands.map((hand) => hand.length),
+    moves: G.moves.slice(-4),
+  }),
   moves: {
     play: {
       client: false,

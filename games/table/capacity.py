@@ -29,10 +29,6 @@ def note(matches: int) -> None:
     _is_full = is_busy or matches >= settings.MOST_MATCHES
 
 
-def is_full() -> bool:
-    return _is_full
-
-
 def check() -> None:
     if _is_full:
         raise Refused(Code.SERVER_FULL)

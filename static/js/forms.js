@@ -4,7 +4,9 @@
 export function csrfToken() {
   const kept = /(?:^|; )csrftoken=([^;]+)/.exec(document.cookie)?.[1];
   if (kept) return kept;
-  const fresh = [...crypto.getRandomValues(new Uint8Array(16))].map((byte) => byte.toString(16).padStart(2, "0")).join("");
+  const fresh = [...crypto.getRandomValues(new Uint8Array(16))]
+    .map((byte) => byte.toString(16).padStart(2, "0"))
+    .join("");
   document.cookie = `csrftoken=${fresh}; path=/; samesite=lax${location.protocol === "https:" ? "; secure" : ""}`;
   return fresh;
 }

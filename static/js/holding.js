@@ -29,7 +29,8 @@ export const holdables = () => [...document.querySelectorAll(HOLDABLE)];
 /** A redrawing takes the marks off, and this puts them back too. */
 export function hold(elements, ms) {
   const now = performance.now();
-  for (const meaning of elements.map(meaningOf)) heldUntil.set(meaning, Math.max(now + ms, heldUntil.get(meaning) ?? 0));
+  for (const meaning of elements.map(meaningOf))
+    heldUntil.set(meaning, Math.max(now + ms, heldUntil.get(meaning) ?? 0));
   for (const [meaning, until] of heldUntil) if (until <= now) heldUntil.delete(meaning);
   for (const element of marked) element.removeAttribute("aria-disabled");
   marked = heldUntil.size ? holdables().filter((element) => heldUntil.has(meaningOf(element))) : [];
@@ -54,7 +55,8 @@ function overlap(one, other) {
 }
 
 function without(some, others) {
-  const isSame = (one, other) => one.meaning === other.meaning && one.box.x === other.box.x && one.box.y === other.box.y;
+  const isSame = (one, other) =>
+    one.meaning === other.meaning && one.box.x === other.box.x && one.box.y === other.box.y;
   return some.filter((place) => !others.some((other) => isSame(place, other)));
 }
 
@@ -64,7 +66,10 @@ export function beforeChange(isByOwnTap = false) {
   return () => {
     const [after, now] = [places(), performance.now()];
     const until = now + (isByOwnTap ? SECOND_TAP_MS : REACH_MS);
-    vacated = [...vacated.filter((old) => old.until > now), ...without(before, after).map((old) => ({ ...old, until }))];
+    vacated = [
+      ...vacated.filter((old) => old.until > now),
+      ...without(before, after).map((old) => ({ ...old, until })),
+    ];
     for (const { element, box, meaning } of without(after, before)) {
       // One that ends a match waits wherever it comes: a finger may be bound for the bare felt.
       if ("waits" in element.dataset) hold([element], REACH_MS);
@@ -93,5 +98,7 @@ window.addEventListener("pointerdown", swallow, true);
 window.addEventListener("click", swallow, true);
 
 const changes = new WeakMap();
-document.addEventListener("htmx:after:request", ({ detail: { ctx } }) => changes.set(ctx, beforeChange(ctx.sourceEvent?.isTrusted)));
+document.addEventListener("htmx:after:request", ({ detail: { ctx } }) =>
+  changes.set(ctx, beforeChange(ctx.sourceEvent?.isTrusted)),
+);
 document.addEventListener("htmx:finally:request", ({ detail: { ctx } }) => changes.get(ctx)?.());

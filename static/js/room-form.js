@@ -21,7 +21,10 @@ function hasEffect(form, name) {
 function markPresets() {
   for (const button of document.querySelectorAll("[data-preset]")) {
     const options = optionsOf(button).filter(([name]) => hasEffect(button.form, name));
-    button.setAttribute("aria-pressed", options.every(([name, value]) => holds(button.form.elements[name], value)));
+    button.setAttribute(
+      "aria-pressed",
+      options.every(([name, value]) => holds(button.form.elements[name], value)),
+    );
   }
 }
 
@@ -46,13 +49,13 @@ function fill(form, options) {
 // After Back, a browser restores what was typed, but not what a preset filled in, nor the summary.
 function keepThroughBack(form) {
   const key = `options ${location.pathname}`;
-  const valueOf = ({ name, type, checked }) => [name, type === "checkbox" ? checked : form.elements[name].value];
+  const valueIn = ({ name, type, checked }) => [name, type === "checkbox" ? checked : form.elements[name].value];
   const fields = [...form.querySelectorAll("#main-options [name], #more-options [name]")];
   if (performance.getEntriesByType("navigation")[0]?.type !== "back_forward") sessionStorage.removeItem(key);
   const kept = JSON.parse(sessionStorage.getItem(key));
   // The browser has restored its part by then, and htmx, which fetches the summary, has started.
   if (kept) window.addEventListener("pageshow", () => setTimeout(fill, 0, form, kept), { once: true });
-  form.addEventListener("change", () => sessionStorage.setItem(key, JSON.stringify(fields.map(valueOf))));
+  form.addEventListener("change", () => sessionStorage.setItem(key, JSON.stringify(fields.map(valueIn))));
 }
 
 document.addEventListener("click", (event) => {

@@ -14,7 +14,7 @@ from tests.support.browsing import take_turn
 pytestmark = pytest.mark.slow
 
 ROOT = Path(__file__).parents[2]
-CHECKER = ROOT / "tests/support/oldest"
+CHECKER = ROOT / "tests/support/oldest-browsers.js"
 
 # Where a browser lacks one of these, nothing is lost but a nicety.
 NICETIES = {"accent-color", "cursor: default", "cursor: pointer", "text-underline-offset", "text-wrap"}
@@ -33,8 +33,8 @@ GUARDED = {
 
 @pytest.fixture(scope="module")
 def lacking():
-    if not (CHECKER / "node_modules").exists():
-        subprocess.run([programs.find("npm"), "ci", "--silent"], cwd=CHECKER, check=True)
+    if not (ROOT / "node_modules").exists():
+        subprocess.run([programs.find("npm"), "ci", "--silent"], cwd=ROOT, check=True)
     readme = re.search(r"Chrome (\d+), Safari ([\d.]+) or Firefox (\d+)", (ROOT / "README.md").read_text())
     chrome, safari, firefox = readme.groups()
     oldest = {
@@ -46,7 +46,7 @@ def lacking():
     }
 
     def check(*files):
-        command = [programs.find("node"), CHECKER / "check.js", json.dumps(oldest), *files]
+        command = [programs.find("node"), CHECKER, json.dumps(oldest), *files]
         return {
             Path(file).name: set(found)
             for file, found in json.loads(subprocess.check_output(command)).items()

@@ -10,7 +10,13 @@
     if (left < -0.5 || top < -0.5 || right > innerWidth + 0.5 || bottom > innerHeight + 0.5) return "is off the screen";
     // A hit is rounded to whole pixels, so stay two inside.
     const reach = Math.min(width * 0.4, width / 2 - 2);
-    const points = [[x, y], [x - reach, y], [x + reach, y], [x, y - height * 0.3], [x, y + height * 0.2]];
+    const points = [
+      [x, y],
+      [x - reach, y],
+      [x + reach, y],
+      [x, y - height * 0.3],
+      [x, y + height * 0.2],
+    ];
     if (!points.every((point) => isOnTop(element, ...point))) return "is covered";
     if (element.matches(".button, .tool") && element.scrollWidth > element.clientWidth) return "is cut short";
     if (element.matches(".button, .tool") && Math.min(width, height) < 33.5) return "is too small to tap";
@@ -36,6 +42,10 @@
     }
   }
   const [root, table] = [document.documentElement, document.getElementById("table")];
-  const excess = Math.max(root.scrollWidth - innerWidth, root.scrollHeight - innerHeight, table.scrollHeight - table.clientHeight);
+  const excess = Math.max(
+    root.scrollWidth - innerWidth,
+    root.scrollHeight - innerHeight,
+    table.scrollHeight - table.clientHeight,
+  );
   return excess > 0 ? [`the page scrolls by ${excess}`, ...faults] : faults;
-}
+};

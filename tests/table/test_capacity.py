@@ -6,7 +6,7 @@ import pytest
 from games.competitions import entries, rounds
 from games.models import Competition
 from games.models.options import STANDARD
-from games.refusals import Code
+from games.refusals import Code, Refused
 from games.table import capacity
 from tests.support.scenes import refused
 
@@ -23,7 +23,10 @@ def run_for(monkeypatch):
             clocks["wall"] += 0.25
             clocks["cpu"] += 0.25 * share
             capacity.note(matches)
-        return capacity.is_full()
+        try:
+            return capacity.check()
+        except Refused as refusal:
+            return refusal.code == Code.SERVER_FULL
 
     return run
 

@@ -15,7 +15,8 @@ function dealIn(position) {
   if (!play) return;
   playSound("card");
   const from = { transform: `translate(${FROM[position]}) scale(0.6)`, opacity: 0 };
-  if (!stillness.matches) play.animate([from, { transform: "none", opacity: 1 }], { duration: 240, easing: "ease-out" });
+  if (!stillness.matches)
+    play.animate([from, { transform: "none", opacity: 1 }], { duration: 240, easing: "ease-out" });
 }
 
 function showMoment([kind, text]) {

@@ -20,7 +20,10 @@ let proseAt = -Infinity;
 let moveTimer = null;
 
 function raiseRank(card, up) {
-  setRaised([...hand.children].filter((other) => rankOf(other) === rankOf(card)), up);
+  setRaised(
+    [...hand.children].filter((other) => rankOf(other) === rankOf(card)),
+    up,
+  );
 }
 
 function endStroke(event) {
@@ -49,12 +52,20 @@ hand.addEventListener("pointerdown", (event) => {
   const up = !isChosen(card);
   usesKeyboard = false;
   if (event.button === 2) return raiseRank(card, up);
-  stroke = { start: event, last: card, up, kind: "tap", before: selectedCards(), timer: setTimeout(holdDown, LONG_PRESS_MS) };
+  stroke = {
+    start: event,
+    last: card,
+    up,
+    kind: "tap",
+    before: selectedCards(),
+    timer: setTimeout(holdDown, LONG_PRESS_MS),
+  };
   setRaised([card], up);
 });
 
 document.addEventListener("pointermove", (event) => {
-  const card = stroke && event.isPrimary && document.elementFromPoint(event.clientX, event.clientY)?.closest("#hand .card");
+  const card =
+    stroke && event.isPrimary && document.elementFromPoint(event.clientX, event.clientY)?.closest("#hand .card");
   if (!card || card === stroke.last) return;
   const drift = Math.hypot(event.clientX - stroke.start.clientX, event.clientY - stroke.start.clientY);
   if (stroke.kind !== "swipe" && drift < DRIFT_PX) return;
@@ -128,7 +139,8 @@ function press(id) {
 
 document.addEventListener("keydown", (event) => {
   usesKeyboard = true;
-  if (event.ctrlKey || event.metaKey || event.altKey || isPanelOpen() || event.target.closest("input, select, #chat")) return;
+  if (event.ctrlKey || event.metaKey || event.altKey || isPanelOpen() || event.target.closest("input, select, #chat"))
+    return;
   const key = event.key.toLowerCase();
   const card = event.target.closest("#hand .card");
   // Someone who takes the chat to have the focus is typing words, not playing.

@@ -80,7 +80,9 @@ function breakIntoRows(cards, width, height) {
   const [byRank, byShape, byCard] = [rankKey, shapeKey, cardKey].map((keyOf) => pack(grouped(cards, keyOf), rowCount));
   if ((longest(byRank) + 0.5) * LEAST_STEP <= width) return { packed: byRank, together: shapeKey };
   const fits = (packed) => longest(packed) * (LEAST_STEP - 1) <= width;
-  return !fits(byShape) && fits(byCard) ? { packed: byCard, together: cardKey } : { packed: byShape, together: shapeKey };
+  return !fits(byShape) && fits(byCard)
+    ? { packed: byCard, together: cardKey }
+    : { packed: byShape, together: shapeKey };
 }
 
 function assignRows(cards, width, height) {

@@ -51,7 +51,8 @@ function makeRoomForDesk() {
 
 /** The Tab key goes round the panel, and any vote above it. */
 function keepFocusInside(event) {
-  const isShown = (stop) => stop.getClientRects().length && (stop.matches("summary") || !stop.closest("details:not([open])"));
+  const isShown = (stop) =>
+    stop.getClientRects().length && (stop.matches("summary") || !stop.closest("details:not([open])"));
   const stops = [...current.querySelectorAll(FOCUSABLE), ...desk.querySelectorAll("#banner button")].filter(isShown);
   if (event.shiftKey) stops.reverse();
   event.preventDefault();

@@ -11,7 +11,9 @@ const STEP_MS = 1100;
 const ADDRESS_MS = 120;
 const KEYS = { ArrowLeft: "back", ArrowRight: "on" };
 const byId = (id) => document.getElementById(id);
-const [runButton, slider, openButton, link, playOn] = ["autoplay", "slider", "open-hands", "move-link", "play-on"].map(byId);
+const [runButton, slider, openButton, link, playOn] = ["autoplay", "slider", "open-hands", "move-link", "play-on"].map(
+  byId,
+);
 const first = JSON.parse(byId("first-frame").textContent).state;
 let place = { deal: first.deal, move: first.version, seat: first.seat, open: first.open };
 let reel = JSON.parse(byId("first-reel").textContent);
@@ -23,7 +25,9 @@ let runTimer, addressTimer;
 /** Where a button leads from here, if anywhere. */
 function stopOf({ on, back }) {
   const ahead = ([deal, move]) => deal - place.deal || move - place.move;
-  const stop = on ? reel.stops[on].find((each) => ahead(each) > 0) : reel.stops[back].filter((each) => ahead(each) < 0).pop();
+  const stop = on
+    ? reel.stops[on].find((each) => ahead(each) > 0)
+    : reel.stops[back].filter((each) => ahead(each) < 0).pop();
   return stop && { deal: stop[0], move: stop[1] };
 }
 
@@ -53,7 +57,8 @@ function draw() {
 
 function drawControls(query) {
   // Not `disabled`, which would drop a press that an earlier one is about to make possible.
-  for (const button of page.querySelectorAll("[data-on], [data-back]")) button.setAttribute("aria-disabled", !stopOf(button.dataset));
+  for (const button of page.querySelectorAll("[data-on], [data-back]"))
+    button.setAttribute("aria-disabled", !stopOf(button.dataset));
   for (const button of page.querySelectorAll("[data-seat]")) {
     button.setAttribute("aria-current", button.classList.toggle("current", Number(button.dataset.seat) === place.seat));
   }

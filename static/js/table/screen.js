@@ -35,7 +35,8 @@ export function show(header, html = "") {
     // A morph keeps focus, scrolling and the cards that are raised.
     if (target) htmx.swap({ sourceElement: page, target, text: part.innerHTML, swap: "innerMorph swapEmpty:true" });
   }
-  for (const key of ["screen", "players", "watching", "turn", "mine", "asks", "seconds", "chat", "counter", "knocking"]) page.dataset[key] = state[key] ?? "";
+  for (const key of ["screen", "players", "watching", "turn", "mine", "asks", "seconds", "chat", "counter", "knocking"])
+    page.dataset[key] = state[key] ?? "";
   page.classList.add("awake");
   for (const listener of listeners) listener(before);
 }

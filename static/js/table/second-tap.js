@@ -22,9 +22,13 @@ function holdWhatIsThere() {
   const now = performance.now();
   if (!tap || now - tap.at > WATCH_MS) return;
   const buttons = buttonsAt(tap);
-  if (buttons.some((button) => !tap.seen.includes(meaningOf(button)))) tap.until = Math.max(tap.until, now + NEWCOMER_MS);
+  if (buttons.some((button) => !tap.seen.includes(meaningOf(button))))
+    tap.until = Math.max(tap.until, now + NEWCOMER_MS);
   tap.seen = buttons.map(meaningOf);
-  hold(buttons.filter((button) => !tap.free.includes(meaningOf(button))), tap.until - now);
+  hold(
+    buttons.filter((button) => !tap.free.includes(meaningOf(button))),
+    tap.until - now,
+  );
 }
 
 function noteTap(event) {

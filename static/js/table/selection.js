@@ -29,7 +29,10 @@ export function suggestedCards() {
 }
 
 export function selectedCards() {
-  return [...hand.children].filter(isRaised).map((card) => card.dataset.card).join(" ");
+  return [...hand.children]
+    .filter(isRaised)
+    .map((card) => card.dataset.card)
+    .join(" ");
 }
 
 export function setRaised(cards, up) {
@@ -66,7 +69,11 @@ export function select(text) {
 /** Raises the `chosen` cards and no others, but for those that complete them to `text`. */
 export function suggest(chosen, text) {
   raised = new Set(chosen.map((card) => card.id));
-  suggested = new Set(cardsFor(text).filter((card) => !isRaised(card)).map((card) => card.id));
+  suggested = new Set(
+    cardsFor(text)
+      .filter((card) => !isRaised(card))
+      .map((card) => card.id),
+  );
   raised = new Set([...raised, ...suggested]);
   changed();
 }
@@ -78,7 +85,10 @@ function changed() {
   }
   page.classList.toggle("has-selection", raised.size > 0);
   try {
-    sessionStorage.setItem(STORE, JSON.stringify({ deal: state.deal, held, raised: [...raised], suggested: [...suggested] }));
+    sessionStorage.setItem(
+      STORE,
+      JSON.stringify({ deal: state.deal, held, raised: [...raised], suggested: [...suggested] }),
+    );
   } catch {
     // Storage can be switched off; then only a reload loses the selection.
   }
@@ -98,7 +108,9 @@ function restore() {
 function lowerPlayedCards() {
   for (const id of held.filter((each) => !document.getElementById(each))) {
     const twins = id.slice(0, id.lastIndexOf("-") + 1);
-    raised.delete(raised.has(id) ? id : [...raised].find((each) => each.startsWith(twins) && document.getElementById(each)));
+    raised.delete(
+      raised.has(id) ? id : [...raised].find((each) => each.startsWith(twins) && document.getElementById(each)),
+    );
   }
 }
 

@@ -4,16 +4,32 @@ import { onPreferences, prefers } from "./preferences.js";
 
 // Each note: start and length in seconds, pitch in hertz, wave, and the pitch that it slides to.
 const SOUNDS = {
-  turn: [[0, 0.18, 659, "sine"], [0.14, 0.35, 880, "sine"]],
+  turn: [
+    [0, 0.18, 659, "sine"],
+    [0.14, 0.35, 880, "sine"],
+  ],
   tick: [[0, 0.06, 1100, "sine"]],
   card: [[0, 0.06, 320, "triangle", 140]],
-  points: [[0, 0.1, 1175, "sine"], [0.08, 0.22, 1568, "sine"]],
+  points: [
+    [0, 0.1, 1175, "sine"],
+    [0.08, 0.22, 1568, "sine"],
+  ],
   bomb: [[0, 0.45, 150, "sawtooth", 35]],
-  dizha: [[0, 0.3, 130, "sawtooth", 40], [0.2, 0.6, 110, "sawtooth", 28]],
-  tongzi: [[0, 0.14, 392, "triangle"], [0.12, 0.14, 392, "triangle"], [0.24, 0.35, 587, "triangle"]],
+  dizha: [
+    [0, 0.3, 130, "sawtooth", 40],
+    [0.2, 0.6, 110, "sawtooth", 28],
+  ],
+  tongzi: [
+    [0, 0.14, 392, "triangle"],
+    [0.12, 0.14, 392, "triangle"],
+    [0.24, 0.35, 587, "triangle"],
+  ],
   xi: [523, 587, 659, 784, 1047].map((pitch, step) => [step * 0.09, 0.3, pitch, "triangle"]),
   wind: [[0, 0.5, 300, "sine", 900]],
-  closing: [[0, 0.2, 440, "triangle"], [0.2, 0.4, 330, "triangle"]],
+  closing: [
+    [0, 0.2, 440, "triangle"],
+    [0.2, 0.4, 330, "triangle"],
+  ],
 };
 
 const blockedNotice = document.getElementById("sound-blocked");

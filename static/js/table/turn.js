@@ -105,12 +105,15 @@ function armAutoPass() {
   // The pause varies, so that the others can't tell a forced pass from a chosen one.
   autoPassTimer =
     autoPassTimer ??
-    setTimeout(async () => {
-      // Nobody tapped, so there is no failure to tell of: it is tried again.
-      await move("", () => {});
-      autoPassTimer = null;
-      armAutoPass();
-    }, 900 + Math.random() * 1800);
+    setTimeout(
+      async () => {
+        // Nobody tapped, so there is no failure to tell of: it is tried again.
+        await move("", () => {});
+        autoPassTimer = null;
+        armAutoPass();
+      },
+      900 + Math.random() * 1800,
+    );
 }
 
 document.getElementById("controls").addEventListener("click", (event) => {

@@ -10,7 +10,8 @@ const fetched = new Map();
 const speech = window.speechSynthesis;
 
 function chineseVoice() {
-  const voices = speech?.getVoices().filter((voice) => /^(zh|cmn)/i.test(voice.lang) && !/HK|yue/i.test(voice.lang)) ?? [];
+  const voices =
+    speech?.getVoices().filter((voice) => /^(zh|cmn)/i.test(voice.lang) && !/HK|yue/i.test(voice.lang)) ?? [];
   // A remote one may be out of reach.
   return voices.find((voice) => voice.localService) ?? voices[0];
 }
@@ -24,7 +25,13 @@ function speak(words) {
 
 async function playRecording(address, words) {
   const askedAt = Date.now();
-  if (!fetched.has(address)) fetched.set(address, fetch(address).then((response) => response.arrayBuffer()).then(decodeClip));
+  if (!fetched.has(address))
+    fetched.set(
+      address,
+      fetch(address)
+        .then((response) => response.arrayBuffer())
+        .then(decodeClip),
+    );
   try {
     const clip = await fetched.get(address);
     if (Date.now() - askedAt < TOO_LATE_MS) playClip(clip);

@@ -11,14 +11,24 @@ const data = createRequire(import.meta.url)("@mdn/browser-compat-data");
 const [wanted, ...files] = process.argv.slice(2);
 const oldest = Object.entries(JSON.parse(wanted));
 
-const numeric = (version) => version.replace("≤", "").split(".").reduce((sum, part, at) => sum + part / 1000 ** at, 0);
+const numeric = (version) =>
+  version
+    .replace("≤", "")
+    .split(".")
+    .reduce((sum, part, at) => sum + part / 1000 ** at, 0);
 
 function isMissing(feature) {
-  const has = (browser, version) => (range) =>
-    range.version_added && numeric(range.version_added) <= numeric(version) && !range.flags && !range.prefix && !range.alternative_name &&
+  const has = (_browser, version) => (range) =>
+    range.version_added &&
+    numeric(range.version_added) <= numeric(version) &&
+    !range.flags &&
+    !range.prefix &&
+    !range.alternative_name &&
     !(range.version_removed && numeric(range.version_removed) <= numeric(version));
   const support = feature?.__compat?.support;
-  return Boolean(support) && oldest.some(([browser, version]) => ![support[browser]].flat().some(has(browser, version)));
+  return (
+    Boolean(support) && oldest.some(([browser, version]) => ![support[browser]].flat().some(has(browser, version)))
+  );
 }
 
 function byName(tables, found = new Map()) {
@@ -40,10 +50,12 @@ const globalNamed = (name) => own(data.javascript.builtins, name) ?? own(data.ap
 
 function* inSelector(tree) {
   for (const { name, type, children } of css.findAll(tree, (node) => /^(Pseudo|Nesting)/.test(node.type))) {
-    if (isMissing(own(data.css.selectors, name ?? "nesting"))) yield type === "NestingSelector" ? "nesting" : `:${name}`;
+    if (isMissing(own(data.css.selectors, name ?? "nesting")))
+      yield type === "NestingSelector" ? "nesting" : `:${name}`;
     const list = name === "not" && children.first.children;
     const isSimple = list?.size === 1 && list.first.children.size === 1;
-    if (list && !isSimple && isMissing(data.css.selectors.not.selector_list)) yield `:not(${css.generate(children.first)})`;
+    if (list && !isSimple && isMissing(data.css.selectors.not.selector_list))
+      yield `:not(${css.generate(children.first)})`;
   }
 }
 
@@ -61,7 +73,7 @@ function* inNode(node, declared) {
     "static block": node.type === "StaticBlock" && classes.static.initialization_blocks,
     "#name in": node.left?.type === "PrivateIdentifier" && classes.private_class_fields_in,
     "top-level await": node.type === "Program" && hasAwait(node) && operators.await.top_level,
-    "lookbehind": /\(\?<[=!]/.test(node.regex?.pattern) && patterns.lookbehind_assertion,
+    lookbehind: /\(\?<[=!]/.test(node.regex?.pattern) && patterns.lookbehind_assertion,
     "/d": node.regex?.flags.includes("d") && data.javascript.builtins.RegExp.hasIndices,
   };
   for (const [name, feature] of Object.entries(syntax)) if (isMissing(feature)) yield name;
@@ -94,7 +106,11 @@ function inScript(source) {
 function unitNamed(unit) {
   const { length } = data.css.types;
   const kind = { d: "dynamic", s: "small", l: "large" }[/^([dsl])v(h|w|i|b|min|max)$/.exec(unit)?.[1]];
-  return kind ? length[`viewport_percentage_units_${kind}`] : unit.startsWith("cq") ? length.container_query_length_units : own(length, unit);
+  return kind
+    ? length[`viewport_percentage_units_${kind}`]
+    : unit.startsWith("cq")
+      ? length.container_query_length_units
+      : own(length, unit);
 }
 
 function inStyles(source) {
@@ -111,7 +127,8 @@ function inStyles(source) {
     if (node.type === "Atrule") note(own(data.css["at-rules"], node.name), `@${node.name}`);
     if (node.type === "FeatureRange") note(data.css["at-rules"].media.range_syntax, "a range in @media");
     if (node.type === "Rule") found.push(...inSelector(node.prelude));
-    if (this.rule && (node.type === "Rule" || node.type === "Raw") && !this.declaration) note(data.css.selectors.nesting, "nesting");
+    if (this.rule && (node.type === "Rule" || node.type === "Raw") && !this.declaration)
+      note(data.css.selectors.nesting, "nesting");
   });
   return found;
 }
