@@ -88,12 +88,13 @@ MIDDLEWARE = [
 ]
 ROOT_URLCONF = "dtz_site.urls"
 ASGI_APPLICATION = "dtz_site.asgi.application"
+_LOADERS = ["dtz_site.common.fragments.UnindentingLoader", "django.template.loaders.app_directories.Loader"]
 TEMPLATES = [
     {
         "BACKEND": "django.template.backends.django.DjangoTemplates",
         "DIRS": [_ASSETS / "templates"],
-        "APP_DIRS": True,
         "OPTIONS": {
+            "loaders": [("django.template.loaders.cached.Loader", _LOADERS)],
             "context_processors": [
                 "django.template.context_processors.request",
                 "django.template.context_processors.i18n",

@@ -1,11 +1,14 @@
 """Drawing a piece of a page outside any request, and the one way to draw it only once."""
 
+import re
 from collections.abc import Callable
 from functools import lru_cache, wraps
 from typing import Any, Concatenate, ParamSpec, TypeVar, cast
 
 from django.conf import settings
+from django.template import Origin
 from django.template.loader import render_to_string
+from django.template.loaders import filesystem
 from django.utils import translation
 from django.utils.safestring import SafeString
 from django.utils.translation import get_language
@@ -43,3 +46,13 @@ def offered_language(asked: str) -> str:
 
 def page_language() -> str:
     return get_language() or settings.LANGUAGE_CODE
+
+
+class UnindentingLoader(filesystem.Loader):
+    """A page's source is laid out for whoever edits it. Phones need not download that."""
+
+    def get_contents(self, origin: Origin) -> str:
+        source = super().get_contents(origin)
+        if not origin.name.endswith(".html"):
+            return source
+        return re.sub(r"\s*\n\s*(>?)", lambda found: found[1] or " ", source)

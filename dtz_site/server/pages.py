@@ -9,7 +9,8 @@ import logging
 import math
 from collections.abc import AsyncIterator, Iterator
 from contextlib import suppress
-from typing import IO, Any
+from io import BytesIO
+from typing import Any
 
 from django.core import signals
 from django.core.exceptions import PermissionDenied, RequestAborted
@@ -34,7 +35,8 @@ class Pages(ASGIHandler):
 
     async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
         try:
-            body = await self.read_body(receive)
+            with await self.read_body(receive) as file:
+                body = file.read()
         except RequestAborted:
             return
         answer, gone = asyncio.create_task(self._answer(scope, body, send)), asyncio.ensure_future(receive())
@@ -47,7 +49,7 @@ class Pages(ASGIHandler):
             answer.cancel()
             gone.cancel()
 
-    async def _answer(self, scope: Any, body: IO[bytes], send: Any) -> None:
+    async def _answer(self, scope: Any, body: bytes, send: Any) -> None:
         stay = Stay()
         response = await self._run(scope, body, stay)
         try:
@@ -71,9 +73,8 @@ class Pages(ASGIHandler):
             # For our `WebServer`. Left to Daphne, it would try to answer 500 in the middle of the body.
             await send({"type": "dtz.break_off"})
 
-    async def _run(self, scope: Any, body: IO[bytes], stay: Stay) -> HttpResponseBase:
-        body.seek(0)
-        request, refusal = self.create_request(scope, body)
+    async def _run(self, scope: Any, body: bytes, stay: Stay) -> HttpResponseBase:
+        request, refusal = self.create_request(scope, BytesIO(body))
         if request is None:
             return refusal  # type: ignore[return-value]
         vars(request)["stay"] = stay

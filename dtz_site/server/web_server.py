@@ -59,7 +59,8 @@ def _write_at_once(transport: Any) -> None:
     write_later = transport.startWriting
 
     def write() -> None:
-        if transport.disconnecting or transport.doWrite() or _unsent_bytes(transport):
+        # With nothing to send, Twisted is asking for a turn in which to close.
+        if not _unsent_bytes(transport) or transport.doWrite() or _unsent_bytes(transport):
             write_later()
 
     transport.startWriting = write

@@ -54,10 +54,10 @@ Cards = tuple[Card, ...]
 
 SUITED_CARDS: Cards = tuple(Card(code) for code in range(4 * FIVE, 4 * LITTLE_JOKER))
 JOKERS: Cards = (Card(4 * LITTLE_JOKER), Card(4 * BIG_JOKER))
-_NAMES = {
-    card: RANK_NAMES[card.rank] + SUIT_LETTERS[card.suit] * (card.rank <= TWO)
-    for card in SUITED_CARDS + JOKERS
-}
+_NAMES = [
+    RANK_NAMES.get(code >> 2, "") + SUIT_LETTERS[code & 3] * (code >> 2 <= TWO)
+    for code in range(4 * BIG_JOKER + 4)
+]
 
 
 def format_cards(cards: Iterable[Card]) -> str:

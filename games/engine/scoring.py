@@ -35,8 +35,6 @@ def cards_in(moves: tuple[Move, ...]) -> Cards:
 
 def bonus_for(rules: Rules, play: Play) -> int:
     """What `play` earns in the bonus column if it takes its trick."""
-    if not play.strength:
-        return 0
     if play.shape is Shape.TONGZI and not (rules.pays_tongzi and play.rank >= TONGZI_FROM[rules.tongzi_from]):
         return 0
     by_rank = rules.variant.bonuses.get(play.shape)

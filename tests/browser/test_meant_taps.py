@@ -29,7 +29,7 @@ TAP_AFTER = """async ([arriving, x, y, delay]) => {
 
 
 NOTE_HELD = """window.held = [];
-new MutationObserver((changes) => held.push(...changes.map((change) => change.target.textContent)))
+new MutationObserver((changes) => held.push(...changes.map((change) => change.target.textContent.trim())))
   .observe(document.body, {subtree: true, attributeFilter: ["aria-disabled"]})"""
 
 

@@ -119,7 +119,7 @@ def test_every_figure_leads_to_its_matches(people):
     client = client_of(people[0])
     pages = [club.get_absolute_url(), f"{club.get_absolute_url()}members/{club.members.first().pk}/"]
     html = "".join(client.get(page).text for page in pages)
-    counts = re.findall(r'<td><a href="([^"]+)">(\d+)</a>', html)
+    counts = re.findall(r'<td>\s*<a href="([^"]+)">(\d+)</a>', html)
     assert len(counts) > 10
     for address, count in counts:
         assert len(client.get(unescape(address)).context["matches"]) == int(count), address

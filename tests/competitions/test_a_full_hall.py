@@ -64,7 +64,7 @@ def test_the_lists_are_drawn_once_and_each_reader_still_finds_their_own_row(comp
         pages = [client_of(person).get(competition.get_absolute_url()).text for person in people[:2]]
     assert draw.call_count <= 4
     for person, page in zip(people, pages, strict=False):
-        assert re.findall(r'<tr class="mine"><th scope="row"><bdi[^>]*>(\w+)', page) == [person.name]
+        assert re.findall(r'<tr class="mine">\s*<th scope="row">\s*<bdi[^>]*>(\w+)', page) == [person.name]
         assert re.findall(r'class="choice current"[^>]*>.*?<bdi[^>]*>(\w+)', page) == [person.name]
     assert (
         "Free seat"

@@ -9,7 +9,6 @@ from contextlib import closing
 import httpx
 import psycopg
 import pytest
-from websockets.exceptions import InvalidStatus
 
 from dtz_site.server.postgres import ServingConnection
 from games.refusals import Code
@@ -23,8 +22,8 @@ pytestmark = pytest.mark.slow
 HANDS = ["5S 6S 9D", "7D 8D 8C"]
 HOLDER = """
 import os, signal, sys
-from dtz_site import startup
-startup.prepare_to_serve()
+from dtz_site import serving
+serving.prepare_to_serve()
 from games.models import Room
 from games.table import changing
 with changing(Room.objects.get(number=sys.argv[1]).pk):
@@ -151,8 +150,8 @@ def test_with_redis_frozen_people_move_and_are_told_why_the_bot_waits(scaled):
         with scaled.redis.frozen():
             assert client.ask("play", cards="5S")["done"]
             assert client.ask("say", text="快点")["done"]
-            with pytest.raises(InvalidStatus):
-                Client(scaled.urls[1], number, session)
+            with Client(scaled.urls[1], number, session) as second_tab:
+                assert second_tab.hand == client.hand
             client.until(lambda: "bots and clocks are waiting" in client.frames[-1])
             assert (
                 "电脑和计时暂停" in Visitor(scaled.urls[1], session, "zh-hans").go(f"/r/{number}/poll/").text

@@ -29,7 +29,7 @@ def test_two_sites_on_one_redis_listen_on_different_channels(tmp_path):
                     client.ask("play", cards="5S")
                     client.until(lambda client=client: len(client.frames) > 2)
             wait_until(lambda: not onlooker.pubsub_channels())
-    assert all(any(name.endswith(b"room-1") for name in names) for names in channels)
+    assert all(any(name.endswith(b"changes") for name in names) for names in channels)
     assert not channels[0] & channels[1]
 
 

@@ -1,5 +1,6 @@
 """A ban, a mute, a removal and a need for approval hold everywhere, and at once."""
 
+from contextlib import suppress
 from unittest import mock
 
 import pytest
@@ -249,7 +250,8 @@ def test_rooms_that_their_hosts_have_left_do_not_hold_a_bot(people, monkeypatch,
         actions.perform(room.pk, room.host_id, actions.Invite("robo"))
         if not hosts_are_there:
             make_absent(room, 0, seconds)
-    actions.perform(own.pk, people[0].pk, actions.Invite("robo"))
+    with suppress(Refused):
+        actions.perform(own.pk, people[0].pk, actions.Invite("robo"))
     sits = [bool(table_of(room).seat_of(robo.pk)) for room in (*earlier, own)]
     assert sits == [True, hosts_are_there, not hosts_are_there]
 

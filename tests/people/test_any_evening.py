@@ -352,7 +352,10 @@ def test_nobody_is_lost_merged_by_mistake_or_left_with_a_way_in(run):
 
 PLANTED = {
     "a phone is the wrong people": ("accounts.phones.Phone._end_loan", lambda _phone: None),
-    "an outsider kept a place": ("games.access.end", lambda *_ids: None),
+    "an outsider kept a place": (
+        "games.access.end",
+        lambda user_id, club_id=None, end=access.end: club_id or end(user_id),
+    ),
 }
 
 

@@ -142,7 +142,7 @@ def test_full_started_closed_and_unknown_rooms_say_what_to_do(people, client):
         ("/r/000000/", 404, b"Check the six digits"),
     ]:
         response = client.get(address)
-        assert (response.status_code, words in response.content) == (status, True)
+        assert (response.status_code, words in b" ".join(response.content.split())) == (status, True)
     assert "does not allow spectators" in enter(started, people[2], "watch")
 
 
