@@ -33,6 +33,7 @@ _is_database_up = True
 def run_on(loop: asyncio.AbstractEventLoop) -> None:
     notify.deliver_on(loop, hub.hear)
     hub.start(_repeat(_pulse, outages.PULSE_SECONDS))
+    hub.start(_repeat(_note_load, capacity.NOTE_SECONDS))
     hub.start(_repeat(_beat, BEAT_SECONDS / _SHIFTS))
     if settings.REDIS_URL:
         hub.start(_repeat(notify.listen, seconds=1))
@@ -56,9 +57,13 @@ async def _pulse() -> None:
     await _PULSE.run(outages.stamp, Pulse.WEB)
 
 
+async def _note_load() -> None:
+    """Apart from the beat, which falls behind just when this is needed."""
+    capacity.note(hub.match_count())
+
+
 async def _beat() -> None:
     global _is_database_up
-    capacity.note(hub.match_count())
     rounds, shift = divmod(next(_shifts), _SHIFTS)
     everyone = hub.everyone()
     try:
@@ -68,6 +73,6 @@ async def _beat() -> None:
             _is_database_up = True
     finally:
         lately = time.monotonic() - BEAT_SECONDS
-        for watcher in everyone:
+        async for watcher in hub.giving_way(everyone):
             if isinstance(watcher, RoomConsumer) and watcher.is_owed_a_frame(lately, _is_database_up):
                 await watcher.keep_alive(trouble=not _is_database_up)

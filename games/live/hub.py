@@ -6,10 +6,10 @@ Word of a change is only a short cut. The heartbeat has each of them looked afte
 import asyncio
 from abc import ABC, abstractmethod
 from collections import defaultdict
-from collections.abc import Coroutine, Iterator, Mapping, Sequence
+from collections.abc import AsyncIterator, Coroutine, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from contextvars import Context
-from typing import Any, Self
+from typing import Any, Self, TypeVar
 
 from django.db import Error as DatabaseFault
 from django.http import HttpRequest, HttpResponse
@@ -22,6 +22,8 @@ from games.table import Table
 from games.table.clock import presence
 from games.table.store import echoes, loading
 
+Each = TypeVar("Each")
+_AT_A_TIME = 16
 TROUBLE = (DatabaseFault, lanes.Overloaded)
 
 
@@ -107,8 +109,16 @@ async def table_of(room_id: int, revision: int = 0) -> Table:
 
 async def look_after(watchers: Sequence[Watcher], lane: lanes.Lane, is_thorough: bool) -> None:
     """Makes up for any word that was lost, and notes who is still at their table."""
-    for watcher, table, news in await lane.run(_look, watchers, is_thorough):
+    async for watcher, table, news in giving_way(await lane.run(_look, watchers, is_thorough)):
         await watcher.tell(table, news)
+
+
+async def giving_way(many: Iterable[Each]) -> AsyncIterator[Each]:
+    """Sending never waits, so a loop over every socket would keep all moves waiting."""
+    for number, each in enumerate(many, 1):
+        yield each
+        if number % _AT_A_TIME == 0:
+            await asyncio.sleep(0)
 
 
 async def judge_anew(watchers: Sequence[Watcher]) -> None:

@@ -8,24 +8,27 @@ from django.conf import settings
 from games.refusals import Code, Refused
 
 # Past this share of a core, requests begin to queue.
-_MOST_CPU = 0.55
-_CPU_OVER_SECONDS = 2
+_MOST_CPU = 0.72
+_CPU_OVER_SECONDS = 3
+NOTE_SECONDS = 0.25
 # So few matches are not what keeps a process busy, and declining one more would not help.
 _FEW_MATCHES = 40
 
-_samples: deque[tuple[float, float]] = deque()
+_samples: deque[tuple[float, float, int]] = deque()
 _is_full = False
 
 
 def note(matches: int) -> None:
-    """Takes the number of matches that have pages on this process. To be called every second."""
+    """Takes the number of matches that have pages on this process. To be called every `NOTE_SECONDS`."""
     global _is_full
     now, cpu = time.monotonic(), time.process_time()
-    _samples.append((now, cpu))
+    _samples.append((now, cpu, matches))
     while len(_samples) > 2 and now - _samples[1][0] >= _CPU_OVER_SECONDS:
         _samples.popleft()
-    then, cpu_then = _samples[0]
-    is_busy = matches >= _FEW_MATCHES and cpu - cpu_then > _MOST_CPU * (now - then)
+    then, cpu_then, matches_then = _samples[0]
+    # Matches that have only just begun have not cost their share yet.
+    expected = (cpu - cpu_then) * max(1, matches / max(matches_then, _FEW_MATCHES))
+    is_busy = matches >= _FEW_MATCHES and expected > _MOST_CPU * (now - then)
     _is_full = is_busy or matches >= settings.MOST_MATCHES
 
 

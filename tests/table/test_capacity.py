@@ -49,3 +49,9 @@ def test_a_full_process_starts_no_competition(run_for, people, settings):
     with refused(Code.SERVER_FULL):
         rounds.start_round(competition.pk, 1)
     assert Competition.objects.get().round == 0
+
+
+def test_a_rush_of_new_matches_counts_before_it_shows_in_the_cpu(run_for):
+    assert not run_for(5, share=0.6, matches=200)
+    assert run_for(0.5, share=0.6, matches=270)
+    assert not run_for(5, share=0.6, matches=270)
