@@ -125,7 +125,7 @@ class WebServer(Server):
             deflate._compressor = deflate._decompressor = None
 
     def run(self) -> None:
-        # Collections stop every table. With fewer and shorter ones, a full server's p99 is a quarter.
+        # Collections stop every table, so there are fewer and shorter ones.
         gc.freeze()
         gc.set_threshold(50_000, 4, 4)
         # The loop lets go of the interpreter several times a frame, and waits this long if a thread takes it.
@@ -159,7 +159,7 @@ def accept_few_at_a_time(port: Any) -> None:
 def _accept_deflate(offers: list[Any]) -> Any:
     for offer in offers:
         if isinstance(offer, PerMessageDeflateOffer):
-            # Small windows and a low memory level keep a socket's zlib state near 27 KB instead of 300.
+            # Small windows and a low memory level keep a socket's zlib state small.
             return PerMessageDeflateOfferAccept(
                 offer,
                 request_max_window_bits=9 if offer.accept_max_window_bits else 0,

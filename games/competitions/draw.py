@@ -82,7 +82,7 @@ def _entries(field: Field) -> Iterator[tuple[int, ...]]:
 
 def _matched(field: Field, memory: _Memory, dice: random.Random) -> list[Lineup]:
     """With the fewest repeats, and of those draws the one that keeps closest to the order."""
-    # Imported here, since most sites never draw a round and it takes 10 MB.
+    # Imported here, since most sites never draw a round and it is large.
     import rustworkx
 
     sides: list[Sequence[int | None]] = list(_entries(field))

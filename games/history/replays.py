@@ -10,7 +10,7 @@ from games.models import Match
 
 from .records import record_of
 
-# Few matches are longer. The end of a deal takes about 100 KB, so a longer record replays each when asked.
+# Few matches are longer. The end of a deal is large, so a longer record replays each when asked.
 MOST_ENDS_KEPT = 20
 
 

@@ -189,7 +189,7 @@ class Table:
 
 
 def _own_copy(row: Row) -> Row:
-    """With JSON of its own, which may be changed in place. `copy` would cost a move an eighth more CPU."""
+    """With JSON of its own, which may be changed in place. `copy` is too slow for every move."""
     own = object.__new__(type(row))
     own.__dict__ = values = vars(row).copy()
     for name in _json_columns(row._meta.model):

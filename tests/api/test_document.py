@@ -2,6 +2,7 @@
 
 import copy
 import json
+import os
 import re
 from pathlib import Path
 
@@ -63,8 +64,10 @@ def kept():
 def test_no_released_client_would_break(client, kept):
     served = client.get("/api/v1/openapi.json").json()
     assert list(breaks(operations(kept), operations(served))) == []
-    # What has been added is promised too, from now on. docs/development.md says how to keep it.
-    assert list(breaks(operations(served), operations(kept))) == []
+    if os.environ.get("DTZ_RENEW"):
+        KEPT.write_text(json.dumps(kept := served, indent=1, ensure_ascii=False) + "\n")
+    additions = list(breaks(operations(served), operations(kept)))
+    assert additions == [], "What was added is promised too, from now on: run this with DTZ_RENEW=1"
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,6 @@
 """A plain move, told to other processes so that they need not read the whole table again.
 
-That halves the CPU of a move on two web processes. An echo holds only what every spectator sees.
+An echo holds only what every spectator sees.
 One that is lost or out of turn costs a read, and nothing more.
 """
 
