@@ -350,12 +350,15 @@ def test_nobody_is_lost_merged_by_mistake_or_left_with_a_way_in(run):
     run(examples=15)
 
 
+def ends_only_with_a_deletion(user_id, club_id=None, end=access.end):
+    """Without that one, the database itself would refuse."""
+    if club_id is None and User.objects.filter(pk=user_id, is_active=True).exists():
+        end(user_id)
+
+
 PLANTED = {
     "a phone is the wrong people": ("accounts.phones.Phone._end_loan", lambda _phone: None),
-    "an outsider kept a place": (
-        "games.access.end",
-        lambda user_id, club_id=None, end=access.end: club_id or end(user_id),
-    ),
+    "an outsider kept a place": ("games.access.end", ends_only_with_a_deletion),
 }
 
 

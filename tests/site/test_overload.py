@@ -4,7 +4,6 @@ import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
-from io import BytesIO
 from unittest import mock
 
 import pytest
@@ -100,7 +99,7 @@ def test_word_of_a_log_out_reaches_its_sockets_without_waiting_for_the_heartbeat
 
 async def answer_to(path):
     scope = {"type": "http", "method": "GET", "path": path, "headers": [(b"host", b"testserver")]}
-    return await Pages()._run(scope, BytesIO(), Stay())
+    return await Pages()._run(scope, b"", Stay())
 
 
 def test_a_request_that_waited_too_long_for_a_thread_is_turned_away(database, monkeypatch):

@@ -3,7 +3,7 @@
 import json
 import secrets
 import time
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager, nullcontext, suppress
 from datetime import UTC, datetime, timedelta
 from unittest import mock
 
@@ -20,7 +20,7 @@ from games.clubs.forms import TableOptionsForm
 from games.live import protocol
 from games.models import Match, Seat
 from games.models.options import STANDARD
-from games.refusals import Refused
+from games.refusals import Busy, Refused
 from games.table import attendance, changing, matches, moves, seats
 from games.table.clock import outages
 from games.table.clock.jobs import due_jobs
@@ -122,8 +122,10 @@ def ask(room, user, action, **fields):
     """As the person's page would. Returns the reply."""
     table = table_of(room)
     message = protocol.read(json.dumps({"action": action, "version": table.turn, **fields}), time.monotonic())
-    with translation.override("en"):
-        return protocol.respond(message, table, user.pk)
+    # As the server does, it asks again while the room is locked.
+    while True:
+        with translation.override("en"), suppress(Busy):
+            return protocol.respond(message, table, user.pk)
 
 
 @contextmanager

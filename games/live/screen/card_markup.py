@@ -49,7 +49,7 @@ def play_markup(play: Play | None, beaten: bool = False) -> SafeString:
 
 
 class Hand(NamedTuple):
-    """Stands in for its HTML until that is sent. Each socket would otherwise keep all that to compare with."""
+    """Stands in for its HTML until that is sent. Each socket would otherwise keep it to compare with."""
 
     mode: str
     has_dizha: bool
