@@ -2,7 +2,7 @@ from django.urls import include, path, re_path
 
 from games.rooms.access import ROOM
 
-from .views import claiming, figures, home, joining, stewarding
+from .views import claiming, figures, home, joining, members, stewarding
 
 _OF_A_CLUB = [
     path("", home.club_page, name="club"),
@@ -10,9 +10,9 @@ _OF_A_CLUB = [
     path("play/", home.play, name="club_play"),
     path("leave/", joining.leave, name="club_leave"),
     path("me/", claiming.claim_page, name="club_claim"),
-    path("members/", figures.members, name="club_members"),
-    path("members/<int:member_id>/", figures.member_page, name="club_member"),
-    path("members/<int:member_id>/manage/", stewarding.manage_member, name="club_manage"),
+    path("members/", members.member_list, name="club_members"),
+    path("members/<int:member_id>/", members.member_page, name="club_member"),
+    path("members/<int:member_id>/manage/", members.manage_member, name="club_manage"),
     path("matches/", figures.matches, name="club_matches"),
     path("picture/", figures.picture, name="club_picture"),
     path("answer/", stewarding.answer, name="club_answer"),

@@ -65,7 +65,7 @@ def test_no_released_client_would_break(client, kept):
     served = client.get("/api/v1/openapi.json").json()
     assert list(breaks(operations(kept), operations(served))) == []
     if os.environ.get("DTZ_RENEW"):
-        KEPT.write_text(json.dumps(kept := served, indent=1, ensure_ascii=False) + "\n")
+        KEPT.write_text(json.dumps(kept := served, indent=1, sort_keys=True, ensure_ascii=False) + "\n")
     additions = list(breaks(operations(served), operations(kept)))
     assert additions == [], "What was added is promised too, from now on: run this with DTZ_RENEW=1"
 

@@ -1,10 +1,10 @@
-"""A club's standings, one member's figures, and the matches that each figure leads to."""
+"""A club's standings, and the matches that each figure leads to."""
 
 from datetime import date
 from typing import Any
 
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, render
+from django.shortcuts import render
 from django.utils import timezone
 from django.utils.http import urlencode
 from django.utils.safestring import SafeString
@@ -14,11 +14,11 @@ from dtz_site.common import fragments
 from dtz_site.common.fragments import page_language
 from dtz_site.common.http import shareable
 from games.clubs import standings
-from games.clubs.forms import FiguresQuery, RenameForm
+from games.clubs.forms import FiguresQuery
 from games.clubs.standings import Period
 from games.clubs.words import SPAN_NAMES, dates_of, period_name
 from games.history.pictures import PictureRow, picture_page
-from games.models import Club, ClubStanding, Member
+from games.models import Club
 from games.table.verdicts import notes_on
 from games.words import rule_chips
 
@@ -40,7 +40,7 @@ def standings_context(request: HttpRequest, visit: Visit) -> dict[str, Any]:
     if earlier and not rows and "period" not in request.GET:
         period, earlier = Period.of("evening", earlier), standings.last_evening(club, before=earlier)
         rows = _rows(page_language(), club, club.key, club.revision, period)
-    return {"standings": rows, "earlier_evening": earlier, **_period_context(period, tonight)}
+    return {"standings": rows, "earlier_evening": earlier, **period_context(period, tonight)}
 
 
 @fragments.cached(64)
@@ -58,7 +58,7 @@ def _query(period: Period) -> str:
     return urlencode({"period": period.span} | ({} if period.span == "all" else {"on": str(period.first)}))
 
 
-def _period_context(period: Period, tonight: date) -> dict[str, Any]:
+def period_context(period: Period, tonight: date) -> dict[str, Any]:
     is_current = period.holds(tonight)
     return {
         "tabs": [(span, name, is_current and span == period.span) for span, name in SPAN_NAMES.items()],
@@ -66,36 +66,6 @@ def _period_context(period: Period, tonight: date) -> dict[str, Any]:
         "period_is_past": not is_current,
         "period_query": _query(period),
     }
-
-
-@club_view(Open.TO_MEMBERS)
-def members(request: HttpRequest, visit: Visit) -> HttpResponse:
-    everyone = visit.club.members.current().select_related("user").order_by("-is_steward", "pk")
-    return render(request, "clubs/members.html", {"club": visit.club, "me": visit.me, "members": everyone})
-
-
-@club_view(Open.TO_MEMBERS)
-def member_page(request: HttpRequest, visit: Visit, member_id: int) -> HttpResponse:
-    return draw_member(request, visit, get_object_or_404(visit.club.members, pk=member_id))
-
-
-def draw_member(
-    request: HttpRequest, visit: Visit, member: Member, form: RenameForm | None = None
-) -> HttpResponse:
-    tonight = tonight_at(visit.club)
-    period = FiguresQuery(request.GET).period_around(tonight, otherwise="all")
-    pairings = standings.pairings(member, period)
-    context = {
-        "club": visit.club,
-        "me": visit.me,
-        "member": member,
-        "standing": ClubStanding.objects.filter(member=member, period=period.key).first(),
-        "opponents": [pairing for pairing in pairings if not pairing.as_partners],
-        "partners": [pairing for pairing in pairings if pairing.as_partners],
-        "form": form or RenameForm(initial={"name": member.name}),
-        **_period_context(period, tonight),
-    }
-    return render(request, "clubs/member.html", context)
 
 
 @club_view(Open.TO_MEMBERS)
@@ -112,7 +82,7 @@ def matches(request: HttpRequest, visit: Visit) -> HttpResponse:
         **{role: named.get(getattr(among, role)) for role in ("member", "partner", "opponent")},
         "newer": page - 1,
         "older": has_older and page + 1,
-        **_period_context(period, tonight),
+        **period_context(period, tonight),
     }
     return render(request, "clubs/matches.html", context)
 

@@ -2,22 +2,20 @@
 
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from dtz_site.common import limits
 from dtz_site.common.http import posted, posted_id
 from games.clubs import claims, membership, presence, rule_sets
-from games.clubs.forms import RenameForm, RuleSetForm, SettingsForm
+from games.clubs.forms import RuleSetForm, SettingsForm
 from games.clubs.models import changing_club
 from games.clubs.words import rule_set_chips, rule_set_name
-from games.models import Member
 from games.refusals import Code, Refused, refusal_shown
 from games.rooms.forms import rules_form_context
 
 from .access import Open, Visit, club_view
-from .figures import draw_member
 
 
 @club_view(Open.TO_STEWARDS)
@@ -88,24 +86,3 @@ def answer(request: HttpRequest, visit: Visit) -> HttpResponse:
         membership.answer(asking, admits=member_id == posted_id(request, "admit"))
     presence.call_stewards(visit.club)
     return redirect(visit.club)
-
-
-@require_POST
-@club_view(Open.TO_STEWARDS)
-def manage_member(request: HttpRequest, visit: Visit, member_id: int) -> HttpResponse:
-    member = get_object_or_404(visit.club.members, pk=member_id)
-    if "remove" in request.POST:
-        membership.leave(member, Member.Status.REMOVED)
-        messages.success(request, _("%s has been removed from the club.") % member.name)
-        return redirect("club_members", visit.club.key)
-    if "steward" in request.POST:
-        membership.set_steward(member, on=request.POST["steward"] == "on")
-    else:
-        form = RenameForm(request.POST)
-        with refusal_shown(form, "name"):
-            if form.is_valid():
-                membership.rename(member, form.cleaned_data["name"])
-        if form.errors:
-            return draw_member(request, visit, member, form)
-    messages.success(request, _("Saved."))
-    return redirect("club_member", visit.club.key, member.pk)

@@ -1,0 +1,66 @@
+"""A club's members: the list, each one's page, and what a steward does there."""
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST
+
+from games.clubs import membership, standings
+from games.clubs.forms import FiguresQuery, RenameForm
+from games.models import ClubStanding, Member
+from games.refusals import refusal_shown
+
+from .access import Open, Visit, club_view
+from .figures import period_context, tonight_at
+
+
+@club_view(Open.TO_MEMBERS)
+def member_list(request: HttpRequest, visit: Visit) -> HttpResponse:
+    everyone = visit.club.members.current().select_related("user").order_by("-is_steward", "pk")
+    return render(request, "clubs/members.html", {"club": visit.club, "me": visit.me, "members": everyone})
+
+
+@club_view(Open.TO_MEMBERS)
+def member_page(request: HttpRequest, visit: Visit, member_id: int) -> HttpResponse:
+    return draw_member(request, visit, get_object_or_404(visit.club.members, pk=member_id))
+
+
+def draw_member(
+    request: HttpRequest, visit: Visit, member: Member, form: RenameForm | None = None
+) -> HttpResponse:
+    tonight = tonight_at(visit.club)
+    period = FiguresQuery(request.GET).period_around(tonight, otherwise="all")
+    pairings = standings.pairings(member, period)
+    context = {
+        "club": visit.club,
+        "me": visit.me,
+        "member": member,
+        "standing": ClubStanding.objects.filter(member=member, period=period.key).first(),
+        "opponents": [pairing for pairing in pairings if not pairing.as_partners],
+        "partners": [pairing for pairing in pairings if pairing.as_partners],
+        "form": form or RenameForm(initial={"name": member.name}),
+        **period_context(period, tonight),
+    }
+    return render(request, "clubs/member.html", context)
+
+
+@require_POST
+@club_view(Open.TO_STEWARDS)
+def manage_member(request: HttpRequest, visit: Visit, member_id: int) -> HttpResponse:
+    member = get_object_or_404(visit.club.members, pk=member_id)
+    if "remove" in request.POST:
+        membership.leave(member, Member.Status.REMOVED)
+        messages.success(request, _("%s has been removed from the club.") % member.name)
+        return redirect("club_members", visit.club.key)
+    if "steward" in request.POST:
+        membership.set_steward(member, on=request.POST["steward"] == "on")
+    else:
+        form = RenameForm(request.POST)
+        with refusal_shown(form, "name"):
+            if form.is_valid():
+                membership.rename(member, form.cleaned_data["name"])
+        if form.errors:
+            return draw_member(request, visit, member, form)
+    messages.success(request, _("Saved."))
+    return redirect("club_member", visit.club.key, member.pk)
