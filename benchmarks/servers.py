@@ -11,8 +11,9 @@ from itertools import cycle
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from tests.support.ports import free_port
 from tests.support.services import ScaledSite
-from tests.support.site import Backstage, Process, Site, free_port, run_dtz, site_environment
+from tests.support.site import Backstage, Process, Site, run_dtz, site_environment
 from tests.support.sockets import fetch
 
 from .players import DtzTable, FloorTable, PeerTable, PeopleTable, Table

@@ -7,7 +7,8 @@ from contextlib import contextmanager
 
 import pytest
 
-from tests.support.site import DTZ, free_port, site_environment
+from tests.support.ports import free_port
+from tests.support.site import DTZ, site_environment
 
 pytestmark = pytest.mark.slow
 

@@ -9,8 +9,9 @@ import subprocess
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
+from tests.support.ports import free_port
 from tests.support.services import make_certificate
-from tests.support.site import Process, free_port, wait_until
+from tests.support.site import Process, wait_until
 from tests.support.sockets import fetch
 
 SOURCE = Path(__file__).parents[2]

@@ -11,8 +11,8 @@ from hosting import certificates, machine, network, service
 from hosting.__main__ import parse, wanted_site
 from hosting.words import Stop
 from tests.support import programs
+from tests.support.ports import free_port
 from tests.support.services import make_certificate
-from tests.support.site import free_port
 
 pytestmark = pytest.mark.slow
 

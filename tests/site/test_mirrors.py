@@ -15,7 +15,7 @@ from urllib.request import urlretrieve
 import pytest
 
 import install_uv
-from tests.support.site import free_port
+from tests.support.ports import free_port
 
 pytestmark = [pytest.mark.slow, pytest.mark.tooling]
 

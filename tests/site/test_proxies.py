@@ -9,7 +9,8 @@ import pytest
 
 from dtz_site.common import limits
 from tests.support import services
-from tests.support.site import Site, free_port
+from tests.support.ports import free_port
+from tests.support.site import Site
 from tests.support.sockets import Client, fetch, play_to_the_end
 
 pytestmark = pytest.mark.slow

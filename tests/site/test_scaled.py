@@ -10,7 +10,8 @@ from dtz_site.common import limits
 from games import engine
 from tests.support import services
 from tests.support.faulty_proxy import FaultyProxy
-from tests.support.site import free_port, run_dtz, site_environment, wait_until
+from tests.support.ports import free_port
+from tests.support.site import run_dtz, site_environment, wait_until
 from tests.support.sockets import Client, fetch, play_to_the_end
 from tests.support.visitor import Visitor
 

@@ -7,8 +7,8 @@ from contextlib import contextmanager
 from aiosmtpd.controller import Controller
 from aiosmtpd.smtp import AuthResult
 
+from .ports import free_port
 from .services import make_certificate
-from .site import free_port
 
 ACCOUNT, PASSWORD = "zhou@example.com", "sesame"
 

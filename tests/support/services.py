@@ -11,7 +11,8 @@ from pathlib import Path
 import psycopg
 
 from . import programs
-from .site import SEEDED_DTZ, Backstage, Process, free_port, site_environment, wait_until
+from .ports import free_port
+from .site import SEEDED_DTZ, Backstage, Process, site_environment, wait_until
 
 NGINX_SILENCE_SECONDS = 10
 

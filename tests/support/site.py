@@ -4,7 +4,6 @@ import multiprocessing
 import os
 import re
 import signal
-import socket
 import subprocess
 import sys
 import time
@@ -15,6 +14,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from . import backstage
+from .ports import free_port
 
 DTZ = [sys.executable, "-m", "dtz_site"]
 SEEDED_DTZ = [sys.executable, "-m", "tests.support.launcher"]
@@ -47,11 +47,6 @@ def frozen(pids):
         yield
     finally:
         send(signal.SIGCONT)
-
-
-def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as listener:
-        return listener.getsockname()[1]
 
 
 def site_environment(data_dir, **settings):
