@@ -39,6 +39,8 @@ class _Room:
         while True:
             due += PACE_SECONDS
             await asyncio.sleep(due - PACE_SECONDS / 2 - time.monotonic())
+            while self._states[0]["turn"] and not any(state["mine"] for state in self._states):
+                await self._next_frame()
             if self._states[0]["turn"] is None:
                 for seat, state in enumerate(self._states):
                     await self._ask(seat, action="continue", version=state["version"])

@@ -8,7 +8,7 @@ from django.conf import settings
 from games.refusals import Code, Refused
 
 # Past this share of a core, requests begin to queue.
-_MOST_CPU = 0.72
+_MOST_CPU = 0.65
 _CPU_OVER_SECONDS = 3
 NOTE_SECONDS = 0.25
 # So few matches are not what keeps a process busy, and declining one more would not help.

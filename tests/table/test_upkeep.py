@@ -4,7 +4,7 @@ from unittest import mock
 import pytest
 from django.utils import timezone
 
-from games.models import Match, Move, Pulse, Room
+from games.models import Match, Move, Pulse, Room, Seat
 from games.refusals import Code
 from games.table.clock import outages, presence, sweeper
 from games.table.clock.jobs import TABLES, Job, due_jobs
@@ -140,6 +140,16 @@ def test_a_flood_of_jobs_is_handed_on_over_several_sweeps_with_the_pulse_between
         one.sweep(clock)
     assert handed == [0, 50, 100, 120, 120]
     assert [call.args[1] for call in celery.send_task.call_args_list] == [job.arguments for job in flood]
+
+
+def test_a_crowd_that_drops_off_at_once_takes_turns_behind_whoever_fell_silent_last(people):
+    crowd, latest = [waiting_room(people[:4]) for _room in range(15)], start_match(people[:2])
+    Seat.objects.update(seen_at=timezone.now() - timedelta(seconds=60))
+    latest.seats.update(seen_at=timezone.now() - timedelta(seconds=50))
+    assert len(run_due()) < len(crowd)
+    assert len(table_of(latest).holders.away) == 2
+    run_due()
+    assert not Seat.objects.filter(away_since=None).exists()
 
 
 def test_people_who_return_together_change_their_table_once(people):

@@ -15,6 +15,8 @@ QUEUES = ("timeouts", "tables", "thinking", "results", "reviews", "chores")
 TIMEOUTS, TABLES, THINKING, RESULTS, REVIEWS, CHORES = QUEUES
 
 _PROBE_EVERY = timedelta(seconds=10)
+# When a crowd drops off at once, its rooms take turns, newest first, and the tables that play on don't wait.
+_MOST_DEADLINES, _MOST_SILENCES = 20, 40
 _MATCH_TASKS = {
     Match.Due.TIMEOUT.value: ("time_out", TIMEOUTS),
     Match.Due.BOT.value: ("play_bot", TABLES),
@@ -47,7 +49,8 @@ def due_jobs(now: datetime, matches_only: bool = False) -> Iterator[Job]:
         return
     yield from _probes(now)
     if reachable:
-        for room_id, due_at in Room.objects.filter(due_at__lte=reachable).values_list("pk", "due_at"):
+        rooms = Room.objects.filter(due_at__lte=reachable).order_by("-due_at")
+        for room_id, due_at in rooms.values_list("pk", "due_at")[:_MOST_DEADLINES]:
             yield Job("tend_room", TABLES, (room_id,), due_at)
         for room_id, seen_at in _silences(reachable).items():
             yield Job("mark_away", TABLES, (room_id,), seen_at)
@@ -70,6 +73,7 @@ def _silences(now: datetime) -> dict[int, datetime]:
     """The rooms in which someone has fallen silent."""
     spectators = seats.silent_spectators(now - seats.SPECTATOR_GONE_AFTER)
     return {
-        **dict(spectators.values_list("room_id", "seen_at")),
-        **dict(seats.fallen_silent(now).values_list("room_id", "seen_at")),
+        room_id: seen_at
+        for silent in (spectators, seats.fallen_silent(now))
+        for room_id, seen_at in silent.order_by("-seen_at").values_list("room_id", "seen_at")[:_MOST_SILENCES]
     }
