@@ -7,7 +7,6 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable
-from dataclasses import asdict
 from datetime import timedelta
 from typing import Any
 
@@ -25,35 +24,39 @@ def run() -> None:
     subprocess.run([sys.executable, "-m", __name__], check=True)
 
 
-def _grow(club: Any, people: list[Any], size: int, dice: random.Random) -> None:
-    """Earlier and earlier four-player matches, each in a room of its own, counted as a settlement does."""
+def _play(club: Any, people: list[Any], days_ago: int, dice: random.Random) -> None:
+    """A four-player match in a room of its own, counted as a settlement does."""
     from django.db import transaction
     from django.utils import timezone
 
     from games import engine, models
     from games.clubs import counting
 
-    rules = asdict(engine.Rules("four_decks", 4))
-    for number in range(models.Match.objects.count(), size):
-        with transaction.atomic():
-            room = models.Room.objects.create(number=f"{number:06}", status="closed", rules=rules, club=club)
-            began = timezone.now() - timedelta(days=number // _MATCHES_AN_EVENING)
-            match = models.Match.objects.create(
-                room=room, rules=rules, turn_seconds=60, first_leader=0, ending="played_out", started_at=began
+    rules, seated = engine.Rules("four_decks", 4).written(), dice.sample(people, 4)
+    totals = sorted(dice.sample(range(0, 1500, 5), 2), reverse=True)
+    with transaction.atomic():
+        room = models.Room.objects.create(status="closed", rules=rules, club=club)
+        began = timezone.now() - timedelta(days=days_ago)
+        match = models.Match.objects.create(
+            room=room, rules=rules, turn_seconds=60, first_leader=0, ending="played_out", started_at=began
+        )
+        models.Result.objects.bulk_create(
+            models.Result(
+                match=match,
+                index=index,
+                user=user,
+                name=user.name,
+                side=index % 2,
+                place=1 + index % 2,
+                won=index % 2 == 0,
+                **dict.fromkeys(("score", "bonus", "end_reward", "total"), totals[index % 2]),
             )
-            models.Result.objects.bulk_create(
-                models.Result(
-                    match=match,
-                    index=index,
-                    user=user,
-                    name=user.name,
-                    side=index % 2,
-                    place=1 + index % 2,
-                    **dict.fromkeys(("score", "bonus", "end_reward", "total"), dice.randrange(600)),
-                )
-                for index, user in enumerate(dice.sample(people, 4))
-            )
-            counting.count(club, match, deals=[])
+            for index, user in enumerate(seated)
+        )
+        counting.enter(club, match, {index: user.pk for index, user in enumerate(seated)})
+        with counting.recounting(match) as seats:
+            xi = counting.Xi(dice.choice(engine.Rules(**rules).deck), 1, dice.randrange(4))
+            counting.note_feats(match, seats, (), [xi])
 
 
 def _median_ms(client: Any, address: str, before_each: Callable[[], None] | None) -> float:
@@ -72,28 +75,32 @@ def _main() -> None:
 
     from accounts.guests import create_guest
     from games.clubs.models import changing_club
+    from games.models import Match
     from tests.support.scenes import client_of, found_club
 
     call_command("migrate", verbosity=0)
     people, dice = [create_guest(f"亲戚{number}") for number in range(_MEMBERS)], random.Random(1)
     club, client = found_club(*people, players=4), client_of(people[0])
 
-    def outdate() -> None:
+    def play() -> None:
         with changing_club(club.pk):
-            pass
+            _play(club, people, 0, dice)
 
     link = club.get_absolute_url()
     pages = {
-        "The club, tonight, just after a match": (link, outdate),
-        "The club, all time, just after a match": (f"{link}?period=all", outdate),
+        "The club, tonight, just after a match": (link, play),
+        "The club, all time, just after a match": (f"{link}?period=all", play),
+        "The club, this year, just after a match": (f"{link}?period=year", play),
         "The club, all time, otherwise": (f"{link}?period=all", None),
         "Its matches": (f"{link}matches/", None),
         "One member's wins": (f"{link}matches/?member=1&won=on", None),
         "One member's head-to-head": (f"{link}members/1/", None),
+        "One member's year": (f"{link}members/1/year/", None),
     }
     measured = []
     for size in SIZES:
-        _grow(club, people, size, dice)
+        for number in range(Match.objects.count(), size):
+            _play(club, people, number // _MATCHES_AN_EVENING, dice)
         measured.append([_median_ms(client, *page) for page in pages.values()])
     print_table(
         f"A club of {_MEMBERS} members",

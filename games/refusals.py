@@ -93,6 +93,8 @@ class Code(TextChoices):
     PARTNER_GONE = auto(), _("That invitation to be partners no longer holds.")
     PICKING_CLOSED = auto(), _("Seats can't be picked now.")
     PLACE_TAKEN = auto(), _("That seat, or the one for your partner, is taken.")
+    RULES_FIXED = auto(), _("The first round has begun, so the rules can no longer change.")
+    CANNOT_RETURN = auto(), _("That entrant can't come back: they have left the club or the site.")
     ORGANISER_ENDS = auto(), _("In a competition, only the organiser can end a match early.")
     ONE_TABLE = (
         auto(),
@@ -125,6 +127,18 @@ class Code(TextChoices):
     NAME_TAKEN = auto(), _("Someone else in the club has that name.")
     HAS_PASSWORD = auto(), _("That name belongs to an account with a password. Please log in.")
     REQUEST_GONE = auto(), _("That request has lapsed, or has been answered already.")
+    RULED_MEANWHILE = (
+        auto(),
+        _("This match has been changed since you opened the page, so nothing more was done."),
+    )
+    ALREADY_THEIRS = auto(), _("That is already so. Choose another seat, or another member.")
+
+    NOT_KEEPER = auto(), _("Only whoever keeps this score, or a steward of its club, can change it.")
+    SHEET_CHANGED = (
+        auto(),
+        _("The sheet has changed since this page was opened, so this was not saved. Reload it, and look."),
+    )
+    TOO_MANY_DEALS = auto(), _("A score sheet holds up to %(most)d deals. End this match, and begin another.")
 
 
 class Refused(Exception):

@@ -1,5 +1,15 @@
 from django.urls import include, path
 
-_FEATURES = ("lobby", "rooms", "history", "ratings", "clubs", "competitions", "lessons", "rulebook")
+_FEATURES = (
+    "lobby",
+    "rooms",
+    "history",
+    "ratings",
+    "clubs",
+    "competitions",
+    "lessons",
+    "rulebook",
+    "scorekeeping",
+)
 
 urlpatterns = [path("", include(f"games.{feature}.urls")) for feature in _FEATURES]

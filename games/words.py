@@ -7,11 +7,11 @@ from typing import Any, NamedTuple
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy, pgettext_lazy
 
-from games.engine import Card, Cards, Play, Rules, Shape, big_shapes, bonus_for, playable, read_play
-from games.engine.cards import BIG_JOKER, LITTLE_JOKER, RANK_NAMES, by_rank
+from games.engine import Card, Play, Rules, Shape, big_shapes
+from games.engine.cards import BIG_JOKER, LITTLE_JOKER, RANK_NAMES
 from games.engine.modes import MODES_BY_NAME
 from games.engine.rules import OPTIONS
-from games.engine.scoring import place_points
+from games.engine.scoring import bonus_table, place_points
 from games.models.options import EVERY_OPTION, rules_from
 
 MODE_NAMES = {name: gettext_lazy(mode.label) for name, mode in MODES_BY_NAME.items()}
@@ -158,7 +158,7 @@ def meaning_of(rules: Rules) -> Meaning:
         hand=rules.hand_size,
         aside=aside,
         order=order,
-        bonuses=_bonuses(rules, deck),
+        bonuses=_bonuses(rules),
         place_points=place_rule(rules),
         pair_run_top=tops[0],
         plane_top=tops[1],
@@ -174,14 +174,9 @@ def _differences(rules: Rules, pair_run_top: str, plane_top: str) -> dict[str, s
     }
 
 
-def _bonuses(rules: Rules, deck: Cards) -> list[tuple[str, int]]:
-    earned: dict[Shape, dict[int, int]] = {shape: {} for shape in big_shapes(rules)}
-    for rank, group in by_rank(deck).items():
-        for play in (read_play(rules, cards) for cards in playable(rules, group)):
-            if bonus := bonus_for(rules, play):
-                earned[play.shape][rank] = bonus
+def _bonuses(rules: Rules) -> list[tuple[str, int]]:
     lines = []
-    for shape, bonuses in earned.items():
+    for shape, bonuses in bonus_table(rules).items():
         for bonus, same in groupby(bonuses, key=bonuses.__getitem__):
             ranks = [rank_name(rank) for rank in same]
             span = (

@@ -9,7 +9,7 @@ from zoneinfo import available_timezones
 
 import segno
 from django.conf import settings
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
 from django.utils import timezone
 from django.utils.http import url_has_allowed_host_and_scheme
@@ -80,6 +80,11 @@ def csv_response(filename: str, rows: Iterable[Sequence[object]]) -> HttpRespons
 
     csv.writer(response).writerows([_inert(cell) for cell in row] for row in rows)
     return response
+
+
+def json_file(content: dict[str, Any]) -> HttpResponse:
+    readable = {"ensure_ascii": False, "indent": 1}
+    return JsonResponse(content, json_dumps_params=readable, content_type="application/json; charset=utf-8")
 
 
 def _inert(cell: object) -> object:

@@ -16,7 +16,7 @@ from games.models import Member
 from games.refusals import Code
 
 from . import standings as club_standings
-from .standings import Period
+from .periods import Period
 
 _EVENING = Query(None, description="One in the period, from 2000 to 2999. By default, today's.")
 router = Router(tags=["Clubs"])
@@ -43,6 +43,10 @@ class ClubStanding(Answer):
     name: str
     matches: int
     wins: int
+    win_rate: float
+    """From 0 to 1."""
+    net: float
+    """It ranks the rows. Over the matches, the sum of the side's total less the mean of all sides'."""
     total: int
     best_partner: str | None
 
@@ -83,10 +87,10 @@ def my_clubs(request: TokenRequest) -> Any:
 def standings_of_club(
     request: TokenRequest,
     key: Key,
-    span: Literal["evening", "week", "month", "all"] = "all",
+    span: Literal["evening", "week", "month", "year", "all"] = "all",
     evening: Evening | None = _EVENING,
 ) -> Any:
-    """For its members. An evening lasts until 05:00 in the club's time zone."""
+    """For its members. An evening lasts until 05:00 in the club's time zone, and a year from 春节 to 春节."""
     mine = (
         member.club for member in Member.objects.of(request.auth.user_id).current().select_related("club")
     )
@@ -98,7 +102,7 @@ def standings_of_club(
         **({"span": span, "first": None, "last": None} if span == "all" else period._asdict()),
         "standings": [
             {
-                **{name: getattr(standing, name) for name in ("matches", "wins", "total")},
+                **{name: getattr(standing, name) for name in ("matches", "wins", "win_rate", "net", "total")},
                 "place": place,
                 "member": standing.member.pk,
                 "name": standing.member.name,

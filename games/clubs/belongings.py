@@ -28,6 +28,8 @@ def obstacle(merge: Merge) -> str:
             continue
         if own.was_refused or theirs.was_refused:
             return _("A steward of %s has turned one of them away.") % own.club.name
+        if own.results.filter(match__club_results__member=theirs).exists():
+            return _("They have sat at one table.")
         if _counts(own) and _counts(theirs) and not claims.vouches(own.club, merge.session_key, ids):
             words = _(
                 "Both are members of %s. If they are one person, find the name there and ask a steward."

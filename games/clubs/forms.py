@@ -1,3 +1,4 @@
+from collections.abc import Iterable, Mapping
 from datetime import date
 from typing import Any
 
@@ -8,11 +9,12 @@ from accounts.forms import NewcomerForm, NicknameField
 from dtz_site.common import names
 from dtz_site.common.fields import DayField, LineField, switch
 from dtz_site.common.http import zone_names
-from games.models import Club, RuleSet
+from games.models import Club, Member, RuleSet, Ruling
 from games.rooms.forms import RulesForm
 
 from .models import EVENING_ENDS_AT_HOUR
-from .standings import SPANS, Among, Period
+from .periods import SPANS, Period
+from .standings import Among
 
 _MOST_NOTICE_LINES = 12
 
@@ -87,6 +89,27 @@ class RenameForm(forms.Form):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self.fields["name"].label = _("Name in the club")
+
+
+class RulingForm(forms.Form):
+    reason = LineField(
+        label=_("Why?"),
+        max_length=_longest(Ruling, "reason"),
+        help_text=_("Every member sees this, with your name."),
+    )
+    seen = forms.IntegerField(widget=forms.HiddenInput)
+
+
+class GivingForm(RulingForm):
+    seat = forms.TypedChoiceField(label=_("Whose seat?"), coerce=int, widget=forms.RadioSelect)
+    member = forms.TypedChoiceField(label=_("Who really played it?"), coerce=int)
+    field_order = ("seat", "member")
+
+    def offer(self, seats: Mapping[int, str], members: Iterable[Member]) -> None:
+        seat: Any = self.fields["seat"]
+        member: Any = self.fields["member"]
+        seat.choices = seats
+        member.choices = {"": "", **{each.pk: each.name for each in members}, 0: _("Nobody in the club")}
 
 
 class FiguresQuery(forms.Form):

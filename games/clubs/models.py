@@ -148,34 +148,83 @@ class NameClaim(models.Model):
         return self.code
 
 
+class ClubResultQuerySet(models.QuerySet["ClubResult"]):
+    def ended(self) -> Self:
+        return self.exclude(uncounted=ClubResult.Uncounted.UNFINISHED)
+
+    def counted(self) -> Self:
+        return self.filter(uncounted="")
+
+
 class ClubResult(models.Model):
+    """To whom a club credits the `Result` of a person's seat. Changed only inside `counting.recounting`."""
+
+    class Uncounted(models.TextChoices):
+        VOID = "void", _("Not in the standings: a steward has voided it.")
+        UNFINISHED = "unfinished", _("Not in the standings until it has ended.")
+        NO_DEAL = "no_deal", _("Not in the standings: no deal was finished.")
+        ONE_SIDE = "one_side", _("Not in the standings: members did not sit on two sides.")
+
     club = models.ForeignKey("Club", models.CASCADE, related_name="results", db_index=False)
-    member = models.ForeignKey(Member, models.CASCADE, related_name="results", db_index=False)
+    # None for someone who is only a name.
+    member = models.ForeignKey(Member, models.CASCADE, null=True, related_name="results", db_index=False)
     match = models.ForeignKey("Match", models.CASCADE, related_name="club_results", db_index=False)
-    evening = models.DateField()
+    index = models.PositiveSmallIntegerField(default=0)
     side = models.PositiveSmallIntegerField()
-    place = models.PositiveSmallIntegerField()
-    # As the match's.
-    decided = models.BooleanField()
-    total = models.IntegerField()
-    # One card of the highest 喜 with which the member took a trick, and the deal that it was in.
-    xi = models.CharField(max_length=3, blank=True)
+    # These two are the same for all of a match's seats.
+    evening = models.DateField()
+    uncounted = models.CharField(max_length=10, blank=True, choices=Uncounted)
+    # The rest is only of a seat that may gain.
+    won = models.BooleanField(default=False)
+    # One `Card` of the highest 喜 with which the seat took a trick, and the deal that it was in.
+    xi = models.PositiveSmallIntegerField(null=True)
     xi_deal = models.PositiveSmallIntegerField(null=True)
+    # The furthest that its side was behind after a deal, if it went on to the highest total.
+    comeback = models.PositiveIntegerField(default=0)
+
+    objects = ClubResultQuerySet.as_manager()
 
     class Meta:
-        constraints = [models.UniqueConstraint("match", "member", name="one_club_result_a_member")]
+        constraints = [models.UniqueConstraint("match", "index", name="one_club_result_a_seat")]
         indexes = [
             models.Index(fields=["club", "-evening", "-match"], name="club_result_latest"),
             models.Index(fields=["member", "-evening", "-match"], name="member_result_latest"),
         ]
 
     def __str__(self) -> str:
-        return f"{self.match_id}/{self.member_id}"
+        return f"{self.match_id}/{self.index}"
+
+
+class Ruling(models.Model):
+    """A change to a match that was already filed, for every member to see."""
+
+    class Kind(models.TextChoices):
+        """A label has places for the `facts`."""
+
+        VOID = "void", _("%(name)s voided this match.")
+        RESTORE = "restore", _("%(name)s brought this match back.")
+        GIVE = "give", _("%(name)s gave the result of %(seat)s's seat to %(member)s.")
+        TAKE = "take", _("%(name)s took the result of %(seat)s's seat out of the standings.")
+        CORRECT = "correct", _("%(name)s changed the score sheet after the match had ended.")
+
+    club = models.ForeignKey(Club, models.CASCADE, related_name="rulings")
+    match = models.ForeignKey("Match", models.CASCADE, related_name="rulings")
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+")
+    kind = models.CharField(max_length=7, choices=Kind)
+    facts = models.JSONField()
+    reason = models.CharField(max_length=100, blank=True)
+    at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        ordering = ["id"]
+
+    def __str__(self) -> str:
+        return self.get_kind_display() % self.facts
 
 
 class PeriodSum(models.Model):
     member = models.ForeignKey(Member, models.CASCADE, related_name="+", db_index=False)
-    # The key of a `games.clubs.standings.Period`.
+    # The key of a `games.clubs.periods.Period`.
     period = models.CharField(max_length=20)
     matches = models.PositiveIntegerField(default=0)
     wins = models.PositiveIntegerField(default=0)
@@ -186,6 +235,8 @@ class PeriodSum(models.Model):
 
 class ClubStanding(PeriodSum):
     total = models.BigIntegerField(default=0)
+    # In sixths, so that the mean of two sides or of three is exact.
+    net_sixths = models.BigIntegerField(default=0)
     biggest_xi = models.ForeignKey(ClubResult, models.SET_NULL, null=True, related_name="+")
 
     class Meta:
@@ -193,6 +244,14 @@ class ClubStanding(PeriodSum):
 
     def __str__(self) -> str:
         return f"{self.member_id}/{self.period}"
+
+    @property
+    def net(self) -> float:
+        return self.net_sixths / 6
+
+    @property
+    def win_rate(self) -> float:
+        return self.wins / self.matches
 
 
 class ClubPairing(PeriodSum):

@@ -2,7 +2,7 @@ from django.urls import include, path, re_path
 
 from games.rooms.access import ROOM
 
-from .views import claiming, figures, home, joining, members, stewarding
+from .views import claiming, figures, home, joining, members, rulings, seasons, stewarding
 
 _OF_A_CLUB = [
     path("", home.club_page, name="club"),
@@ -13,6 +13,9 @@ _OF_A_CLUB = [
     path("members/", members.member_list, name="club_members"),
     path("members/<int:member_id>/", members.member_page, name="club_member"),
     path("members/<int:member_id>/manage/", members.manage_member, name="club_manage"),
+    path("members/<int:member_id>/year/", seasons.year_page, name="club_year"),
+    path("members/<int:member_id>/year/picture/", seasons.year_picture, name="club_year_picture"),
+    path("matches/<slug:match_key>/", rulings.ruling_page, name="club_ruling"),
     path("matches/", figures.matches, name="club_matches"),
     path("picture/", figures.picture, name="club_picture"),
     path("answer/", stewarding.answer, name="club_answer"),

@@ -67,7 +67,9 @@ def draw(field: Field, earlier: Iterable[Lineup], dice: random.Random) -> list[L
     sides_are_given = field.size == 2 or len(field.partners) == len(field.order)
     if sides_are_given and not field.picks:
         return _matched(field, memory, dice)
-    return [lineup for lineup in _swapped(field, memory, dice) if any(lineup)]
+    tables = [lineup for lineup in _swapped(field, memory, dice) if any(lineup)]
+    _leave_the_bots_to_the_last(field, memory, tables)
+    return tables
 
 
 def _entries(field: Field) -> Iterator[tuple[int, ...]]:
@@ -81,7 +83,7 @@ def _entries(field: Field) -> Iterator[tuple[int, ...]]:
 
 
 def _matched(field: Field, memory: _Memory, dice: random.Random) -> list[Lineup]:
-    """With the fewest repeats, and of those draws the one that keeps closest to the order."""
+    """With the fewest repeats, then with the bot as low as can be, and then closest to the order."""
     # Imported here, since most sites never draw a round and it is large.
     import rustworkx
 
@@ -93,9 +95,11 @@ def _matched(field: Field, memory: _Memory, dice: random.Random) -> list[Lineup]
 
     graph: rustworkx.PyGraph[int, int] = rustworkx.PyGraph()
     graph.add_nodes_from(range(len(sides)))
-    a_repeat = len(sides) ** 3
+    # Each outweighs all of the next together.
+    a_repeat, a_step_for_the_bot = len(sides) ** 4, len(sides) ** 3
     for one, other in combinations(range(len(sides)), 2):
-        graph.add_edge(one, other, int(memory.cost(lineup_of(one, other))) * a_repeat + (other - one) ** 2)
+        apart = (other - one) ** 2 if any(sides[other]) else (other - one) * a_step_for_the_bot
+        graph.add_edge(one, other, int(memory.cost(lineup_of(one, other))) * a_repeat + apart)
     dearest = max(graph.edges())
     pairs = rustworkx.max_weight_matching(
         graph, max_cardinality=True, weight_fn=lambda cost: dearest + 1 - cost
@@ -144,6 +148,25 @@ def _swapped(field: Field, memory: _Memory, dice: random.Random) -> list[Lineup]
             if sum(costs) < least:
                 least, best = sum(costs), tables[:]
     return best
+
+
+def _leave_the_bots_to_the_last(field: Field, memory: _Memory, tables: list[Lineup]) -> None:
+    """Whoever sits with a bot changes places with the lowest who can, without adding a repeat."""
+    free = [each for each in field.order if each not in field.partners and each not in field.picks.values()]
+    table_of = {each: table for table in tables for each in table}
+    for rank, higher in enumerate(free):
+        for lower in reversed(free[rank + 1 :]) if None in table_of[higher] else ():
+            here, there = table_of[higher], table_of[lower]
+            if None in there:
+                continue
+            swapped = [
+                [{higher: lower, lower: higher}.get(each or _BOT, each) for each in at]
+                for at in (here, there)
+            ]
+            if sum(map(memory.cost, swapped)) <= memory.cost(here) + memory.cost(there):
+                here[:], there[:] = swapped
+                table_of[higher], table_of[lower] = there, here
+                break
 
 
 def _swap_seats(field: Field, one: Lineup, other: Lineup, dice: random.Random) -> bool:

@@ -63,9 +63,9 @@ class ManageForm(ArrangementsForm):
         self.fields = {name: field for name, field in self.fields.items() if applies[name]}
 
 
-class CompetitionForm(NewcomerForm, ArrangementsForm, RulesForm):
-    club = forms.TypedChoiceField(label=_("Who may enter"), coerce=int, empty_value=None, required=False)
-    name = LineField(label=_("Name of the competition"), max_length=40)
+class FormatForm(RulesForm):
+    """What can be changed until the first round."""
+
     rounds = NumberField(1, 12, 3, label=_("Rounds"))
     seating = forms.ChoiceField(
         label=_("Tables"),
@@ -83,7 +83,8 @@ class CompetitionForm(NewcomerForm, ArrangementsForm, RulesForm):
     duplicate = switch(
         _(
             "Every table gets the same deals, and each entrant is ranked against those who held the same "
-            "cards. The site can't stop players from telling each other what they held."
+            "cards. So it needs more entrants than one table holds. The site can't stop players from telling "
+            "each other what they held."
         ),
         label=_("Duplicate"),
     )
@@ -94,6 +95,33 @@ class CompetitionForm(NewcomerForm, ArrangementsForm, RulesForm):
         _("In duplicate. A multiple of the number of players gives everyone as many first leads."),
         label=_("Deals a round"),
     )
+
+    @staticmethod
+    def initial_of(competition: Competition) -> dict[str, Any]:
+        return {
+            **competition.options,
+            "rounds": competition.rounds,
+            "seating": "pick" if competition.pick_seats else "swiss" if competition.swiss else "draw",
+            "bot": competition.bot,
+            "duplicate": bool(competition.duplicate_deals),
+            **({"duplicate_deals": competition.duplicate_deals} if competition.duplicate_deals else {}),
+        }
+
+    def columns(self) -> dict[str, Any]:
+        chosen = self.cleaned_data
+        return {
+            "options": self.options(),
+            "rounds": chosen["rounds"],
+            "pick_seats": chosen["seating"] == "pick",
+            "swiss": chosen["seating"] == "swiss",
+            "bot": chosen["bot"],
+            "duplicate_deals": chosen["duplicate_deals"] if chosen["duplicate"] else 0,
+        }
+
+
+class CompetitionForm(NewcomerForm, ArrangementsForm, FormatForm):
+    club = forms.TypedChoiceField(label=_("Who may enter"), coerce=int, empty_value=None, required=False)
+    name = LineField(label=_("Name of the competition"), max_length=40)
 
     def offer_clubs(self, clubs: Mapping[int, str]) -> None:
         club: Any = self.fields["club"]
@@ -113,14 +141,9 @@ class CompetitionForm(NewcomerForm, ArrangementsForm, RulesForm):
         return Competition.objects.create(
             name=chosen["name"],
             organiser=organiser,
-            options=self.options(),
-            rounds=chosen["rounds"],
-            pick_seats=chosen["seating"] == "pick",
-            swiss=chosen["seating"] == "swiss",
             listed=chosen["listed"],
             club_id=chosen["club"],
             starts_at=chosen["starts_at"],
             due_at=chosen["starts_at"],
-            bot=chosen["bot"],
-            duplicate_deals=chosen["duplicate_deals"] if chosen["duplicate"] else 0,
+            **self.columns(),
         )

@@ -15,7 +15,7 @@ from games.models import Board, Competition, Entrant, Heat, Result
 from games.table.verdicts import note_on
 
 from . import seating
-from .standings import Standing, standings
+from .standings import Standing, comparisons, standings
 
 # After a change every page asks at once. One draws, and the others wait for that.
 _drawing = threading.Lock()
@@ -35,8 +35,7 @@ class Lists:
     def __init__(self, competition: Competition) -> None:
         self.competition = competition
         self.standings = standings(competition)
-        self.latecomers = list(competition.entrants.filter(asking=True))
-        everyone = [*(entrant for row in self.standings for entrant in row.entrants), *self.latecomers]
+        everyone = list(competition.entrants.all())
         self.entrants = {entrant.pk: entrant for entrant in everyone}
         self.field = seating.field_of(competition, everyone)
         self._rows = {entrant.pk: row for row in self.standings for entrant in row.entrants}
@@ -56,6 +55,7 @@ class Lists:
                 no_shows=row.outcome.no_shows,
                 by_bot=row.outcome.by_bot,
                 figures=row.figures,
+                has_total=not self.competition.duplicate_deals,
                 is_mine=is_mine,
             )
 
@@ -102,8 +102,21 @@ class Lists:
 
         return _joined(self._once(("heats", round_number, is_organiser), draw))
 
+    def comparisons_of(self, round_number: int) -> SafeString:
+        def draw() -> SafeString:
+            sides = [
+                [(list(map(self._name, each.entrant_ids)), each) for each in side]
+                for side in comparisons(self.competition, round_number)
+            ]
+            return fragments.render("competitions/comparisons.html", sides=sides)
+
+        return SafeString(self._once(("comparisons", round_number), draw))
+
+    def _name(self, entrant_id: int | None) -> str:
+        return self.entrants[entrant_id].name if entrant_id and entrant_id in self.entrants else ""
+
     def _sides(self, heat: Heat) -> tuple[tuple[str, ...], ...]:
-        names = [self.entrants[each].name if each in self.entrants else "" for each in heat.lineup]
+        names = list(map(self._name, heat.lineup))
         count = 2 if len(names) == 4 else len(names)
         return tuple(tuple(names[side::count]) for side in range(count))
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import Self
 
 from django.conf import settings
 from django.db import models, transaction
@@ -45,7 +46,7 @@ class Competition(models.Model):
 
     status = models.CharField(_("status"), max_length=9, choices=Status, default=Status.ENTERING)
     round = models.PositiveSmallIntegerField(_("round"), default=0)
-    # Whether the next round has been put off once already, for too few entrants.
+    # Whether the next round has been put off once already, for too few entrants or for a latecomer.
     is_put_off = models.BooleanField(default=False)
     # The hands that every table of a duplicate round gets. Never shown.
     deals = models.JSONField(default=list)
@@ -93,6 +94,12 @@ class Competition(models.Model):
         return user_id is not None and user_id in (self.organiser_id, self.deputy_id)
 
 
+class EntrantQuerySet(OfUsers["Entrant"]):
+    def waiting(self) -> Self:
+        """For the organiser's answer."""
+        return self.filter(asking=True, refused=False)
+
+
 class Entrant(models.Model):
     competition = models.ForeignKey(Competition, models.CASCADE, related_name="entrants")
     user = models.ForeignKey(
@@ -105,14 +112,15 @@ class Entrant(models.Model):
     # The place picked for the next round, counted through the tables from 0.
     picked = models.PositiveSmallIntegerField(null=True)
     withdrawn = models.BooleanField(_("withdrawn"), default=False)
-    # A latecomer whom the organiser has not admitted yet.
+    # A latecomer, or someone withdrawn, whom the organiser has not admitted; and whether the answer was no.
     asking = models.BooleanField(default=False)
+    refused = models.BooleanField(default=False)
     # The rounds that had been drawn by then.
     joined_after = models.PositiveSmallIntegerField(default=0)
     # Never opened their last table, and has not checked in since.
     absent = models.BooleanField(default=False)
 
-    objects = OfUsers["Entrant"].as_manager()
+    objects = EntrantQuerySet.as_manager()
 
     class Meta:
         verbose_name = _("entrant")
@@ -127,6 +135,11 @@ class Entrant(models.Model):
     def entry_id(self) -> int:
         """The same for both of a fixed pair, for good. Results belong to it."""
         return min(self.pk, self.partner_id or self.pk)
+
+    @property
+    def is_latecomer(self) -> bool:
+        """Not admitted, and never was."""
+        return self.asking and not self.withdrawn
 
     @property
     def is_drawn(self) -> bool:

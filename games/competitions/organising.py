@@ -1,6 +1,8 @@
 """What an organiser decides about the competition as a whole, and what happens when someone has to go."""
 
+from collections.abc import Mapping
 from datetime import datetime
+from typing import Any
 
 from django.db.models import F, Q, QuerySet
 from django.utils import timezone
@@ -8,6 +10,7 @@ from django.utils.translation import gettext as _
 
 from accounts.belongings import Merge
 from games.models import Competition, Entrant
+from games.refusals import Code, Refused
 
 from . import entries
 from .models import changing_competition
@@ -41,6 +44,20 @@ def rearrange(competition_id: int, starts_at: datetime | None, is_listed: bool) 
             competition.is_put_off = False
 
 
+def change_format(competition_id: int, columns: Mapping[str, Any]) -> None:
+    """Entries stay. Picked seats go, and so do fixed pairs if there are no longer partners."""
+    with changing_competition(competition_id) as competition:
+        if competition.status != Status.ENTERING:
+            raise Refused(Code.RULES_FIXED)
+        before = competition.players, competition.pick_seats
+        for name, value in columns.items():
+            setattr(competition, name, value)
+        if before != (competition.players, competition.pick_seats):
+            competition.entrants.update(picked=None)
+        if competition.players != 4:
+            competition.entrants.update(partner=None)
+
+
 def name_deputy(competition_id: int, user_id: int | None) -> None:
     with changing_competition(competition_id) as competition:
         competition.deputy_id = user_id
@@ -53,7 +70,7 @@ def cancel(competition_id: int) -> None:
 
 def take_out(user_id: int, club_id: int | None = None) -> None:
     """For someone who is deleted or banned, or out of that club. They withdraw, and a deputy takes over."""
-    entered = Entrant.objects.filter(user=user_id, withdrawn=False)
+    entered = Entrant.objects.filter(Q(withdrawn=False) | Q(asking=True), user=user_id)
     theirs = Q(organiser=user_id) | Q(deputy=user_id) | Q(pk__in=entered.values("competition"))
     found = Competition.objects.filter(theirs, Q(club=club_id) if club_id else Q(), status__in=_OPEN)
     for competition_id in list(found.order_by("pk").values_list("pk", flat=True)):

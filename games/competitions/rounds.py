@@ -20,7 +20,7 @@ from games.table.signals import aside_changed, match_settled
 
 from . import seating
 from .draw import Lineup
-from .entries import live_matches
+from .entries import knocking_at, live_matches
 from .models import changing_competition
 
 Status = Competition.Status
@@ -60,8 +60,10 @@ def advance(competition_id: int) -> None:
             with changing_competition(competition_id) as competition:
                 if _is_due(competition) and competition.status in (Status.PLAYING, Status.FINISHED):
                     _open_one_table(competition, timezone.now())
+        elif _is_waiting_for_an_answer(competition):
+            _put_off(competition, BETWEEN_ROUNDS)
         elif _draw_round(competition_id, competition.round + 1):
-            _put_off(competition)
+            _put_off(competition, PUT_OFF_FOR)
     _close_old_rooms(competition)
 
 
@@ -69,13 +71,20 @@ def _is_due(competition: Competition) -> bool:
     return competition.due_at is not None and competition.due_at <= timezone.now()
 
 
-def _put_off(seen: Competition) -> None:
-    """Once, for people to check in. Then it ends with the rounds that it has, or waits for its organiser."""
+def _is_waiting_for_an_answer(competition: Competition) -> bool:
+    """A latecomer's, who would otherwise miss the round. With too few entrants it waits longer anyway."""
+    if competition.is_put_off or not (competition.organiser_id and competition.entrants.waiting().exists()):
+        return False
+    return not seating.obstacle_to_a_round(competition, seating.field_of(competition))
+
+
+def _put_off(seen: Competition, wait: timedelta) -> None:
+    """Once. Then it ends with the rounds that it has, or waits for its organiser."""
     with changing_competition(seen.pk) as competition:
         if not (_is_due(competition) and competition.is_between_rounds and competition.round == seen.round):
             return
         if not competition.is_put_off:
-            competition.is_put_off, competition.due_at = True, timezone.now() + PUT_OFF_FOR
+            competition.is_put_off, competition.due_at = True, timezone.now() + wait
             return
         competition.starts_at = competition.due_at = None
         if competition.round:
@@ -136,7 +145,8 @@ def _draw_round(competition_id: int, number: int) -> Refused | None:
             return obstacle
         lineups = seating.lineups(seen, field)
         with changing_competition(competition_id) as competition:
-            if _is_next(competition, number) and seating.field_of(competition) == field:
+            is_as_seen = _is_next(competition, number) and seating.field_of(competition) == field
+            if is_as_seen and not seating.obstacle_to_a_round(competition, field):
                 _begin_round(competition, lineups)
                 return None
 
@@ -191,6 +201,7 @@ def _open_board(competition: Competition, heat: Heat, number: int) -> None:
                 attendance.expect(seat, table.now, missed_the_last=entrant.absent)
             else:
                 seats.occupy(table, index, bot=competition.bot)
+        table.room.knocking = knocking_at(competition, [seat.user_id for seat in table.seats])
         if duplicate:
             matches.start(table, (number - 1) % table.size, preset=[competition.deals[number - 1]])
         else:

@@ -23,11 +23,9 @@ def field_of(competition: Competition, entrants: Iterable[Entrant] | None = None
 
 
 def obstacle_to_a_round(competition: Competition, field: Field) -> Refused | None:
-    if not field.order:
-        return Refused(Code.NO_ENTRANTS)
     if competition.duplicate_deals and len(field.order) <= field.size:
         return Refused(Code.ONE_TABLE, most=field.size)
-    return None
+    return None if field.order else Refused(Code.NO_ENTRANTS)
 
 
 def pick(competition_id: int, user_id: int, place: int) -> None:

@@ -1,15 +1,16 @@
-"""Who is ahead. Ranked by points, fewest no-shows, margin and total; those still level share a place."""
+"""Who is ahead, and in duplicate who was compared with whom. Those who are level share a place."""
 
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from fractions import Fraction
-from functools import lru_cache
-from itertools import groupby, product
+from functools import lru_cache, partial
+from itertools import chain, groupby, product
 from operator import add
 from typing import NamedTuple
 
+from games import engine
 from games.models import Competition, Entrant, Result
 from games.models.match import PLAYED_TO_THE_END, Absence
 
@@ -39,19 +40,35 @@ class Standing:
     entrants: list[Entrant]
     outcome: Outcome = field(default_factory=Outcome)
     place: int = 0
-
-    @property
-    def withdrawn(self) -> bool:
-        return all(entrant.withdrawn for entrant in self.entrants)
+    withdrawn: bool = False
+    """And so has missed a round, or will."""
 
     @property
     def figures(self) -> tuple[float, float, int]:
         return round(float(self.outcome.points), 1), round(float(self.outcome.margin), 1), self.outcome.total
 
-    @property
-    def order(self) -> tuple[bool, Fraction, int, Fraction, int]:
-        outcome = self.outcome
-        return self.withdrawn, -outcome.points, outcome.no_shows, -outcome.margin, -outcome.total
+    def order(self, is_duplicate: bool) -> tuple[int | Fraction, ...]:
+        """In duplicate a total comes from other cards than the next one's, so it settles nothing."""
+        played, points, margin, total, no_shows, _by_bot = self.outcome
+        never_came = not played and no_shows > 0
+        return (
+            never_came,
+            not played,
+            self.withdrawn,
+            -points,
+            no_shows,
+            -margin,
+            0 if is_duplicate else -total,
+        )
+
+
+class Compared(NamedTuple):
+    """One of those who held the same cards."""
+
+    entrant_ids: list[int | None]
+    margins: list[float | None]
+    """At their own table, for each deal. None where it was not compared."""
+    points: float
 
 
 class _Place(NamedTuple):
@@ -70,8 +87,12 @@ class _Score(NamedTuple):
 
 def standings(competition: Competition) -> list[Standing]:
     rows: dict[int, Standing] = {}
-    for entrant in competition.entrants.filter(asking=False):
+    for entrant in competition.entrants.exclude(asking=True, withdrawn=False):
         rows.setdefault(entrant.entry_id, Standing([])).entrants.append(entrant)
+    last_lineups = competition.heats.filter(round=competition.round).values_list("lineup", flat=True)
+    missed_nothing = set() if competition.has_a_round_to_come else set(chain.from_iterable(last_lineups))
+    for row in rows.values():
+        row.withdrawn = all(each.withdrawn and each.pk not in missed_nothing for each in row.entrants)
     is_playing = competition.status == Competition.Status.PLAYING
     rounds = [
         _ended_round(competition, competition.key, number)
@@ -83,10 +104,32 @@ def standings(competition: Competition) -> list[Standing]:
     for outcomes in rounds:
         for entry_id in outcomes.keys() & rows.keys():
             rows[entry_id].outcome = rows[entry_id].outcome.plus(outcomes[entry_id])
-    ranked = sorted(rows.values(), key=lambda row: row.order)
+    order = partial(Standing.order, is_duplicate=bool(competition.duplicate_deals))
+    ranked = sorted(rows.values(), key=order)
     for at, row in enumerate(ranked):
-        row.place = ranked[at - 1].place if at and ranked[at - 1].order == row.order else at + 1
+        row.place = ranked[at - 1].place if at and order(ranked[at - 1]) == order(row) else at + 1
     return ranked
+
+
+def comparisons(competition: Competition, number: int) -> list[list[Compared]]:
+    """Of a duplicate round that has ended. For each side, all who sat there, the best first."""
+    lineups = dict(competition.heats.filter(round=number).values_list("pk", "lineup"))
+    scores = list(_scores(list(lineups)))
+    outcomes = _duplicate_outcomes(competition, list(lineups), scores)
+    margins = {score.at: float(score.outcome.margin) for score in scores if score.is_finished}
+    sides = engine.Rules.among(competition.options).sides
+
+    def compared(heat_id: int, side: int) -> Compared:
+        boards = range(1, competition.duplicate_deals + 1)
+        seats = range(side, competition.players, sides)
+        points = max(sum(outcomes[_Place(heat_id, seat, board)].points for board in boards) for seat in seats)
+        own = [margins.get(_Place(heat_id, side, board)) for board in boards]
+        return Compared(lineups[heat_id][side::sides], own, round(float(points), 1))
+
+    return [
+        sorted((compared(heat_id, side) for heat_id in lineups), key=lambda each: -each.points)
+        for side in range(sides)
+    ]
 
 
 @lru_cache(maxsize=64)

@@ -2,14 +2,13 @@
 
 from collections.abc import Callable
 from functools import wraps
-from operator import attrgetter
 from typing import Any
 from urllib.parse import urlencode
 
 from django.contrib import messages
 from django.core.exceptions import PermissionDenied
 from django.core.paginator import Paginator
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils import timezone
 from django.utils.cache import add_never_cache_headers
@@ -27,7 +26,7 @@ from games.table import Table
 from games.words import option_chips
 
 from . import entries, organising, rounds, seating
-from .forms import CompetitionForm, ManageForm
+from .forms import CompetitionForm, FormatForm, ManageForm
 from .lists import lists_of
 from .organising import involving
 from .standings import standings
@@ -72,12 +71,14 @@ def competition_page(request: HtmxRequest, competition: Competition) -> HttpResp
             else:
                 _act(request, competition)
         competition.refresh_from_db()
+        if is_entering or request.POST.keys() & {"admit", "decline", "withdraw"}:
+            entries.call_organisers(competition)
         return _lead_on(request, competition) if "start" in request.POST else redirect(competition)
     context = {"form": form, **_state(request, competition, _my_table(request, competition))}
     inviter = competition.entrants.filter(
         partner_key=request.GET.get("partner", "").replace("\0", ""), partner=None
     ).first()
-    context.update(qr_code=qr_code(context["link"]), inviter=inviter, chips=option_chips(competition.options))
+    context.update(qr_code=qr_code(context["link"]), inviter=inviter)
     return render(request, "competitions/competition.html", context)
 
 
@@ -99,6 +100,21 @@ def manage(request: HttpRequest, competition: Competition) -> HttpResponse:
         messages.success(request, _("Saved."))
         return redirect(competition)
     return render(request, "competitions/manage.html", {"competition": competition, "form": form})
+
+
+@competition_view
+def change_format(request: HttpRequest, competition: Competition) -> HttpResponse:
+    if not competition.is_run_by(request.user.pk):
+        raise PermissionDenied
+    form = FormatForm(posted(request), initial=FormatForm.initial_of(competition))
+    if form.is_valid():
+        with refusal_shown(form):
+            organising.change_format(competition.pk, form.columns())
+            messages.success(request, _("Saved."))
+            return redirect(competition)
+    return render(
+        request, "competitions/rules.html", {"competition": competition, **rules_form_context(form)}
+    )
 
 
 def _poll(request: HttpRequest, competition: Competition) -> HttpResponse:
@@ -153,13 +169,20 @@ def _lead_on(request: HttpRequest, competition: Competition) -> HttpResponse:
 
 @room_view
 def after_arranged_match(request: HttpRequest, table: Table) -> HttpResponse:
+    competition = _competition_at(request, table)
+    return _lead_on(request, competition) if competition else redirect("lobby")
+
+
+@room_view
+def from_table(request: HttpRequest, table: Table) -> HttpResponse:
+    return redirect(_competition_at(request, table) or "lobby")
+
+
+def _competition_at(request: HttpRequest, table: Table) -> Competition | None:
     """A room's number is easier to guess than the competition's link, so only its entrants are led there."""
-    competition = Competition.objects.filter(heats__boards__match__room=table.room.pk).first()
-    if competition is None:
-        raise Http404
-    if competition.is_run_by(request.user.pk) or competition.entrants.of(request.user.pk).exists():
-        return _lead_on(request, competition)
-    return redirect("lobby")
+    competition = get_object_or_404(Competition, heats__boards__match__room=table.room.pk)
+    is_theirs = competition.is_run_by(request.user.pk) or competition.entrants.of(request.user.pk).exists()
+    return competition if is_theirs else None
 
 
 def _minutes_left(competition: Competition) -> int:
@@ -184,11 +207,14 @@ def _state(request: HttpRequest, competition: Competition, my_table: Room | None
     asked_round = next((each for each in rounds_so_far if str(each) == request.GET.get("round")), "")
     shown_round = int(asked_round or competition.round)
     within_reach = (
-        sorted(lists.entrants.values(), key=attrgetter("pk")) if is_organiser else filter(None, [me])
+        [] if competition.is_over else list(lists.entrants.values() if is_organiser else filter(None, [me]))
     )
+    answerable = within_reach if is_organiser else []
+    has_round_ended = shown_round < competition.round or competition.status != Competition.Status.PLAYING
     version = _version(competition)
     return {
         "competition": competition,
+        "chips": option_chips(competition.options),
         "link": link,
         "version": version,
         "poll_query": urlencode({"table": my_table or "", "seen": version, "round": asked_round}),
@@ -197,9 +223,15 @@ def _state(request: HttpRequest, competition: Competition, my_table: Room | None
         "my_table": my_table,
         "table_i_left": me and not my_table and _my_table(request, competition, left=True),
         "can_pair": me and entries.can_pair(competition, me),
-        "latecomers": is_organiser and competition.has_a_round_to_come and lists.latecomers,
+        "latecomers": competition.has_a_round_to_come
+        and [each for each in answerable if each.asking and not each.refused],
+        "left_out": [
+            each
+            for each in answerable
+            if each.user_id and (each.refused or (each.withdrawn and not each.asking))
+        ],
         "obstacle": between_rounds
-        and (is_organiser or competition.is_put_off)
+        and (is_organiser or competition.is_put_off or competition.duplicate_deals)
         and words_for(seating.obstacle_to_a_round(competition, lists.field)),
         "partner": me and me.partner_id and lists.entrants.get(me.partner_id),
         "partner_link": me and f"{link}?partner={me.partner_key}",
@@ -207,11 +239,14 @@ def _state(request: HttpRequest, competition: Competition, my_table: Room | None
         "between_rounds": between_rounds,
         "minutes_left": _minutes_left(competition),
         "standings": lists.standings_for(me),
-        "withdrawable": not competition.is_over
-        and [entrant for entrant in within_reach if not entrant.withdrawn],
+        "withdrawable": [each for each in within_reach if not (each.withdrawn or each.refused)],
         "rounds": rounds_so_far,
         "shown_round": shown_round,
         "heats": shown_round and lists.heats_of(shown_round, is_organiser),
+        "comparisons": competition.duplicate_deals
+        and shown_round
+        and has_round_ended
+        and lists.comparisons_of(shown_round),
         "picking": competition.pick_seats and between_rounds and lists.picking_for(me),
     }
 

@@ -1,6 +1,6 @@
 """A match: deals in a row, to the cap."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
@@ -9,7 +9,7 @@ from .cards import Card
 from .deal import Deal, DealScore
 from .errors import BadInput, IllegalMove, quoted
 from .rules import Rules
-from .scoring import end_rewards
+from .scoring import end_rewards, place_points
 from .view import Sheet, View
 
 
@@ -41,22 +41,31 @@ class Match:
     def deal_scores(self) -> tuple[DealScore, ...]:
         return (*self.earlier, self.current.score()) if self.current else self.earlier
 
+    @property
+    def next_dealer(self) -> int:
+        """Between deals: whoever went out first in the last one."""
+        return self.deal_scores[-1].finish_order[0] if self.deal_scores else self.first_leader
+
     def deal(self, hands: Iterable[Iterable[Card]]) -> "Match":
         """Start the next deal. Raises ValueError on bad hands, during a deal, or after the match."""
-        if self.status != "in_progress":
-            raise BadInput("match_over")
-        if self.to_move is not None:
-            raise BadInput("deal_unfinished")
-        scores = self.deal_scores
-        dealer = scores[-1].finish_order[0] if scores else self.first_leader
-        return replace(self, earlier=scores, current=Deal.new(self.rules, hands, dealer))
+        self._check_between_deals()
+        return replace(self, earlier=self.deal_scores, current=Deal.new(self.rules, hands, self.next_dealer))
+
+    def add_deal(
+        self, finish_order: Sequence[int], card_points: Sequence[int], bonus: Sequence[int]
+    ) -> "Match":
+        """Add a whole deal that was played elsewhere. The points have one entry a side."""
+        self._check_between_deals()
+        places = place_points(self.rules, finish_order)
+        score = DealScore(tuple(finish_order), tuple(card_points), places, tuple(bonus))
+        return replace(self, earlier=(*self.deal_scores, score), current=None)._after_a_deal()
 
     def play(self, seat: int, cards: Iterable[Card] = ()) -> "Match":
         """Play `cards` from `seat`, or pass with none. Raises IllegalMove."""
         if self.current is None or self.to_move is None:
             raise IllegalMove("no_deal_in_play")
         after = Match(self.rules, self.first_leader, self.earlier, self.current.play(seat, tuple(cards)))
-        return replace(after, status="finished") if after.to_move is None and after._is_over() else after
+        return after._after_a_deal() if after.to_move is None else after
 
     def dissolve(self) -> "Match":
         """End the match where it stands. Raises ValueError if it has already ended."""
@@ -121,6 +130,13 @@ class Match:
                 bonus[side] += deal.bonus[side]
         return tuple(score), tuple(bonus)
 
-    def _is_over(self) -> bool:
+    def _check_between_deals(self) -> None:
+        if self.status != "in_progress":
+            raise BadInput("match_over")
+        if self.to_move is not None:
+            raise BadInput("deal_unfinished")
+
+    def _after_a_deal(self) -> "Match":
         scores = self.deal_scores
-        return self.rules.ends_match(len(scores), self._columns(scores)[0])
+        is_over = self.rules.ends_match(len(scores), self._columns(scores)[0])
+        return replace(self, status="finished") if is_over else self

@@ -1,12 +1,14 @@
 """Moves, the tricks that they add up to, and what tricks and places earn."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
-from .cards import Cards
+from .cards import Cards, by_rank
 from .modes import Shape
+from .plays import playable
 from .rules import TONGZI_FROM, Rules
-from .shapes import Play
+from .shapes import Play, big_shapes, read_play
 
 _SOLO_PLACE_POINTS = {2: (60, -60), 3: (100, -40, -60)}
 _UNITS_BY_PARTNERS_PLACE = {2: 2, 3: 1, 4: 0}
@@ -37,8 +39,19 @@ def bonus_for(rules: Rules, play: Play) -> int:
     """What `play` earns in the bonus column if it takes its trick."""
     if play.shape is Shape.TONGZI and not (rules.pays_tongzi and play.rank >= TONGZI_FROM[rules.tongzi_from]):
         return 0
-    by_rank = rules.variant.bonuses.get(play.shape)
-    return by_rank[play.rank] if by_rank else 0
+    bonuses = rules.variant.bonuses.get(play.shape)
+    return bonuses[play.rank] if bonuses else 0
+
+
+@lru_cache(64)
+def bonus_table(rules: Rules) -> Mapping[Shape, Mapping[int, int]]:
+    """Each shape that can earn a bonus in this game, weakest first, with what it earns by rank."""
+    earned: dict[Shape, dict[int, int]] = {shape: {} for shape in big_shapes(rules)}
+    for rank, group in by_rank(rules.deck).items():
+        for play in (read_play(rules, cards) for cards in playable(rules, group)):
+            if bonus := bonus_for(rules, play):
+                earned[play.shape][rank] = bonus
+    return {shape: bonuses for shape, bonuses in earned.items() if bonuses}
 
 
 def stays_in_trick(rules: Rules, play: Play) -> bool:

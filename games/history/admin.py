@@ -23,10 +23,20 @@ class ResultInline(ReadOnlyInline):
 @admin.register(Match)
 class MatchAdmin(ReadOnlyAdmin):
     list_display = ("id", "room", "ending", "game", "seated", "started_at")
-    list_filter = ("ending", "rated", "started_at")
+    list_filter = ("ending", "rated", "offline", "started_at")
     list_select_related = ("room",)
     search_fields = ("key__exact", "room__number__exact", "players__name", "players__user__username")
-    fields = ("room", "ending", "game", "rated", "coached", "started_at", "ended_at", "finished_moves")
+    fields = (
+        "room",
+        "ending",
+        "game",
+        "rated",
+        "coached",
+        "offline",
+        "started_at",
+        "ended_at",
+        "finished_moves",
+    )
     inlines = (PlayerInline, ResultInline)
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Match]:
@@ -42,5 +52,5 @@ class MatchAdmin(ReadOnlyAdmin):
 
     @admin.display(description=_("moves of the finished deals"))
     def finished_moves(self, match: Match) -> str:
-        deals = [] if match.sealed else record_of(match)["deals"]
+        deals = [] if match.sealed or match.offline else record_of(match)["deals"]
         return "\n".join(f"{number}. {', '.join(deal['moves'])}" for number, deal in enumerate(deals, 1))

@@ -38,6 +38,8 @@ _RECORDS_A_PIECE = 5
 
 class Result(Answer):
     place: int
+    won: bool
+    """A first place is no win in a match that was dissolved."""
     score: int
     bonus: int
     end_reward: int
@@ -58,6 +60,10 @@ class Match(Answer):
     key: str
     url: str
     status: Status
+    ending: str
+    """Empty in play; then `played_out`, `unattended`, `dissolved`, `abandoned`, `called_off` or `lapsed`."""
+    offline: bool
+    """It was played with real cards, so it has no record."""
     rules: Rules | None
     """Null if what is stored is damaged."""
     rated: bool
@@ -132,7 +138,7 @@ def my_matches(
 def my_records(
     request: TokenRequest, before: str | None = _BEFORE, bot: str | None = _BOT
 ) -> StreamingHttpResponse:
-    """One `Record` a line, newest first, of each match that has ended and is not sealed.
+    """One `Record` a line, newest first, of each match that has ended, is not sealed, and was played here.
 
     If the token ends or the database fails on the way, the last line is an `Error`. To go on from there,
     send the last record's `key` as `before`.
@@ -154,7 +160,9 @@ def match(request: TokenRequest, key: Key) -> Any:
 @router.get("/matches/{key}/record", response=answers(Record, 404, 422), summary="A match's record")
 def record(request: TokenRequest, key: Key) -> Any:
     """The hands and the moves of every deal that has ended."""
-    return _record(_opened(request, key))
+    if (found := _opened(request, key)).offline:
+        raise Failure(ApiCode.NOT_FOUND, "A match with real cards has no record.")
+    return _record(found)
 
 
 def _whose(request: TokenRequest, bot_name: str | None) -> int:
@@ -195,7 +203,7 @@ def _described(request: TokenRequest, stored: models.Match, user_id: int) -> dic
     return {
         **{
             name: getattr(stored, name)
-            for name in ("key", "status", "rated", "sealed", "started_at", "ended_at")
+            for name in ("key", "status", "ending", "offline", "rated", "sealed", "started_at", "ended_at")
         },
         "url": shareable(request, stored.get_absolute_url()),
         "rules": rules_from(stored.rules),
@@ -218,7 +226,8 @@ def _lines(token: Token, user_id: int, before_id: int | None, language: str | No
                 raise Failure(ApiCode.BAD_TOKEN)
             found = list(_mine(user_id, before_id, _RECORDS_A_PIECE))
             with translation.override(language):
-                records = [_record(each) for each in found if each.ended_at and may_open(each, user_id)]
+                ended = [each for each in found if each.ended_at and not each.offline]
+                records = [_record(each) for each in ended if may_open(each, user_id)]
         except (Failure, DatabaseFault) as fault:
             yield _line((fault if isinstance(fault, Failure) else Failure(ApiCode.UNAVAILABLE)).body)
             return

@@ -21,7 +21,7 @@ from dtz_site.common.fragments import page_language
 from games.clubs import presence
 from games.competitions import organising
 from games.engine import MODES
-from games.models import Club
+from games.models import Club, ScoreSheet
 from games.models.options import STANDARD
 from games.rooms import listing
 from games.rooms import listing as queries
@@ -45,6 +45,7 @@ def lobby(request: HttpRequest) -> HttpResponse:
         "bad_number": "number" in request.GET,
         "my_clubs": presence.glances(request.user.pk) if request.user.pk else [],
         "my_rooms": queries.rooms_of(request.user.pk) if request.user.pk else [],
+        "my_sheets": ScoreSheet.objects.of(request.user.pk).under_way(),
         "competitions": organising.listed(),
         "modes": MODE_NAMES,
         "wanted": wanted,

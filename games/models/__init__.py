@@ -9,10 +9,12 @@ from games.clubs.models import (
     MemberQuerySet,
     NameClaim,
     RuleSet,
+    Ruling,
 )
 from games.competitions.models import Board, Competition, Entrant, Heat
 from games.history.models import Review, Upload
 from games.ratings.models import Career, Pairing, Rating, RatingSequence
+from games.scorekeeping.models import ScoreSheet
 
 from .match import Deal, Match, Move, Player, Result
 from .preferences import Preferences

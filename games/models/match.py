@@ -23,7 +23,8 @@ def turn_name(match_id: int, version: int, undos: int) -> str:
 
 class MatchQuerySet(models.QuerySet["Match"]):
     def in_play(self) -> "MatchQuerySet":
-        return self.filter(ending="")
+        """At the site's own tables."""
+        return self.filter(ending="", offline=False)
 
 
 class Match(models.Model):
@@ -65,10 +66,12 @@ class Match(models.Model):
     rated = models.BooleanField(_("rated"), default=False)
     # Open to nobody, while other tables still play the same cards.
     sealed = models.BooleanField(default=False)
-    # False where the cards were not dealt for this match alone: a position played on, or a duplicate deal.
+    # False unless the site dealt for this match alone: a position played on, a duplicate deal, real cards.
     in_statistics = models.BooleanField(default=True)
     # The coach was on at some time, so it counts toward nothing.
     coached = models.BooleanField(_("coached"), default=False)
+    # Played with real cards. It has a `score_sheet` in place of deals and moves, and its room was never open.
+    offline = models.BooleanField(_("real cards"), default=False)
     # If it was played on from a replay: the key of that match or upload, the deal and the move.
     origin = models.JSONField(default=list)
 
@@ -104,7 +107,7 @@ class Match(models.Model):
         return f"#{self.pk}"
 
     def get_absolute_url(self) -> str:
-        return reverse("match", args=[self.key])
+        return reverse("score_sheet" if self.offline else "match", args=[self.key])
 
     @property
     def status(self) -> Status:
@@ -114,8 +117,13 @@ class Match(models.Model):
 
     @property
     def is_decided(self) -> bool:
-        """Whether its first place is a win."""
+        """Whether it has a winner."""
         return self.ending in DECIDED
+
+    @property
+    def is_played_on(self) -> bool:
+        """From a replay. Early releases kept no `origin`."""
+        return not (self.in_statistics or self.offline or hasattr(self, "board"))
 
 
 PLAYED_TO_THE_END = frozenset({Match.Ending.PLAYED_OUT, Match.Ending.UNATTENDED})
@@ -213,6 +221,7 @@ class Result(Occupant):
     )
     side = models.PositiveSmallIntegerField()
     place = models.PositiveSmallIntegerField(_("place"))
+    won = models.BooleanField(default=False)
     absence = models.CharField(_("absence"), max_length=8, blank=True, choices=Absence)
     by_bot = models.BooleanField(_("mostly played by a bot"), default=False)
     rating_rule = models.CharField(max_length=8, choices=RatingRule, default=RatingRule.BY_PLACE)
@@ -233,3 +242,7 @@ class Result(Occupant):
         ordering = ["index"]
         constraints = [models.UniqueConstraint("match", "index", name="one_result_a_seat")]
         indexes = [models.Index(fields=["rating", "-id"], name="result_rating_history")]
+
+    def beat(self, other: "Result") -> bool:
+        """In a head-to-head count. Partners win together, and opponents by the better place."""
+        return self.won if self.side == other.side else self.place < other.place and self.match.is_decided

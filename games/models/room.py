@@ -32,6 +32,7 @@ class Room(models.Model):
         QUIET = "quiet"
         ADVISING = "advising"
 
+    # Empty for a real table, whose room only holds the club and the lock of its match.
     number = models.CharField(_("room number"), max_length=6, db_index=True)
     status = models.CharField(_("status"), max_length=8, choices=Status, default=Status.WAITING)
     revision = models.PositiveBigIntegerField(default=0)
@@ -68,7 +69,7 @@ class Room(models.Model):
     changed_options = models.JSONField(default=list)
     # The last thing that everyone should be told once: its revision, its kind and whom it is about.
     news = models.JSONField(default=list)
-    # At a club's table with a steward: the name of someone who is waiting for one.
+    # At the table of a steward, or of a competition's organiser: the name of someone who waits for an answer.
     knocking = models.CharField(max_length=72, blank=True, default="")
     created_at = models.DateTimeField(_("created"), default=timezone.now)
     due_at = models.DateTimeField(null=True)

@@ -31,6 +31,8 @@ from games.models import (
     Result,
     Review,
     Room,
+    Ruling,
+    ScoreSheet,
     Seat,
     Upload,
     Visitor,
@@ -45,8 +47,8 @@ def _fields(row: object, *wanted: str) -> dict[str, Any]:
     return {name: getattr(row, name) for name in wanted}
 
 
-def _records(user: User) -> Iterator[dict[str, Any]]:
-    own = Match.objects.filter(pk__in=Player.objects.filter(user=user).values("match")).select_related("room")
+def _records(user: User, part: Any = Player) -> Iterator[dict[str, Any]]:
+    own = Match.objects.filter(pk__in=part.objects.filter(user=user).values("match")).select_related("room")
     return (record_of(match) for match in in_pages(own) if may_open(match, user.pk))
 
 
@@ -146,6 +148,22 @@ BELONGINGS = (
         ),
         keeps_guest_for=KEPT_FOR_GOOD,
         keeps_guest_if=Q(status=Member.Status.IN),
+    ),
+    Belonging(
+        "rulings",
+        (Ruling.user,),
+        export=lambda user: Ruling.objects.filter(user=user).values(
+            "club__name", "kind", "facts", "reason", "at"
+        ),
+        move=lambda merge: Ruling.objects.filter(user=merge.guest).update(user=merge.into),
+    ),
+    Belonging(
+        "scores_kept",
+        (ScoreSheet.user,),
+        export=lambda user: _records(user, ScoreSheet),
+        move=lambda merge: ScoreSheet.objects.filter(user=merge.guest).update(user=merge.into),
+        summary=lambda user: _counted(_("Score sheets: %d"), ScoreSheet.objects.of(user.pk).count()),
+        keeps_guest_for=KEPT_WITH_HISTORY,
     ),
     Belonging(
         "reviews",

@@ -28,7 +28,7 @@ class RoomAdmin(ReadOnlyAdmin):
     actions = ("dissolve", "bring_back")
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Room]:
-        return super().get_queryset(request).prefetch_related("seats")
+        return super().get_queryset(request).exclude(number="").prefetch_related("seats")
 
     @admin.display(description=_("rules"))
     def game(self, room: Room) -> str:

@@ -13,7 +13,6 @@ from games.models.room import GONE, Attendance
 from . import attendance, seats
 from .state import Table
 from .store import reading, writing
-from .store.reading import read_tally
 
 
 def shuffled_hands(rules: engine.Rules) -> list[str]:
@@ -103,8 +102,8 @@ def _end(table: Table, ending: Match.Ending) -> None:
     match.ending, match.ended_at, match.paused, match.waiting_since = ending.value, table.now, False, None
     match.due, match.due_at = Match.Due.SETTLE, table.now
     table.room.status = Room.Status.WAITING
-    table.tally = read_tally(table.room.pk)
     _note_who_played(table)
+    reading.read_result(table)
     match.stopped_since = None
     for seat in list(table.seats):
         if seat.attendance in GONE:
@@ -134,8 +133,9 @@ def _note_who_played(table: Table) -> None:
             seat.is_yet_to_come or seat.attendance == Attendance.WITHDRAWN,
         )
         player.abandoned_at = attendance.abandoned_at(table, seat) or (seat.away_since if is_gone else None)
-        # A table that was ended while it still waited for someone gave them no chance to come.
-        if never_came and not own and (everything or match.ending != Match.Ending.CALLED_OFF):
+        # Someone who played the deal before had no chance to come to one that was ended at once.
+        was_on_the_way = seat.attendance == Attendance.EXPECTED and table.room.series[:1] > [1]
+        if never_came and not own and (everything or not was_on_the_way):
             player.absence = Absence.NO_SHOW
         elif player.abandoned_at:
             player.absence = Absence.LEFT if is_gone else Absence.AWAY

@@ -16,6 +16,7 @@ from games.models.occupant import shown_name
 from games.models.room import Holders
 
 from .policy import Policy, policy_of
+from .verdicts import Outcome
 
 Row = TypeVar("Row", bound=Model)
 
@@ -81,6 +82,10 @@ class Table:
     """Those of the present deal, and perhaps of earlier ones."""
     fault: str = ""
     """Why the room's match can't be replayed. The table then has no match."""
+    outcome: Outcome | None = None
+    """Of `match`, once it has ended. Settlement adds the ratings a moment later, and also `uncounted`."""
+    uncounted: str = ""
+    """Why its club's standings leave that match out."""
     now: datetime = field(default_factory=lambda: timezone.now())
     memo: dict[str, Any] = field(default_factory=dict)
     """By language: the drawing that all viewers of this revision share."""
@@ -185,6 +190,8 @@ class Table:
             self.vote and _own_copy(self.vote),
             self.proposals,
             self.fault,
+            self.outcome,
+            self.uncounted,
         )
 
 

@@ -21,11 +21,11 @@ from accounts.models import User
 from dtz_site.common.fragments import page_language
 from dtz_site.common.http import shareable
 from dtz_site.common.names import letters
-from games.clubs.views import claiming
+from games.clubs.views import claiming, rulings
 from games.engine import Cards, Play, parse_cards
 from games.lessons import progress
 from games.live.screen import card_markup
-from games.models import NameClaim, Preferences, Room, Seat
+from games.models import Match, NameClaim, Preferences, Room, Seat
 from games.rooms.forms import PreferencesForm
 from games.words import play_name
 
@@ -150,6 +150,11 @@ def download_help(request: HttpRequest) -> dict[str, Any]:
         "user": request.user,
         "recovery_link": phone_views.recovery_link(request, quote(request.path, safe="")),
     }
+
+
+@register.inclusion_tag("clubs/verdict.html")
+def club_verdict(request: HttpRequest, match: Match | None) -> dict[str, Any]:
+    return rulings.verdict_context(match, request.user.pk) if match else {}
 
 
 @register.inclusion_tag("learn/offer.html")

@@ -2,35 +2,76 @@
 
 const WIDTH = 750;
 const MARGIN = 40;
-const HEAD = 210;
-const ROW = 124;
+const INSIDE = WIDTH - 2 * MARGIN;
+const GAP = 12;
+const LEADING = 1.3;
+const FIGURE = 50;
 const FOOT = 300;
 const CODE = 228;
 const GOLD = "#ffe08f";
 const INK = "#33240a";
+// With its marks, and whatever is joined to it in one emoji.
+const LETTER = /.(?:\p{M}|\p{Emoji_Modifier}|\u200d.)*/gu;
 
 export function paint(frame) {
   if (!frame.dataset.picture) return;
   const picture = JSON.parse(document.getElementById(frame.dataset.picture).textContent);
   delete frame.dataset.picture;
   const canvas = document.createElement("canvas");
-  const footTop = HEAD + picture.rows.length * ROW + MARGIN;
-  [canvas.width, canvas.height] = [WIDTH, footTop + FOOT];
   const pen = canvas.getContext("2d");
-  paintHead(pen, picture, footTop);
-  picture.rows.forEach((row, index) => paintRow(pen, row, HEAD + index * ROW));
+  const head = [
+    ...lines(pen, picture.title, { size: 58, weight: 700, colour: GOLD, width: INSIDE }),
+    ...lines(pen, picture.line, { size: 30, colour: "#fff", width: INSIDE }),
+  ];
+  const rows = picture.rows.map((row) => laidOut(pen, row));
+  let top = heightOf(head) + 2 * MARGIN;
+  const footTop = top + rows.reduce((sum, row) => sum + row.height + GAP, 0) + MARGIN;
+  [canvas.width, canvas.height] = [WIDTH, footTop + FOOT];
+  pen.fillStyle = "#a31b26";
+  pen.fillRect(0, 0, WIDTH, footTop);
+  writeLines(pen, head, WIDTH / 2, MARGIN + GAP, "center");
+  for (const row of rows) {
+    paintRow(pen, row, top);
+    top += row.height + GAP;
+  }
   paintFoot(pen, picture, footTop);
   const image = new Image();
-  image.alt = [picture.title, picture.line, ...picture.rows.map((row) => `${row.name} ${row.total}`)].join(", ");
+  const told = picture.rows.map((row) => [...row.names, row.detail, row.figure].join(" "));
+  image.alt = [picture.title, picture.line, ...told].join(", ");
   image.src = canvas.toDataURL("image/png");
   frame.replaceChildren(image);
 }
 
-/** In smaller letters, if that is what it takes to fit. */
-function write(pen, text, x, y, { size, colour, width, align = "left", weight = 400 }) {
-  const font = (pixels) => `${weight} ${pixels}px ${getComputedStyle(document.body).fontFamily}`;
-  Object.assign(pen, { font: font(size), fillStyle: colour, textAlign: align, textBaseline: "middle" });
-  pen.font = font(Math.max(18, Math.min(size, (size * width) / pen.measureText(text).width)));
+function setFont(pen, size, weight = 400) {
+  pen.font = `${weight} ${size}px ${getComputedStyle(document.body).fontFamily}`;
+}
+
+/** What is too wide goes on over more lines, since smaller letters could not be read on a phone. */
+function lines(pen, text, style) {
+  setFont(pen, style.size, style.weight);
+  const fits = (piece) => pen.measureText(piece.trim()).width <= style.width;
+  const pieces = text.split(/(\s+)/).flatMap((word) => (fits(word) ? [word] : word.match(LETTER)));
+  const found = [];
+  for (const piece of pieces.filter(Boolean)) {
+    if (found.length && fits(found[found.length - 1] + piece)) found[found.length - 1] += piece;
+    else found.push(piece);
+  }
+  return found.map((line) => ({ ...style, text: line.trim() }));
+}
+
+function heightOf(block) {
+  return block.reduce((sum, line) => sum + line.size * LEADING, 0);
+}
+
+function writeLines(pen, block, x, top, align = "left") {
+  block.forEach((line, at) => {
+    write(pen, line.text, x, top + heightOf(block.slice(0, at)) + (line.size * LEADING) / 2, { ...line, align });
+  });
+}
+
+function write(pen, text, x, y, { size, colour, width, align = "left", weight }) {
+  setFont(pen, size, weight);
+  Object.assign(pen, { fillStyle: colour, textAlign: align, textBaseline: "middle" });
   pen.fillText(text, x, y, width);
 }
 
@@ -45,23 +86,25 @@ function fillRounded(pen, colour, x, y, width, height, radius) {
   pen.fill();
 }
 
-function paintHead(pen, { title, line }, height) {
-  pen.fillStyle = "#a31b26";
-  pen.fillRect(0, 0, WIDTH, height);
-  const centred = { align: "center", width: WIDTH - 2 * MARGIN };
-  write(pen, title, WIDTH / 2, 86, { ...centred, size: 58, weight: 700, colour: GOLD });
-  write(pen, line, WIDTH / 2, 158, { ...centred, size: 30, colour: "#fff" });
+function laidOut(pen, row) {
+  const [ground, colour] = row.is_first ? [GOLD, INK] : ["#5f0b12", "#fff"];
+  const left = MARGIN + (row.badge ? 100 : 28);
+  setFont(pen, FIGURE, 700);
+  const width = WIDTH - MARGIN - 40 - left - pen.measureText(row.figure).width;
+  const block = [
+    ...row.names.flatMap((name) => lines(pen, name, { size: 38, weight: 700, colour, width })),
+    ...lines(pen, row.detail, { size: 28, colour, width }),
+  ];
+  return { ...row, ground, colour, left, block, height: heightOf(block) + 2 * GAP + 4 };
 }
 
-function paintRow(pen, row, top) {
-  const [ground, colour] = row.is_first ? [GOLD, INK] : ["#5f0b12", "#fff"];
-  const middle = top + (ROW - 12) / 2;
-  fillRounded(pen, ground, MARGIN, top, WIDTH - 2 * MARGIN, ROW - 12, 22);
-  fillRounded(pen, colour, MARGIN + 20, middle - 30, 60, 60, 30);
-  write(pen, row.place, MARGIN + 50, middle + 2, { size: 34, weight: 700, colour: ground, width: 50, align: "center" });
-  write(pen, row.name, MARGIN + 100, middle - 19, { size: 38, weight: 700, colour, width: 380 });
-  write(pen, row.detail, MARGIN + 100, middle + 27, { size: 26, colour, width: 380 });
-  write(pen, row.total, WIDTH - MARGIN - 22, middle + 2, { size: 52, weight: 700, colour, width: 160, align: "right" });
+function paintRow(pen, { badge, figure, ground, colour, left, block, height }, top) {
+  const middle = top + height / 2;
+  fillRounded(pen, ground, MARGIN, top, INSIDE, height, 22);
+  if (badge) fillRounded(pen, colour, MARGIN + 20, middle - 30, 60, 60, 30);
+  write(pen, badge, MARGIN + 50, middle + 2, { size: 34, weight: 700, colour: ground, width: 50, align: "center" });
+  writeLines(pen, block, left, top + GAP + 4);
+  write(pen, figure, WIDTH - MARGIN - 22, middle + 2, { size: FIGURE, weight: 700, colour, align: "right" });
 }
 
 function paintFoot(pen, { code, foot: [site, invitation, motto] }, top) {

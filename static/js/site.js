@@ -5,11 +5,13 @@ import "./question.js";
 import "./times.js";
 import "./upgrade.js";
 
-// A tab keeps a draft and the raised cards through a reload. They must not wait for whoever has the phone next.
+// Drafts and the raised cards are kept through a reload. They must not wait for whoever has the phone next.
 const { player } = document.documentElement.dataset;
 try {
-  if ((sessionStorage.getItem("player") || player) !== player) sessionStorage.clear();
-  sessionStorage.setItem("player", player);
+  for (const storage of [sessionStorage, localStorage]) {
+    if ((storage.getItem("player") || player) !== player) storage.clear();
+    storage.setItem("player", player);
+  }
 } catch {
   // With storage switched off, nothing was kept.
 }

@@ -19,6 +19,7 @@ PAGES = (
     "/accounts/delete/",
     "/competitions/",
     "/fair-play/",
+    "/score/new/",
 )
 
 
@@ -96,6 +97,12 @@ def test_a_clubs_pages(site, visit, locale):
     expect(page.locator(".awake").get_by_test_id("draw-partners")).to_be_visible()
     assert_usable(page)
     parts = ("", "members/", "matches/", "picture/", "settings/", "rules/new/")
-    for path in ("/", "/clubs/new/", member, *(f"/c/{key}/{part}" for part in parts)):
+    for path in (
+        "/",
+        "/clubs/new/",
+        member,
+        member.replace("?", "year/?"),
+        *(f"/c/{key}/{part}" for part in parts),
+    ):
         page.goto(path)
         assert_usable(page)

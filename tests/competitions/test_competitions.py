@@ -85,6 +85,7 @@ def test_the_organiser_ends_a_table_and_withdraws_an_entrant(organiser, people):
     press(organiser, competition, start=1)
     (room,), heat = live_rooms(), Heat.objects.get()
     leaver = Entrant.objects.get(user=people[1])
+    client_of(people[0]).get(room.get_absolute_url())
     for button in ({"end": heat.pk}, {"withdraw": leaver.pk}, {"start": 2}):
         assert press(client_of(people[0]), competition, **button).status_code == 403
     press(organiser, competition, withdraw=leaver.pk)
@@ -162,7 +163,10 @@ def test_a_withdrawn_entrant_is_told_and_does_not_collect_the_bots_result(organi
 def test_a_duplicate_deal_with_nobody_to_compare_with_is_average_for_all(organiser, people):
     competition = organise(organiser, people[:4], duplicate="on", duplicate_deals=1)
     press(organiser, competition, start=1)
-    play_out(live_rooms()[0])
+    finished, ended = live_rooms()
+    play_out(finished)
+    for seat in table_of(ended).seats:
+        client_of(seat.user).get(ended.get_absolute_url())
     press(organiser, competition, end=Heat.objects.get(number=2).pk)
     run_due()
     run_due()

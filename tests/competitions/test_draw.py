@@ -104,3 +104,34 @@ def test_bots_are_spread_and_picked_seats_stand(seed):
     lineups = draw(field_of(4, 8, 1, picks={5: 1, 7: 2, 0: 3}, dice=dice), [[1, 3, 2, 4]], dice)
     assert (lineups[1][1], lineups[1][3], lineups[0][0]) == (1, 2, 3)
     assert all(one or other for lineup in lineups for one, other in combinations(lineup, 2))
+
+
+@pytest.mark.parametrize("count", [5, 7, 9])
+def test_the_bot_goes_to_the_lowest_who_can_have_it_with_no_repeat(seed, count):
+    dice = random.Random(seed)
+    for _cup in range(20):
+        earlier = []
+        for _round in range(4):
+            field, met = field_of(2, count, dice=dice), meetings(field_of(2, count), earlier)
+            due = [
+                each
+                for each in field.order
+                if is_fresh(field, [[each, None]], met)
+                and a_fresh_draw_exists(field, met, [other for other in field.order if other != each])
+            ]
+            earlier += (lineups := draw(field, earlier, dice))
+            assert not due or {due[-1], None} in map(set, lineups)
+
+
+@pytest.mark.parametrize(("size", "count"), [(3, 11), (4, 19)])
+def test_at_larger_tables_nobody_sits_with_a_bot_whose_place_someone_lower_could_take(seed, size, count):
+    dice, earlier = random.Random(seed), []
+    for _round in range(4):
+        field = field_of(size, count, dice=dice)
+        lineups, met = draw(field, earlier, dice), meetings(field, earlier)
+        (with_bot,) = (lineup for lineup in lineups if None in lineup)
+        for higher, lower in combinations(field.order, 2):
+            if higher in with_bot and lower not in with_bot:
+                swapped = [[{higher: lower, lower: higher}.get(each, each) for each in at] for at in lineups]
+                assert not is_fresh(field, swapped, met) or any(lower in at and None in at for at in earlier)
+        earlier += lineups

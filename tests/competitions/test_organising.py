@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 from datetime import timedelta
 
 import pytest
@@ -15,7 +16,17 @@ from games.competitions.standings import standings
 from games.models import Competition, Entrant, Heat, Match, Member, Review
 from games.refusals import Code
 from tests.support.cups import FORM, live_rooms, organise, press, seated
-from tests.support.scenes import ask, client_of, found_club, later, pass_time, play_out, run_due, table_of
+from tests.support.scenes import (
+    ask,
+    client_of,
+    found_club,
+    later,
+    pass_time,
+    play,
+    play_out,
+    run_due,
+    table_of,
+)
 from tests.support.sockets import cards_in
 
 pytestmark = pytest.mark.slow
@@ -373,3 +384,127 @@ def test_the_big_screen_turns_through_everyone(organiser):
         screen = Client().get(f"{competition.get_absolute_url()}screen/", {"page": page}).context
         seen, page = seen + [row for column in screen["columns"] for row in column], screen["next_page"]
     assert (len({row.entrants[0].pk for row in seen}), page) == (45, 1)
+
+
+def test_a_no_show_is_one_however_soon_the_table_is_ended_and_ranks_below_all_who_played(
+    organiser, people, first_seat_wins
+):
+    competition = organise(organiser, people[:4], rounds=2)
+    press(organiser, competition, start=1)
+    played, deserted = live_rooms()
+    (winner, loser), no_shows = (seat.user for seat in table_of(played).seats), seated(deserted)
+    play_out(played)
+    press(organiser, competition, end=Heat.objects.get(number=2).pk)
+    finish_round()
+    run_due()
+    go("withdraws", competition, winner)
+    found = rows(competition)
+    assert list(found)[:2] == [loser.name, winner.name]
+    assert [(found[name].place, found[name].outcome.no_shows, found[name].figures) for name in no_shows] == [
+        (3, 1, (0, 0, 0))
+    ] * 2
+
+
+def test_at_two_tables_the_cards_do_not_pick_the_duplicate_champion(organiser, people, monkeypatch):
+    monkeypatch.setattr("games.table.matches.shuffled_hands", lambda rules: ["KS 2S 2H", "5D AD AC"])
+    competition = organise(organiser, people[:4], duplicate="on", duplicate_deals=1)
+    press(organiser, competition, start=1)
+    careful, careless = live_rooms()
+    names = seated(careful) + seated(careless)
+    play(careful, "2S", "pass", "2H", "pass", "KS", "AD")
+    run_due()
+    assert "compared" not in organiser.get(competition.get_absolute_url()).text.split('id="tables"')[1]
+    play(careless, "2S 2H", "pass", "KS", "pass")
+    run_due()
+    run_due()
+    assert [rows(competition)[name].place for name in names] == [3, 1, 1, 3]
+    lists = organiser.get(competition.get_absolute_url()).text.split('data-testid="compared"')[1:]
+    assert [re.findall('translate="no">([^<]+)', each.split("</table>")[0]) for each in lists] == [
+        [names[2], names[0]],
+        [names[1], names[3]],
+    ]
+
+
+@pytest.mark.parametrize("asks", [False, True])
+def test_a_withdrawal_is_undone_with_the_results_kept(organiser, people, first_seat_wins, asks):
+    competition = organise(organiser, people[:2], rounds=3)
+    press(organiser, competition, start=1)
+    finish_round()
+    entrant, before = Entrant.objects.get(user=people[0]), rows(competition)["二姨"]
+    for _mistake in range(2):
+        press(organiser, competition, withdraw=entrant.pk)
+        if asks:
+            press(client_of(people[0]), competition, intent="enter")
+        assert rows(competition)["二姨"].withdrawn
+        assert f'name="admit" value="{entrant.pk}"' in organiser.get(competition.get_absolute_url()).text
+        press(organiser, competition, admit=entrant.pk)
+        assert rows(competition)["二姨"] == before
+    press(organiser, competition, start=2)
+    assert set(seated(live_rooms()[0])) == {"二姨", "老周"}
+
+
+def test_someone_withdrawn_at_a_table_gets_the_seat_back_unless_banned(organiser, people, first_seat_wins):
+    competition = organise(organiser, people[:2])
+    press(organiser, competition, start=1)
+    press(organiser, competition, withdraw=Entrant.objects.get(user=people[0]).pk)
+    go("is banned", competition, people[1])
+    for entrant in Entrant.objects.all():
+        press(organiser, competition, admit=entrant.pk)
+    assert [seat.user for seat in table_of(live_rooms()[0]).holders] == people[:1]
+    finish_round()
+    assert {name: (row.outcome.played, row.withdrawn) for name, row in rows(competition).items()} == {
+        "二姨": (1, False),
+        "老周": (0, True),
+    }
+
+
+def test_a_winner_who_goes_after_her_last_match_stays_first(organiser, people, monkeypatch):
+    competition = organise(organiser, people[:4])
+    monkeypatch.setattr("games.table.matches.shuffled_hands", lambda rules: ["7S 7S 7S 7S", "5S 6S"])
+    press(organiser, competition, start=1)
+    play_out(live_rooms()[0])
+    leader = next(iter(rows(competition)))
+    go("deletes the account", competition, Entrant.objects.get(name=leader).user)
+    press(organiser, competition, end=Heat.objects.get(number=2).pk)
+    finish_round()
+    run_due()
+    assert (rows(competition)[leader].place, rows(competition)[leader].withdrawn) == (1, False)
+    assert competition.status == "finished"
+
+
+def test_an_organiser_at_a_table_hears_of_a_latecomer_who_is_waited_for_and_answered(
+    organiser, people, first_seat_wins
+):
+    competition, latecomer = organise(organiser, [organiser.user, people[0]], rounds=3), client_of(people[1])
+    press(organiser, competition, start=1)
+    (room,) = live_rooms()
+    press(latecomer, competition, intent="enter")
+    assert table_of(room).room.news[1:] == ["latecomer", "老周"]
+    way = f"{room.get_absolute_url()}competition/"
+    assert organiser.get(room.get_absolute_url()).text.count(way) == 2
+    assert organiser.get(way)["Location"] == competition.get_absolute_url()
+    assert client_of(people[2]).get(way)["Location"] == "/"
+    finish_round()
+    pass_time(4 * MINUTE)
+    assert live_rooms() == []
+    pass_time(8 * MINUTE)
+    (room,) = live_rooms()
+    assert table_of(room).room.knocking == "老周"
+    press(organiser, competition, decline=Entrant.objects.get(user=people[1]).pk)
+    press(latecomer, competition, intent="enter")
+    assert table_of(room).room.knocking == ""
+    assert "has not let you in" in latecomer.get(competition.get_absolute_url()).text
+    assert "老周" not in rows(competition)
+
+
+def test_duplicate_says_early_that_it_needs_more_and_the_rules_can_change_until_it_starts(organiser, people):
+    competition = organise(organiser, people[:1], players=4, duplicate="on")
+    entries.enter(competition.pk, people[1], Entrant.objects.get().partner_key)
+    link = competition.get_absolute_url()
+    assert "needs more than 4 entrants" in client_of(people[0]).get(link).text
+    assert client_of(people[0]).post(f"{link}rules/", FORM).status_code == 403
+    assert organiser.get(f"{link}rules/").context["form"]["duplicate"].value()
+    organiser.post(f"{link}rules/", FORM)
+    press(organiser, competition, start=1)
+    assert set(seated(live_rooms()[0])) == {"二姨", "老周"}
+    assert "can no longer change" in organiser.post(f"{link}rules/", FORM | {"players": 3}).text

@@ -320,7 +320,14 @@ class Evening(RuleBasedStateMachine):
         for pk, person in self.truth.people.items():
             history = dict(Result.objects.filter(user=pk).values_list("match", "total"))
             assert history.keys() == person.matches
-            assert dict(ClubResult.objects.filter(member__user=pk).values_list("match", "total")) == history
+            assert (
+                dict(
+                    ClubResult.objects.filter(member__user=pk, match__results__user=pk).values_list(
+                        "match", "match__results__total"
+                    )
+                )
+                == history
+            )
             sums = ClubStanding.objects.filter(member__user=pk, period__startswith="all")
             assert list(sums.values_list("matches", "total")) == (
                 [(len(history), sum(history.values()))] if history else []

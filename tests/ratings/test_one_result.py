@@ -4,13 +4,14 @@ import csv
 import io
 import json
 import re
+from unittest import mock
 
 import pytest
 from django.core.management import call_command
 
 from games import tasks
 from games.clubs import standings as club_standings
-from games.clubs.standings import Period
+from games.clubs.periods import Period
 from games.models import Career, Match, Pairing, Rating, Result
 from tests.support.scenes import (
     ask,
@@ -80,14 +81,18 @@ def test_whoever_leaves_while_ahead_is_last_everywhere(people):
     (row,) = csv.DictReader(io.StringIO(client.get("/history/export.csv").content.decode("utf-8-sig")))
     assert (row["Place"], row["Notes"]) == ("2", "二姨 left the match")
     assert json.loads(client.get("/accounts/export/").getvalue())["matches"][0]["results"][0]["place"] == 2
-    assert client.get(f"{match.get_absolute_url()}picture/").context["picture"]["rows"][0]["name"] == "老周"
+    assert client.get(f"{match.get_absolute_url()}picture/").context["picture"]["rows"][0]["names"] == (
+        "老周",
+    )
     assert [(each.firsts, each.seconds) for each in Career.objects.order_by("user")] == [(0, 1), (1, 0)]
     assert {each.name: each.wins for each in table_of(room).tally} == {"二姨": 0, "老周": 1}
 
 
 def test_a_club_counts_the_win_of_whoever_was_left_at_the_table(people):
-    club = found_club(*people, rated=True)
-    room = [tap(club, person) for person in people[:2]][-1]
+    club = found_club(*people, rated=True, max_deals=2)
+    with mock.patch("games.table.matches.shuffled_hands", return_value=FIRST_WINS):
+        room = [tap(club, person) for person in people[:2]][-1]
+    play(room, "2S", "pass")
     for person in people[:2]:
         ask(room, person, "leave")
     run_due()
@@ -95,6 +100,7 @@ def test_a_club_counts_the_win_of_whoever_was_left_at_the_table(people):
     assert changes()[0] < 0 < changes()[1]
     rows = club_standings.standings(club, Period.of("all", None))
     assert {str(row.standing.member): row.standing.wins for row in rows} == {"二姨": 0, "老周": 1}
+    assert ",Abandoned," in client_of(people[0]).get("/history/export.csv").text
 
 
 def test_in_a_match_that_is_not_rated_the_totals_decide(people):

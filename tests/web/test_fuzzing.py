@@ -79,7 +79,7 @@ def test_records(database, client, data):
     try:
         key = uploads.keep(data, None).key
     except uploads.BadRecord as bad:
-        message = bad.error["message"]
+        message = bad.detail
     else:
         message = client.get(f"/matches/{key}/replay/?move=9", follow=True).content
         assert client.get(f"/matches/{key}/").status_code == 200

@@ -33,6 +33,7 @@ from tests.support.scenes import (
     table_of,
     waiting_room,
 )
+from tests.support.sheets import keep_score
 from tests.support.sockets import Screen, cards_in
 
 pytestmark = pytest.mark.slow
@@ -61,19 +62,27 @@ ROUTES = {
     ),
     **dict.fromkeys(("learn", "lesson_step", "rules_card"), ("get", ANYONE)),
     **dict.fromkeys(("learn_again", "lesson_act"), ("post", ANYONE)),
-    "manage_competition": ("get", {"host"}),
+    **dict.fromkeys(("manage_competition", "competition_rules"), ("get", {"host"})),
+    "new_score_sheet": ("get", ANYONE),
+    # The sheet is the club's. tests/scorekeeping has who may change it.
+    **dict.fromkeys(("score_sheet", "score_picture", "score_record"), ("get", MEMBERS)),
+    **dict.fromkeys(("score_deal", "score_change"), ("post", MEMBERS)),
+    **dict.fromkeys(("club_year", "club_year_picture"), ("get", MEMBERS)),
     **dict.fromkeys(("quick_join", "practice", "play_on", "logout", "set_language"), ("post", ANYONE)),
     **dict.fromkeys(
         ("profile", "export_account", "delete_account", "password_change", "history_csv"), ("get", LOGGED_IN)
     ),
     **dict.fromkeys(("poll", "last_trick", "card_counter", "score_sheets"), ("get", MEMBERS)),
-    **dict.fromkeys(("recover", "after_arranged_match", "admin", "/metrics", "clip"), ("get", NOBODY)),
+    **dict.fromkeys(
+        ("recover", "after_arranged_match", "competition_of_room", "admin", "/metrics", "clip"),
+        ("get", NOBODY),
+    ),
     **dict.fromkeys(("fair_play", "new_club", "manifest", "match_picture", "club_of_room"), ("get", ANYONE)),
     **dict.fromkeys(("club", "club_claim", "club_manifest"), ("get", ANYONE)),
     **dict.fromkeys(
         ("club_live", "club_members", "club_member", "club_matches", "club_picture"), ("get", MEMBERS)
     ),
-    **dict.fromkeys(("club_settings", "club_new_rules", "club_rules"), ("get", STEWARD)),
+    **dict.fromkeys(("club_settings", "club_new_rules", "club_rules", "club_ruling"), ("get", STEWARD)),
     **dict.fromkeys(("club_answer", "club_link", "club_manage"), ("post", STEWARD)),
     **dict.fromkeys(("switch", "hand_back", "merge"), ("get", ANYONE)),
     **dict.fromkeys(("phones", "lend"), ("get", LOGGED_IN)),
@@ -220,7 +229,10 @@ def test_routes(database):
     match = quick_match([users["host"], users["seat"]])
     competition = Competition.objects.create(name="杯", options=STANDARD, rounds=1, organiser=users["host"])
     club = Club.objects.get()
+    keeper = keep_score(users["host"], ["host", "seat"], club)
+    keeper.deal("0", 50, 50)
     arguments = {
+        "match_key": keeper.match.key,
         "member_id": club.members.first().pk,
         "rule_set_id": club.rule_sets.get().pk,
         "number": room.number,
@@ -236,10 +248,12 @@ def test_routes(database):
     for name, (method, allowed) in sorted(ROUTES.items(), key=lambda route: route[0] == "logout"):
         key = (
             {"key": competition.key}
-            if name in ("competition", "standings_csv", "big_screen", "manage_competition")
+            if name
+            in ("competition", "standings_csv", "big_screen", "manage_competition", "competition_rules")
             else {}
         )
         key = {"key": club.key} if name.startswith("club") else key
+        key = {"key": keeper.match.key} if name.startswith("score_") and name != "score_sheets" else key
         address = (
             name
             if name in MONITORS
@@ -257,7 +271,7 @@ def test_routes(database):
             response = undone(partial(getattr(client, method), address))
             client.cookies[settings.SESSION_COOKIE_NAME] = session or ""
             text = response.getvalue().decode()
-            assert response.status_code in (200, 204, 302, 403, 404) or name == "/healthz", (name, role)
+            assert response.status_code in (200, 204, 302, 403, 404, 422) or name == "/healthz", (name, role)
             if not (
                 response.status_code in (403, 404)
                 or "/login/" in response.get("Location", "")

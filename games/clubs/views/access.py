@@ -5,13 +5,14 @@ from enum import Enum, auto
 from functools import wraps
 from typing import Any, NamedTuple
 
-from django.http import HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.utils.cache import add_never_cache_headers
 from django.utils.translation import gettext as _
 from django_htmx.http import HttpResponseClientRedirect, HttpResponseClientRefresh
 
 from dtz_site.common.http import HtmxRequest, notice
+from games.clubs import standings
 from games.models import Club, Member
 from games.refusals import Code, Refused, refusal_shown, words_for
 
@@ -60,6 +61,13 @@ def club_view(open_to: Open) -> Callable[[View], View]:
         return wrapper
 
     return decorate
+
+
+def member_or_404(visit: Visit, member_id: int) -> Member:
+    """For showing only: see `told_apart`."""
+    if (member := standings.told_apart(visit.club).get(member_id)) is None:
+        raise Http404
+    return member
 
 
 def _visit(request: HttpRequest, key: str) -> Visit | None:

@@ -12,15 +12,15 @@ from django_htmx.http import HttpResponseClientRefresh
 from accounts.phones import logged_in_user
 from dtz_site.common import lanes
 from dtz_site.common.http import HtmxRequest, posted_id, qr_code, shareable
-from games.clubs import claims, presence, rule_sets, tables
+from games.clubs import claims, presence, rule_sets, rulings, tables
 from games.clubs.words import rule_set_chips, rule_set_name
 from games.competitions import organising
-from games.models import Member, Room, RuleSet, Seat
+from games.models import Member, Room, RuleSet, ScoreSheet, Seat
 from games.refusals import Code, Refused
 from games.rooms.access import room_view
 from games.table import Table
 
-from . import claiming, figures, joining
+from . import claiming, figures, joining, seasons
 from .access import Open, Visit, club_view
 
 # All of a club's open pages together. When many are here, each asks less often.
@@ -77,6 +77,7 @@ def club_page(request: HtmxRequest, visit: Visit) -> HttpResponse:
         "is_sole_guest_steward": visit.me.is_steward
         and logged_in_user(request).is_guest
         and visit.club.members.stewards().count() == 1,
+        **seasons.champions_context(visit.club),
     }
     return render(request, "clubs/club.html", context | _drawn(request, visit, _told(request), _look(visit)))
 
@@ -163,6 +164,8 @@ def _drawn(request: HttpRequest, visit: Visit, told: str, look: Look) -> dict[st
         "offers": [_offer(rule_set, rooms, me) for rule_set in rule_sets.in_use(club)],
         "my_match": tables.match_of(rooms, me.user_id),
         "tables": [each for each in listed if _is_worth_listing(each)],
+        "real_tables": ScoreSheet.objects.under_way(match__room__club=club),
+        "rulings": rulings.news(club),
         "asking": club.members.filter(status=Member.Status.ASKING) if me.is_steward else (),
         "claims": [
             (claim, claim.member in here, claims.member_asking(claim)) for claim in claims.unanswered(club)

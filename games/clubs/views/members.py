@@ -8,10 +8,11 @@ from django.views.decorators.http import require_POST
 
 from games.clubs import membership, standings
 from games.clubs.forms import FiguresQuery, RenameForm
+from games.clubs.words import net_words, win_rate_words
 from games.models import ClubStanding, Member
 from games.refusals import refusal_shown
 
-from .access import Open, Visit, club_view
+from .access import Open, Visit, club_view, member_or_404
 from .figures import period_context, tonight_at
 
 
@@ -23,24 +24,24 @@ def member_list(request: HttpRequest, visit: Visit) -> HttpResponse:
 
 @club_view(Open.TO_MEMBERS)
 def member_page(request: HttpRequest, visit: Visit, member_id: int) -> HttpResponse:
-    return draw_member(request, visit, get_object_or_404(visit.club.members, pk=member_id))
+    return _draw(request, visit, member_or_404(visit, member_id))
 
 
-def draw_member(
-    request: HttpRequest, visit: Visit, member: Member, form: RenameForm | None = None
-) -> HttpResponse:
-    tonight = tonight_at(visit.club)
-    period = FiguresQuery(request.GET).period_around(tonight, otherwise="all")
+def _draw(request: HttpRequest, visit: Visit, member: Member, form: RenameForm | None = None) -> HttpResponse:
+    period = FiguresQuery(request.GET).period_around(tonight_at(visit.club), otherwise="all")
     pairings = standings.pairings(member, period)
+    standing = ClubStanding.objects.filter(member=member, period=period.key).first()
     context = {
         "club": visit.club,
         "me": visit.me,
         "member": member,
-        "standing": ClubStanding.objects.filter(member=member, period=period.key).first(),
+        "standing": standing,
+        "net": standing and net_words(standing.net),
+        "win_rate": standing and win_rate_words(standing),
         "opponents": [pairing for pairing in pairings if not pairing.as_partners],
         "partners": [pairing for pairing in pairings if pairing.as_partners],
         "form": form or RenameForm(initial={"name": member.name}),
-        **period_context(period, tonight),
+        **period_context(visit.club, period),
     }
     return render(request, "clubs/member.html", context)
 
@@ -61,6 +62,6 @@ def manage_member(request: HttpRequest, visit: Visit, member_id: int) -> HttpRes
             if form.is_valid():
                 membership.rename(member, form.cleaned_data["name"])
         if form.errors:
-            return draw_member(request, visit, member, form)
+            return _draw(request, visit, member, form)
     messages.success(request, _("Saved."))
     return redirect("club_member", visit.club.key, member.pk)

@@ -6,15 +6,16 @@ from functools import wraps
 from typing import NamedTuple
 
 from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect
 from django.utils.cache import add_never_cache_headers
 from django.utils.translation import gettext as _
 
 from dtz_site.common.http import notice
-from games.history.records import may_open
+from games.history.records import Particulars, may_open, particulars_of
 from games.history.replays import Replay, replay_of
-from games.history.uploads import replay_of_upload
+from games.history.uploads import brought
 from games.live.screen.felt import Sitter
-from games.models import Match, Player, Upload
+from games.models import Match, Upload
 from games.rooms.access import members_only
 from games.table import verdicts
 from games.table.store.reading import DAMAGE, last_occupants
@@ -26,18 +27,11 @@ class Source(NamedTuple):
     key: str
     replay: Replay
     sitters: tuple[Sitter, ...]
+    particulars: Particulars
+    outcome: verdicts.Outcome
     match: Match | None = None
     """None for an upload."""
-    players: tuple[Player, ...] = ()
     my_seat: int | None = None
-
-    @property
-    def places(self) -> tuple[verdicts.Verdict, ...]:
-        match, game = self.match, self.replay.outcome
-        if match is None or match.status == Match.Status.IN_PROGRESS:
-            return verdicts.by_totals(game)
-        stored = tuple(verdicts.Verdict.stored(match, result) for result in match.results.all())
-        return stored or verdicts.decide(match, game, last_occupants(self.players))
 
 
 def match_view(view: Callable[[HttpRequest, Source], HttpResponse]) -> Callable[..., HttpResponse]:
@@ -49,6 +43,8 @@ def match_view(view: Callable[[HttpRequest, Source], HttpResponse]) -> Callable[
                 return members_only(request, match.room.club_id)
             advice = _("Other tables are still playing these cards. It opens when the round has ended.")
             return notice(request, _("This match is not open yet"), advice, 403)
+        if match and match.offline:
+            return redirect("score_record" if view.__name__ == "record" else "score_sheet", key)
         try:
             source = _stored(match, request.user.pk) if match else _uploaded(key)
         except DAMAGE as fault:
@@ -64,14 +60,21 @@ def match_view(view: Callable[[HttpRequest, Source], HttpResponse]) -> Callable[
 
 
 def _stored(match: Match, user_id: int | None) -> Source:
-    players = tuple(match.players.all())
-    sitters = tuple(Sitter(player.name, player.avatar, player.bot) for player in last_occupants(players))
-    my_seat = next((player.index for player in players if user_id and player.user_id == user_id), None)
-    return Source(match.key, replay_of(match), sitters, match, players, my_seat)
+    players, replay = list(match.players.all()), replay_of(match)
+    last = last_occupants(players)
+    return Source(
+        match.key,
+        replay,
+        tuple(Sitter(player.name, player.avatar, player.bot) for player in last),
+        Particulars.model_validate(particulars_of(match, players)),
+        verdicts.outcome_of(match, replay.outcome, last),
+        match,
+        next((player.index for player in players if user_id and player.user_id == user_id), None),
+    )
 
 
 def _uploaded(key: str) -> Source:
     if not Upload.objects.filter(key=key).exists():
         raise Http404
-    replay = replay_of_upload(key)
-    return Source(key, replay, tuple(map(Sitter, replay.record.names)))
+    replay, particulars, outcome = brought(key)
+    return Source(key, replay, tuple(map(Sitter, replay.record.names)), particulars, outcome)

@@ -4,19 +4,17 @@ from collections.abc import Sequence
 from typing import Any
 
 from django.core.paginator import Paginator
-from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.urls import reverse
-from django.utils import timezone
-from django.utils.formats import date_format
 from django.utils.translation import gettext as _
 
 from dtz_site.common.charts import Point, line_chart
 from dtz_site.common.fragments import page_language
-from dtz_site.common.http import shareable
+from dtz_site.common.http import json_file, shareable
 from games.history.course import Cause, Step, course_of, lead_taken_for_good, turning_points
-from games.history.pictures import PictureRow, picture_page
-from games.history.records import record_of
+from games.history.pictures import result_picture
+from games.history.records import Occupancy, record_of
 from games.history.replays import Replay
 from games.live.screen import sheets
 from games.live.screen.felt import names_of
@@ -34,11 +32,11 @@ _DEALS_A_PAGE = 20
 @match_view
 def match_page(request: HttpRequest, source: Source) -> HttpResponse:
     replay, names = source.replay, names_of(page_language(), source.sitters).whole
-    outcome = sheets.outcome(replay.outcome, source.places, names, source.my_seat)
+    outcome = sheets.result_card(replay.outcome, source.outcome, names, source.my_seat)
     page = Paginator(range(1, replay.deal_count + 1), _DEALS_A_PAGE).get_page(request.GET.get("page"))
     context = {
         "source": source,
-        "match": source.match or {"status": replay.outcome.status},
+        "match": source.particulars,
         "replay": reverse("replay", args=[source.key]),
         "link": shareable(request, request.path),
         "page": page,
@@ -52,7 +50,7 @@ def match_page(request: HttpRequest, source: Source) -> HttpResponse:
         and source.my_seat is not None
         and source.match.room,
         "seat_changes": _seat_changes(source),
-        "rating_changes": source.match.results.filter(rating_change__isnull=False) if source.match else [],
+        "is_rated": any(each.rating_change is not None for each in source.outcome.seats),
         **outcome,
         **(chart_context(source, names) if replay.deal_count else {}),
         **review_context(request, source),
@@ -60,54 +58,30 @@ def match_page(request: HttpRequest, source: Source) -> HttpResponse:
     return render(request, "history/match.html", context)
 
 
-def _seat_changes(source: Source) -> list[tuple[Player, Place | None]]:
-    changes = (player for player in source.players if player.arrival != Player.Arrival.START)
-    return [(player, place_after(source.replay, player.since_move, player.index)) for player in changes]
+def _seat_changes(source: Source) -> list[tuple[Occupancy, Place | None]]:
+    changes = (each for each in source.particulars.occupancies if each.arrival != Player.Arrival.START)
+    return [(each, place_after(source.replay, each.since_move, each.seat)) for each in changes]
 
 
 @match_view
 def picture(request: HttpRequest, source: Source) -> HttpResponse:
-    game, match = source.replay.outcome, source.match
-    outcome = sheets.outcome(game, source.places, names_of(page_language(), source.sitters).whole, None)
-    rows = [
-        PictureRow(
-            row["place"], row["name"], _(", ").join(row["notes"]) or _parts_of(row), row["total"], row["won"]
-        )
-        for row in outcome["standings"]
-    ]
-    day = [date_format(timezone.localdate(match.started_at))] if match else []
-    club = [str(match.room.club)] if match and match.room.club else []
-    address = reverse("match", args=[source.key])
-    return picture_page(
+    names = names_of(page_language(), source.sitters).whole
+    return result_picture(
         request,
-        title=_("The match's result") if outcome["winners"] else str(Match.Status(game.status).label),
-        line=" · ".join([*club, *day, *outcome["chips"][:3]]),
-        rows=rows,
-        link=shareable(request, address),
-        invitation=_("Scan to see the match"),
-        back=address,
-    )
-
-
-def _parts_of(row: dict[str, Any]) -> str:
-    labels = {"score": _("Score"), "bonus": _("Bonus"), "end_reward": _("End reward")}
-    return " + ".join(
-        f"{label} {row[part]}" for part, label in labels.items() if row[part] or part == "score"
+        sheets.result_card(source.replay.outcome, source.outcome, names, None),
+        source.particulars.started_at,
+        [source.match and source.match.room.club, source.particulars.coached and _("with the coach")],
+        reverse("match", args=[source.key]),
     )
 
 
 @match_view
 def record(request: HttpRequest, source: Source) -> HttpResponse:
-    written = record_of(source.match) if source.match else Upload.objects.get(key=source.key).record
-    return JsonResponse(
-        written,
-        json_dumps_params={"ensure_ascii": False, "indent": 1},
-        content_type="application/json; charset=utf-8",
-    )
+    return json_file(record_of(source.match) if source.match else Upload.objects.get(key=source.key).record)
 
 
 def why_won(replay: Replay, standings: list[dict[str, Any]]) -> str:
-    """`standings` are the rows of `sheets.outcome`. Empty unless there is one winner."""
+    """`standings` are the rows of `sheets.result_card`. Empty unless there is one winner."""
     first, second = standings[:2]
     if not first["won"] or second["won"]:
         return ""

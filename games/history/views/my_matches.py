@@ -6,7 +6,7 @@ from django import forms
 from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.utils import timezone, translation
+from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
@@ -17,9 +17,8 @@ from dtz_site.common.fields import DayField
 from dtz_site.common.http import csv_response, notice, shareable
 from dtz_site.common.limits import EXPORTS, address_of
 from games.engine import MAX_RECORD_BYTES
-from games.engine.words import referee_words
 from games.history import listing, uploads
-from games.models import Pairing
+from games.models import Match, Pairing
 from games.models.options import rules_from
 from games.table.verdicts import notes_on
 from games.words import MODE_NAMES, rule_chips
@@ -67,7 +66,12 @@ def history(request: HttpRequest) -> HttpResponse:
         "modes": MODE_NAMES,
         "fellows": fellows,
         "entries": [
-            (entry, rule_chips(entry.match.rules)[:3], notes_on(entry.match.results.all()))
+            (
+                entry,
+                rule_chips(entry.match.rules)[:3],
+                _marks(entry.match),
+                notes_on(entry.match.results.all()),
+            )
             for entry in entries
         ],
         "older": older,
@@ -116,25 +120,33 @@ def _rows(request: HttpRequest, entries: Iterator[listing.Entry]) -> Iterator[Se
     ]
     for match, players, seat, result in entries:
         rules = rules_from(match.rules)
-        partner = rules.partner_of(seat) if rules else None
+        partner = rules.partner_of(seat) if rules and seat is not None else None
         yield [
             timezone.localtime(match.started_at).strftime("%Y-%m-%d %H:%M"),
             rule_chips(match.rules)[0],
             len(players),
-            match.status.label,
-            players[seat],
+            match.get_ending_display(),
+            None if seat is None else players[seat],
             None if partner is None else players[partner],
             " / ".join(str(player) for player in players if player.index not in (seat, partner)),
             *(getattr(result, column, None) for column in figures),
             shareable(request, match.get_absolute_url()),
-            _(", ").join(
-                filter(None, [_("with the coach") if match.coached else "", notes_on(match.results.all())])
-            ),
+            _(", ").join(filter(None, [*_marks(match), notes_on(match.results.all())])),
         ]
 
 
+def _marks(match: Match) -> list[str]:
+    marks = {
+        _("Real cards"): match.offline,
+        _("competition"): hasattr(match, "board"),
+        _("played on from a replay"): match.is_played_on,
+        _("with the coach"): match.coached,
+    }
+    return [words for words, applies in marks.items() if applies]
+
+
 def upload(request: HttpRequest) -> HttpResponse:
-    error, file = "", request.FILES.get("record")
+    error, detail, file = "", "", request.FILES.get("record")
     if request.method == "POST":
         if file is None:
             error = _("Choose a file first.")
@@ -144,9 +156,9 @@ def upload(request: HttpRequest) -> HttpResponse:
             try:
                 return redirect("match", uploads.keep(file.read(MAX_RECORD_BYTES + 1), request.user.pk).key)
             except uploads.BadRecord as bad:
-                error = referee_words(translation).error(bad.error)
+                error, detail = bad.plainly, bad.detail
     return render(
         request,
         "history/upload.html",
-        {"error": error, "most_bytes": MAX_RECORD_BYTES, "days": uploads.KEPT.days},
+        {"error": error, "detail": detail, "most_bytes": MAX_RECORD_BYTES, "days": uploads.KEPT.days},
     )

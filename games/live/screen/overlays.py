@@ -7,7 +7,7 @@ from dtz_site.common import fragments
 from dtz_site.common.fragments import cached
 from games import engine
 from games.engine import View
-from games.models import Match, Seat, Visitor, Vote
+from games.models import ClubResult, Match, Seat, Visitor, Vote
 from games.table import Table, deadlines, verdicts, votes
 from games.table.state import Standing
 
@@ -55,6 +55,7 @@ class Menu(NamedTuple):
 
     number: str
     knocking: str
+    arranged: bool
     playing: bool
     paused: bool
     rated: bool
@@ -78,6 +79,7 @@ class Menu(NamedTuple):
         return cls(
             table.room.number,
             table.room.knocking,
+            table.room.arranged,
             table.playing,
             table.live.match.paused,
             table.live.match.rated,
@@ -135,8 +137,8 @@ def sheet(table: Table, view: View, names: Names, language: str) -> str:
     """It is the dearest piece by far, so partners share it, and it is not drawn again as people tap on."""
     match, game = table.live
     side = None if view.seat is None else view.rules.side_of(view.seat)
-    # As settlement will store it, which may come a moment after the sheet.
-    result = None if table.playing else (match, tally_of(table), verdicts.decide(match, game, table.players))
+    outcome = None if table.playing else table.outcome
+    result = outcome and (match, outcome, tally_of(table), table.uncounted)
     return _sheet(language, game, names.whole, side, result)
 
 
@@ -145,17 +147,18 @@ def _sheet(
     game: engine.Match,
     names: tuple[str, ...],
     side: int | None,
-    result: tuple[Match, tuple[Standing, ...], tuple[verdicts.Verdict, ...]] | None,
+    result: tuple[Match, verdicts.Outcome, tuple[Standing, ...], str] | None,
 ) -> str:
     # A side has the number of its first seat.
     context: dict[str, Any] = {"deal": sheets.deal_sheet(game, names, side)}
     if result:
-        match, tally, decided = result
+        match, outcome, tally, uncounted = result
         context |= {
             "over": True,
             "match": match,
             "tally": tally,
-            **sheets.outcome(game, decided, names, side),
+            "uncounted": uncounted and ClubResult.Uncounted(uncounted).label,
+            **sheets.result_card(game, outcome, names, side),
         }
     return fragments.render("table/sheet.html", **context)
 

@@ -61,6 +61,9 @@ _NEWS = {
     "withdrawn": gettext_lazy("%(name)s took the request back"),
     "lapsed": gettext_lazy("Not everyone agreed in time"),
     "drew": gettext_lazy("%(name)s drew the partners."),
+    "latecomer": gettext_lazy(
+        "%(name)s asks to join, and is waiting for the organiser on the competition's page."
+    ),
     "knocks": gettext_lazy("%(name)s is waiting for a steward, on the club's page."),
 }
 

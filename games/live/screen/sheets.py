@@ -1,15 +1,15 @@
 """Score sheets: where every point of a deal came from, and how a match came out."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import asdict
-from itertools import pairwise
+from itertools import pairwise, starmap
 from typing import Any, NamedTuple
 
 from django.utils.translation import gettext, pgettext
 
 from games.engine import Cards, Match, Play, Rules, Trick, bonus_for, card_points
 from games.engine.scoring import cards_in, paid_moves, stays_in_trick
-from games.table.verdicts import Verdict, note_on
+from games.table.verdicts import Ending, Outcome, note_on
 from games.words import PLACE_NAMES, option_chips, place_rule, side_names
 
 
@@ -115,27 +115,27 @@ def deal_sheet(game: Match, names: tuple[str, ...], my_seat: int | None) -> dict
     }
 
 
-def outcome(
-    game: Match, verdicts: Sequence[Verdict], names: tuple[str, ...], my_seat: int | None
-) -> dict[str, Any]:
+def result_card(game: Match, outcome: Outcome, names: tuple[str, ...], my_seat: int | None) -> dict[str, Any]:
     """A side has the number of its first seat, and that seat's place."""
-    report = game.report()
-    rows = [
-        {
-            "side": side,
-            "name": name,
-            "place": verdicts[side].place,
-            "won": verdicts[side].won,
-            "notes": [
-                note
-                for seat, verdict in enumerate(verdicts)
-                if game.rules.side_of(seat) == side and (note := note_on(names[seat], verdict))
-            ],
-            **{column: report[column][side] for column in ("score", "bonus", "end_reward", "total")},
-        }
-        for side, name in enumerate(side_names(game.rules, names))
-    ]
+    report, rows = game.report(), []
+    for side, name in enumerate(side_names(game.rules, names)):
+        seats = list(zip(names, outcome.seats, strict=True))[side :: game.rules.sides]
+        bonuses = [(number, deal.bonus[side]) for number, deal in enumerate(game.deal_scores, 1)]
+        rows.append(
+            {
+                "side": side,
+                "name": name,
+                "names": names[side :: game.rules.sides],
+                "place": outcome.seats[side].place,
+                "won": outcome.seats[side].won,
+                "notes": list(filter(None, starmap(note_on, seats))),
+                "ratings": [seat for seat in seats if seat[1].rating_change is not None],
+                "bonuses": [each for each in bonuses if each[1]] if len(bonuses) > 1 else [],
+                **{column: report[column][side] for column in ("score", "bonus", "end_reward", "total")},
+            }
+        )
     return {
+        "ending": Ending(outcome.ending),
         "standings": sorted(rows, key=lambda row: row["place"]),
         "winners": [row for row in rows if row["won"]],
         "my_side": None if my_seat is None else game.rules.side_of(my_seat),

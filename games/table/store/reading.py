@@ -11,6 +11,7 @@ from games import engine
 from games.engine.record import RecordedDeal, play_through
 from games.models import Deal, Match, Message, Move, Player, Result, Room, Seat, Visitor, Vote
 from games.models.options import rules_from
+from games.table import verdicts
 from games.table.state import Line, Proposal, Standing, Table
 
 CHAT_LINES = 30
@@ -47,7 +48,7 @@ def read_tables(room_ids: Collection[int], known: Mapping[int, Table]) -> dict[i
                 table.vote = next((vote for vote in votes[match.pk] if vote.passed is None), None)
                 table.proposals = frozenset(map(Proposal.of, votes[match.pk]))
             else:
-                table.tally = read_tally(room.pk)
+                read_result(table)
     return tables
 
 
@@ -172,8 +173,16 @@ def replay_deals(match: Match) -> list[engine.Match]:
 Row = list[Result]
 
 
-def read_tally(room_id: int) -> tuple[Standing, ...]:
-    results = Result.objects.filter(match__room_id=room_id, match__coached=False).select_related("match")
+def read_result(table: Table) -> None:
+    """Of a table whose match has ended."""
+    match, game = table.live
+    table.outcome, table.tally = verdicts.outcome_of(match, game, table.players), _read_tally(table.room.pk)
+    uncounted = match.club_results.values_list("uncounted", flat=True)
+    table.uncounted = (table.room.rule_set_id and uncounted.first()) or ""
+
+
+def _read_tally(room_id: int) -> tuple[Standing, ...]:
+    results = Result.objects.filter(match__room_id=room_id, match__coached=False)
     rows: list[Row] = []
     for _match, players in groupby(results.order_by("match_id", "index"), lambda result: result.match_id):
         _add_match(rows, list(players))
@@ -191,5 +200,5 @@ def _add_match(rows: list[Row], results: list[Result]) -> None:
 
 
 def _standing(row: Row) -> Standing:
-    wins = sum(result.place == 1 and result.match.is_decided for result in row)
+    wins = sum(result.won for result in row)
     return Standing(row[-1].name, row[-1].index, len(row), wins, sum(result.total for result in row))

@@ -1,0 +1,34 @@
+from datetime import timedelta
+from typing import Self
+
+from django.conf import settings
+from django.db import models
+from django.utils import timezone
+
+from dtz_site.common.db import OfUsers
+
+_LISTED_FOR, _MOST_LISTED = timedelta(hours=24), 10
+
+
+class ScoreSheetQuerySet(OfUsers["ScoreSheet"]):
+    def under_way(self, **whose: object) -> Self:
+        """One that was never ended stays in its players' history only."""
+        fresh = self.filter(match__ending="", match__started_at__gt=timezone.now() - _LISTED_FOR, **whose)
+        return fresh.select_related("match").prefetch_related("match__players").order_by("-pk")[:_MOST_LISTED]
+
+
+class ScoreSheet(models.Model):
+    """What was entered. The match's ending and results follow from it: see `games.scorekeeping.keeping`."""
+
+    match = models.OneToOneField("Match", models.CASCADE, related_name="score_sheet")
+    # Who keeps it, and under which name.
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+")
+    name = models.CharField(max_length=72)
+    # Each as `games.scorekeeping.deals.Entered` writes it.
+    deals = models.JSONField(default=list)
+    ended_early = models.BooleanField(default=False)
+
+    objects = ScoreSheetQuerySet.as_manager()
+
+    def __str__(self) -> str:
+        return f"#{self.match_id}"
