@@ -46,7 +46,7 @@ def enter(club: Club, match: Match, users: Mapping[int, int | None]) -> None:
     ClubResult.objects.bulk_create(
         ClubResult(
             club=club,
-            member_id=members.get(user_id),
+            member_id=members.get(user_id) if user_id else None,
             match=match,
             index=index,
             side=engine.Rules(**match.rules).side_of(index),

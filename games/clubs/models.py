@@ -219,7 +219,7 @@ class Ruling(models.Model):
         ordering = ["id"]
 
     def __str__(self) -> str:
-        return self.get_kind_display() % self.facts
+        return str(self.get_kind_display() % self.facts)
 
 
 class PeriodSum(models.Model):

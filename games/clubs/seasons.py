@@ -30,7 +30,7 @@ def champions(club: Club, tonight: date) -> dict[Period, list[ClubStanding]]:
     ranked = ClubStanding.objects.filter(past, member__in=list(members)).annotate(
         place=Window(Rank(), partition_by=F("period"), order_by=standings.RANKING)
     )
-    found = defaultdict(list)
+    found = defaultdict[Period, list[ClubStanding]](list)
     for standing in ranked.filter(place=1).order_by("member"):
         standing.member = members[standing.member_id]
         found[Period.with_key(standing.period)].append(standing)

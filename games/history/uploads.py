@@ -123,7 +123,7 @@ def _check_who_moved(record: engine.Record, particulars: Particulars, made_by: l
             raise Contradiction(
                 _("It says that a bot played seat %d, whose moves are a person's.") % (seat + 1)
             )
-        if result.absence == Absence.NO_SHOW and Move.By.PERSON in makers:
+        if result.absence == Absence.NO_SHOW.value and Move.By.PERSON in makers:
             raise Contradiction(_("It says that nobody came to seat %d, where a person moved.") % (seat + 1))
 
 

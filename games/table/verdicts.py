@@ -136,14 +136,17 @@ def _never_came(side: list[Player]) -> bool:
 
 def results_of(match: Match, game: engine.Match, players: Sequence[Player], outcome: Outcome) -> list[Result]:
     """Not saved yet."""
-    report = game.report()
+    report, side_of = game.report(), game.rules.side_of
     return [
         Result(
             match_id=match.pk,
-            side=(side := game.rules.side_of(player.index)),
+            side=side_of(player.index),
             **verdict._asdict(),
             **{name: getattr(player, name) for name in ("index", "kind", "user_id", "bot", "name", "avatar")},
-            **{name: report[name][side] for name in ("score", "bonus", "end_reward", "total")},
+            **{
+                name: report[name][side_of(player.index)]
+                for name in ("score", "bonus", "end_reward", "total")
+            },
         )
         for player, verdict in zip(players, outcome.seats, strict=True)
     ]

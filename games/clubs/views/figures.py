@@ -88,9 +88,9 @@ def query_of(period: Period) -> str:
 
 
 def period_context(club: Club, period: Period) -> dict[str, Any]:
-    earlier, later = standings.around(club, period)
+    (earlier, later), is_current = standings.around(club, period), period.holds(tonight_at(club))
     return {
-        "tabs": [(span, name, span == period.span) for span, name in words.SPAN_NAMES.items()],
+        "tabs": [(span, name, is_current and span == period.span) for span, name in words.SPAN_NAMES.items()],
         "period": period,
         "period_name": words.dates_of(period),
         "period_query": query_of(period),
