@@ -15,6 +15,9 @@ from django.utils.translation import get_language
 
 Facts = ParamSpec("Facts")
 Piece = TypeVar("Piece")
+# White space means nothing just inside these.
+_BOXES = "button|option|p|h[1-3]|li|td|th"
+_AT_AN_EDGE = re.compile(rf"(<(?:{_BOXES})\b[^>]*>) *\n\s*|\n\s*(</(?:{_BOXES})>)")
 
 
 def cached(most: int) -> Callable[[Callable[Facts, Piece]], Callable[Concatenate[str, Facts], Piece]]:
@@ -55,4 +58,5 @@ class UnindentingLoader(filesystem.Loader):
         source = super().get_contents(origin)
         if not origin.name.endswith(".html"):
             return source
+        source = _AT_AN_EDGE.sub(lambda found: found[1] or found[2], source)
         return re.sub(r"\s*\n\s*(>?)", lambda found: found[1] or " ", source)

@@ -81,9 +81,7 @@ def note_feats(
     ]
     for seat in seats:
         result = results.get(seat.index)
-        best = max(
-            (xi for xi in xis if result and xi.seat == seat.index), key=lambda xi: xi.card, default=None
-        )
+        best = max((xi for xi in xis if result and xi.seat == seat.index), default=None)
         seat.xi, seat.xi_deal = (best.card, best.deal) if best else (None, None)
         seat.won = bool(result and result.won)
         seat.comeback = _comeback(seat.side, scores) if seat.won and seat.index in on_top else 0

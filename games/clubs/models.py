@@ -205,7 +205,7 @@ class Ruling(models.Model):
         RESTORE = "restore", _("%(name)s brought this match back.")
         GIVE = "give", _("%(name)s gave the result of %(seat)s's seat to %(member)s.")
         TAKE = "take", _("%(name)s took the result of %(seat)s's seat out of the standings.")
-        CORRECT = "correct", _("%(name)s changed the score sheet after the match had ended.")
+        CORRECT = "correct", _("%(name)s changed the score sheet, which had ended at %(totals)s.")
 
     club = models.ForeignKey(Club, models.CASCADE, related_name="rulings")
     match = models.ForeignKey("Match", models.CASCADE, related_name="rulings")

@@ -63,7 +63,9 @@ def note(by: Member, match: Match, kind: Kind, reason: str = "", **facts: str) -
 
 
 def news(club: Club) -> list[Ruling]:
-    latest = club.rulings.select_related("match").order_by("-pk")[:_MOST_NEWS]
+    latest = (
+        club.rulings.select_related("match").prefetch_related("match__players").order_by("-pk")[:_MOST_NEWS]
+    )
     return [ruling for ruling in latest if ruling.at > timezone.now() - _NEWS_FOR]
 
 

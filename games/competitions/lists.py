@@ -49,7 +49,7 @@ class Lists:
         def draw(row: Standing, is_mine: bool) -> str:
             return _draw(
                 "standing",
-                place=row.place if self.competition.round else None,
+                place=row.place if any(row.outcome) else None,
                 names=tuple(map(str, row.entrants)),
                 withdrawn=row.withdrawn,
                 no_shows=row.outcome.no_shows,

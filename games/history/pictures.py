@@ -13,6 +13,7 @@ from django.utils.translation import gettext as _
 
 from accounts.models import SiteSettings
 from dtz_site.common.http import shareable
+from games.models import ClubResult, Match
 
 
 class PictureRow(NamedTuple):
@@ -77,3 +78,9 @@ def _parts_of(row: dict[str, Any]) -> str:
     return " + ".join(
         f"{label} {row[part]}" for part, label in labels.items() if row[part] or part == "score"
     )
+
+
+def club_marks(match: Match) -> list[object]:
+    """A picture must not pass a void match off as one that stands."""
+    is_void = match.club_results.filter(uncounted=ClubResult.Uncounted.VOID).exists()
+    return [match.room.club, is_void and _("Voided")]

@@ -13,7 +13,7 @@ KINDS = [
     ("restore", "%(name)s brought this match back."),
     ("give", "%(name)s gave the result of %(seat)s's seat to %(member)s."),
     ("take", "%(name)s took the result of %(seat)s's seat out of the standings."),
-    ("correct", "%(name)s changed the score sheet after the match had ended."),
+    ("correct", "%(name)s changed the score sheet, which had ended at %(totals)s."),
 ]
 
 
@@ -49,7 +49,6 @@ class Migration(migrations.Migration):
                 key(),
                 user(),
                 ("match", models.OneToOneField("games.match", models.CASCADE, related_name="score_sheet")),
-                ("name", models.CharField(max_length=72)),
                 ("deals", models.JSONField(default=list)),
                 ("ended_early", models.BooleanField(default=False)),
             ],

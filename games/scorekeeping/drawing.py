@@ -57,14 +57,19 @@ def pad(sheet: ScoreSheet, number: int) -> dict[str, Any]:
     """For that deal, which may be the next. static/js/score-pad.js works it, by the `facts`."""
     rules, names = engine.Rules(**sheet.match.rules), names_on(sheet)
     held = next(iter(keeping.entered_on(sheet)[number - 1 : number]), None)
+    in_deck, has_whole_deck = (
+        engine.card_points(rules.deck),
+        rules.players * rules.hand_size == len(rules.deck),
+    )
+    left_over = in_deck - sum(held.card_points) if held and has_whole_deck else None
     return {
         "number": number,
         "replaces": str(held or ""),
         "is_last": number == len(sheet.deals),
         "names": names,
         "sides": side_names(rules, names),
-        "in_deck": engine.card_points(rules.deck),
-        "has_whole_deck": rules.players * rules.hand_size == len(rules.deck),
+        "in_deck": in_deck,
+        "has_whole_deck": has_whole_deck,
         "shapes": [
             (
                 SHAPE_NAMES[shape],
@@ -82,13 +87,17 @@ def pad(sheet: ScoreSheet, number: int) -> dict[str, Any]:
             },
             "entered": {
                 "order": list(held.finish_order) if held else [],
-                "typed": [[f"points{side}", str(each)] for side, each in enumerate(held.card_points)]
-                if held
-                else [],
+                "typed": _as_typed(held.card_points, left_over) if held else [],
                 "bonuses": list(map(str, held.bonuses)) if held else [],
             },
         },
     }
+
+
+def _as_typed(card_points: tuple[int, ...], left_over: int | None) -> list[tuple[str, str]]:
+    """Where the last side's points followed from the rest, they do so in a correction too."""
+    typed = [(f"points{side}", str(points)) for side, points in enumerate(card_points)]
+    return typed if left_over is None else [*typed[:-1], ("left", str(left_over))]
 
 
 def _bonus_name(bonus: Bonus) -> str:

@@ -78,14 +78,17 @@ class ClubRulesForm(_SeatsForm):
             choices={pk: rule_set_name(each) for pk, each in self.rule_sets.items()},
             widget=forms.RadioSelect,
         )
+        self.fields["players"] = RulesForm().fields["players"]
         if self.initial.get("rule_set") not in self.rule_sets:
             self.initial["rule_set"] = min(self.rule_sets)
+        self.initial.setdefault("players", self.rule_sets[self.initial["rule_set"]].options["players"])
 
     def rule_set(self) -> RuleSet:
         return self.rule_sets[self.cleaned_data["rule_set"]]
 
     def rules(self) -> engine.Rules:
-        return engine.Rules.among(self.rule_set().options)
+        """With however many have come."""
+        return engine.Rules.among(self.rule_set().options | {"players": self.cleaned_data["players"]})
 
 
 class WhichDealForm(forms.Form):

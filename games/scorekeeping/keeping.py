@@ -45,8 +45,7 @@ def begin(keeper: User, rules: engine.Rules, seated: Sequence[str], rule_set: Ru
             started_at=timezone.now(),
         )
         match.players.add(*players, bulk=False)
-        own_name = next((name for name, user in known if user == keeper), keeper.name)
-        ScoreSheet.objects.create(match=match, user=keeper, name=own_name)
+        ScoreSheet.objects.create(match=match, user=keeper)
         if club:
             counting.enter(club, match, {player.index: player.user_id for player in players})
     return match
@@ -147,7 +146,8 @@ def _file(sheet: ScoreSheet, user_id: int | None) -> None:
     ]
     with changing_club(match.room.club_id), counting.recounting(match) as seats:
         if match.ending and (member := _member(sheet, user_id)):
-            rulings.note(member, match, Ruling.Kind.CORRECT)
+            totals = " : ".join(str(result.total) for result in match.results.all()[: game.rules.sides])
+            rulings.note(member, match, Ruling.Kind.CORRECT, totals=totals)
         _settle(match, game)
         counting.note_feats(match, seats, game.deal_scores, xis)
 

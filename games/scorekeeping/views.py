@@ -14,12 +14,13 @@ from django_htmx.http import HttpResponseClientRefresh
 from dtz_site.common import limits
 from dtz_site.common.http import HtmxRequest, json_file, notice, posted, qr_code, shareable
 from games import engine
-from games.history.pictures import result_picture
+from games.history.pictures import club_marks, result_picture
 from games.history.records import may_open, record_of
 from games.models import Member, ScoreSheet
 from games.refusals import Code, Refused, refusal_shown
 from games.rooms.access import members_only
 from games.rooms.forms import rules_form_context
+from games.table.policy import policy_of
 
 from . import drawing, keeping
 from .forms import ClubRulesForm, DealForm, OwnRulesForm, WhichDealForm
@@ -80,7 +81,10 @@ def _as_before(request: HttpRequest) -> dict[str, Any]:
     sheet = ScoreSheet.objects.filter(match__key=request.GET.get("like", "").replace("\0", "")).first()
     if not (sheet and may_open(sheet.match, request.user.pk)):
         return {}
-    seats = {f"seat{seat}": name for seat, name in enumerate(drawing.names_on(sheet), 1)}
+    credited = dict(sheet.match.club_results.values_list("index", "member__name"))
+    seats = {
+        f"seat{seat + 1}": credited.get(seat) or name for seat, name in enumerate(drawing.names_on(sheet))
+    }
     return {**sheet.match.rules, **seats, "rule_set": sheet.match.room.rule_set_id}
 
 
@@ -109,6 +113,7 @@ def sheet_page(request: HtmxRequest, sheet: ScoreSheet) -> HttpResponse:
     context |= {
         "link": link,
         "qr_code": qr_code(link),
+        "keeper": sheet.user and policy_of(match.room).name_of(sheet.user),
         "is_blank": keeping.is_blank(sheet),
         "me": Member.objects.of(user_id).current().filter(club=match.room.club_id).first(),
     }
@@ -151,7 +156,7 @@ def change(request: HttpRequest, sheet: ScoreSheet) -> HttpResponse:
 def picture(request: HttpRequest, sheet: ScoreSheet) -> HttpResponse:
     match, card = sheet.match, drawing.result_card(sheet, None)
     return result_picture(
-        request, card, match.started_at, [match.room.club, _("Real cards")], match.get_absolute_url()
+        request, card, match.started_at, [*club_marks(match), _("Real cards")], match.get_absolute_url()
     )
 
 

@@ -8,7 +8,7 @@ const all = (selector) => [...pad.querySelectorAll(selector)];
 const [fault, earned, save] = ["#pad-fault", "#earned", "[data-saving]"].map((each) => pad.querySelector(each));
 const sides = all("[name^=points]");
 const { left, deal, replaces } = pad.elements;
-const draftKey = `draft ${pad.dataset.sheet} ${deal.value} ${replaces.value}`;
+const draftKey = `draft ${pad.dataset.sheet} ${replaces.value && deal.value} ${replaces.value}`;
 
 /** Storage can be switched off. The page then keeps what it has only while it is open. */
 function withStorage(use) {
@@ -20,7 +20,10 @@ function withStorage(use) {
 }
 
 // `typed` holds a field's name and text, the latest last. A field that is not in it may follow from the others.
-const entry = withStorage((storage) => JSON.parse(storage.getItem(draftKey))) ?? facts.entered;
+const draft = withStorage((storage) => JSON.parse(storage.getItem(draftKey)));
+// One that was sent as an earlier deal has arrived, though its answer did not.
+const isUnsaved = draft && (!draft.sentAs || draft.sentAs === deal.value);
+const entry = isUnsaved ? draft : facts.entered;
 let earner = null;
 
 const isSettled = () => facts.orders.includes(entry.order.join(" "));
@@ -61,8 +64,13 @@ function drawBonuses() {
   );
 }
 
-function changed() {
+function keep(sentAs) {
+  entry.sentAs = sentAs;
   withStorage((storage) => storage.setItem(draftKey, JSON.stringify(entry)));
+}
+
+function changed() {
+  keep(entry.sentAs);
   fault.hidden = true;
   drawOrder();
   drawPoints();
@@ -109,18 +117,29 @@ async function send(event) {
   const [label, giveUp] = [save.textContent, new AbortController()];
   Object.assign(save, { disabled: true, textContent: save.dataset.saving });
   setTimeout(() => giveUp.abort(), PATIENCE_MS);
+  keep(deal.value);
   const answer = await fetch(pad.action, { method: "POST", body, signal: giveUp.signal }).catch(() => null);
   if (answer?.status === 204) {
     forget();
     location.replace(pad.dataset.sheet);
     return;
   }
+  if (answer?.status === 422) keep(null);
   fault.textContent = (answer?.status === 422 && (await answer.text().catch(() => ""))) || fault.dataset.lost;
   fault.hidden = false;
   Object.assign(save, { disabled: false, textContent: label });
   save.scrollIntoView({ block: "nearest" });
+  followTheSheet();
 }
 
+/** Another phone may have entered this deal, or ended the match. What is typed here goes on to the next. */
+function followTheSheet() {
+  const next = document.querySelector("[data-next-deal]").dataset.nextDeal;
+  if (!replaces.value && !save.disabled && next !== deal.value) location.reload();
+}
+
+document.addEventListener("htmx:after:swap", followTheSheet);
+document.getElementById("unsaved").hidden = !isUnsaved;
 pad.addEventListener("click", tap);
 pad.addEventListener("input", type);
 pad.addEventListener("submit", send);

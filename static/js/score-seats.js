@@ -5,7 +5,7 @@ const fields = [...form.querySelectorAll(".seat-names input")];
 const sizes = JSON.parse(document.getElementById("sizes")?.textContent ?? "null");
 
 function draw() {
-  const size = sizes ? sizes[form.elements.rule_set.value] : Number(form.elements.players.value);
+  const size = Number(form.elements.players.value);
   fields.forEach((field, seat) => {
     field.disabled = field.parentElement.hidden = seat >= size;
   });
@@ -27,6 +27,9 @@ form.addEventListener("click", ({ target }) => {
   draw();
 });
 form.addEventListener("input", draw);
-form.addEventListener("change", draw);
+form.addEventListener("change", ({ target }) => {
+  if (target.name === "rule_set") form.elements.players.value = sizes[target.value];
+  draw();
+});
 window.addEventListener("pageshow", () => setTimeout(draw));
 draw();

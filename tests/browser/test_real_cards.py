@@ -60,8 +60,10 @@ def test_a_match_from_the_clubs_page_to_the_picture(site, visit):
 
     page.get_by_test_id("correct").click()
     tap(page, "taken='0'")
+    ours.fill("200")
+    expect(theirs).to_have_value("180")
     page.get_by_test_id("save-deal").click()
-    expect(page.locator(".result .total")).to_have_text(["410", "-30"])
+    expect(page.locator(".result .total")).to_have_text(["360", "20"])
     assert_usable(page)
     page.get_by_test_id("picture").click()
     expect(page.locator(".picture img")).to_be_visible()
@@ -76,3 +78,24 @@ def test_a_match_from_the_clubs_page_to_the_picture(site, visit):
     page.get_by_test_id("void").click()
     watcher.goto(f"/c/{key}/")
     expect(watcher.get_by_test_id("rulings")).to_contain_text("记错了")
+
+
+def test_a_second_phone_follows_the_sheet_and_a_lost_answer_enters_nothing_twice(site, visit):
+    page = visit("/score/new/", site.backstage.guest_session("阿芳"))
+    page.check("[name=players][value='2']")
+    page.fill("[name=seat2]", "邻居")
+    page.get_by_test_id("create").click()
+    other = visit(
+        page.url, next(each["value"] for each in page.context.cookies() if each["name"] == "sessionid")
+    )
+    for phone, points in ((page, "50"), (other, "70")):
+        tap(phone, "out='0'")
+        for side in (0, 1):
+            phone.get_by_test_id("points").nth(side).fill(points)
+    page.route("**/deal/", lambda route: (route.fetch(), route.abort()))
+    page.get_by_test_id("save-deal").click()
+    for phone, points in ((page, ""), (other, "70")):
+        expect(phone.locator("[name=deal]")).to_have_value("2")
+        expect(phone.get_by_test_id("points").first).to_have_value(points)
+    expect(other.locator("#unsaved")).to_be_visible()
+    expect(page.get_by_test_id("entered-deal")).to_have_count(1)

@@ -34,6 +34,7 @@ def test_a_void_leaves_nothing_behind_is_seen_by_all_and_can_be_undone(people):
         assert all(
             words in member.get(page).text for words in ("二姨 voided this match", "&lt;b&gt;打错了")
         ), page
+    assert "Voided" in member.get(f"{match.get_absolute_url()}picture/").context["picture"]["line"]
     rule(people[0], club, match, "restore")
     assert nets(club) == {"二姨": 110, "老周": -110}
     assert ClubStanding.objects.exclude(biggest_xi=None).count() == 5

@@ -14,6 +14,7 @@ from games.models import Message, Preferences, Review, Upload
 from tests.support import cups
 from tests.support.phones import PASSWORD, Phone, as_admin
 from tests.support.scenes import ask, club_match, found_club, quick_match, register, start_match, table_of
+from tests.support.sheets import keep_score
 
 
 def unlisted(all_models):
@@ -63,6 +64,9 @@ def busy(people):
     club, phone = found_club(guest, people[0], create_guest("奶奶")), Phone.of(guest)
     phone.confirm(Phone().claim(club, club.members.last().user))
     match = club_match(club, [guest, people[0]])
+    keeper = keep_score(guest, ["独一无二", "邻居"], club)
+    keeper.deal("0", 50, 50)
+    keeper.deal("0", 55, 50, number=1)
     cups.organise(phone, [guest])
     room = start_match([guest, people[1]])
     ask(room, guest, "say", text="你好")
@@ -96,7 +100,7 @@ def test_the_download_has_each_kind_and_no_live_hand(busy):
         "wrong_passwords",
         "admin_groups",
     }
-    assert [len(record["deals"]) for record in data["matches"]] == [1, 0]
+    assert [len(record["deals"]) for record in data["matches"]] == [1, 1, 0]
     assert (data["account"]["nickname"], data["chat"][0]["text"]) == ("独一无二", "你好")
 
 

@@ -15,7 +15,7 @@ from games.models import Career, Match, Member, Rating, Room
 from games.scorekeeping import keeping
 from tests.support.api import Program, error_of
 from tests.support.phones import PASSWORD, Phone
-from tests.support.scenes import client_of, found_club, register
+from tests.support.scenes import client_of, found_club, later, register
 from tests.support.sheets import Keeper, keep_score
 
 FOUR = ["二姨", "老周", "小林", "大伯"]
@@ -112,6 +112,9 @@ def test_a_correction_can_end_the_match_sooner_or_open_it_again(people):
     keeper.press("remove", deal=2, replaces=keeper.page(deal=2).context["pad"]["replaces"])
     assert keeper.page().context["pad"]["number"] == 2
     assert client_of(people[2]).get(club.get_absolute_url()).text.count("老周 changed the score sheet") == 3
+    assert str(keeper.match.rulings.first()).endswith("which had ended at 200 : 80.")
+    with later(3 * 24 * 3600):
+        assert "real-table" in client_of(people[0]).get(club.get_absolute_url()).text
 
 
 def test_it_is_filed_marked_and_never_rated(people):

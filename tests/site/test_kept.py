@@ -105,6 +105,7 @@ def test_the_club_has_its_matches_and_its_departed_member_in_the_standings(site)
         totals[name] = totals.get(name, 0) + total
     standings = api(site, FACTS["tokens"]["二姨"], f"clubs/{club['key']}/standings")["standings"]
     assert {row["name"]: row["total"] for row in standings} == totals
+    assert site.backstage.standings_equal_a_recount()
     listed = page(site, f"/c/{club['key']}/matches/", SESSIONS[club["steward"]])
     assert [key for key in club["matches"] if key not in listed] == []
     assert 'data-testid="join"' in page(site, f"/c/{club['key']}/", SESSIONS[club["departed"]])

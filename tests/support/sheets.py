@@ -33,8 +33,10 @@ class Keeper:
 def keep_score(user, names, club=None, **rules):
     client, seats = client_of(user), {f"seat{seat}": name for seat, name in enumerate(names, 1)}
     if club:
-        fitting = next(each for each in club.rule_sets.all() if each.options["players"] == len(names))
-        answer = client.post(f"/score/new/?club={club.pk}", {"rule_set": fitting.pk, **seats})
+        fitting = max(club.rule_sets.all(), key=lambda each: each.options["players"] == len(names))
+        answer = client.post(
+            f"/score/new/?club={club.pk}", {"rule_set": fitting.pk, "players": len(names), **seats}
+        )
     else:
         standard = {"mode": "four_decks", "players": len(names), "dizha": "on"}
         answer = client.post("/score/new/", standard | seats | rules)

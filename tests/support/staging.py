@@ -10,8 +10,22 @@ from accounts.guests import create_guest, delete_user, recovery_path
 from accounts.models import Login, SiteSettings, User
 from dtz_site.health import parts
 from games import bots, chance
+from games.clubs import counting
 from games.history.records import record_of
-from games.models import Career, Competition, Match, Message, Move, Preferences, Pulse, Result, Room
+from games.models import (
+    Career,
+    ClubPairing,
+    ClubResult,
+    ClubStanding,
+    Competition,
+    Match,
+    Message,
+    Move,
+    Preferences,
+    Pulse,
+    Result,
+    Room,
+)
 from games.models.options import STANDARD
 from games.table import changing
 from games.table.clock import jobs
@@ -128,6 +142,33 @@ def _faults(match):
     ]
     if [result.total for result in match.results.all()] != (totals if match.settled_at else []):
         yield "its results are not those of its log"
+
+
+def standings_equal_a_recount():
+    """As if each of the clubs' matches were settled now."""
+
+    def figures():
+        standing = "matches", "wins", "total", "net_sixths", "biggest_xi__match", "biggest_xi__xi"
+        seat = "member", "evening", "uncounted", "won", "xi", "xi_deal", "comeback"
+        return (
+            set(ClubStanding.objects.values_list("member", "period", *standing)),
+            set(
+                ClubPairing.objects.values_list(
+                    "member", "period", "other", "as_partners", "matches", "wins", "losses"
+                )
+            ),
+            set(ClubResult.objects.filter(member__user__isnull=False).values_list("match", "index", *seat)),
+        )
+
+    stored = figures()
+    with transaction.atomic():
+        for model in (ClubStanding, ClubPairing, ClubResult):
+            model.objects.all().delete()
+        for match in Match.objects.exclude(settled_at=None):
+            counting.count_match(match, reading.replay_deals(match))
+        recounted = figures()
+        transaction.set_rollback(True)
+    return all(stored) and stored == recounted
 
 
 def all_over(numbers):

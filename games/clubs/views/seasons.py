@@ -81,7 +81,7 @@ def _highlights(member: Member, period: Period) -> list[Highlight]:
         headline = _("Best partner: %s") % partner.other.name
         found.append(Highlight("partner", headline, detail, f"{own}&partner={partner.other_id}"))
     if rival := year.old_rival:
-        detail = _("Met %(matches)d times: won %(wins)d, lost %(losses)d") % vars(rival)
+        detail = _("Played %(matches)d: won %(wins)d, lost %(losses)d") % vars(rival)
         headline = _("Old rival: %s") % rival.other.name
         found.append(Highlight("rival", headline, detail, f"{own}&opponent={rival.other_id}"))
     if xi := standing.biggest_xi:

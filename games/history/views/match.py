@@ -13,7 +13,7 @@ from dtz_site.common.charts import Point, line_chart
 from dtz_site.common.fragments import page_language
 from dtz_site.common.http import json_file, shareable
 from games.history.course import Cause, Step, course_of, lead_taken_for_good, turning_points
-from games.history.pictures import result_picture
+from games.history.pictures import club_marks, result_picture
 from games.history.records import Occupancy, record_of
 from games.history.replays import Replay
 from games.live.screen import sheets
@@ -70,7 +70,10 @@ def picture(request: HttpRequest, source: Source) -> HttpResponse:
         request,
         sheets.result_card(source.replay.outcome, source.outcome, names, None),
         source.particulars.started_at,
-        [source.match and source.match.room.club, source.particulars.coached and _("with the coach")],
+        [
+            *(club_marks(source.match) if source.match else ()),
+            source.particulars.coached and _("with the coach"),
+        ],
         reverse("match", args=[source.key]),
     )
 
