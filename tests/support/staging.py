@@ -183,7 +183,7 @@ def whole_log(numbers):
     """Every move, and how the matches of these rooms ended."""
     return {
         "matches": {
-            match.pk: (match.status, match.settled_at is not None)
+            match.pk: (match.status.value, match.settled_at is not None)
             for match in Match.objects.filter(room__number__in=numbers)
         },
         "moves": {
