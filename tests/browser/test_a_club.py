@@ -35,18 +35,18 @@ def shown(page, link, period):
     page.goto(f"{link}?period={period}")
     rows = page.get_by_test_id("club-standings").locator("tbody > tr:first-child")
     cells = [row.locator("a").all_inner_texts() for row in rows.all()]
-    return {name: tuple(map(int, figures)) for name, *figures in cells}
+    return {name: tuple(map(float, figures)) for name, *figures in cells}
 
 
 def recounted(records):
-    played, wins, totals = Counter(), Counter(), Counter()
+    """These are played on autoplay, so they can be lost and not won."""
+    played, nets = Counter(), Counter()
     for record in records:
-        report = engine.referee(record)
-        for name, total in zip(record["names"], report["total"], strict=True):
+        totals = engine.referee(record)["total"]
+        for name, total in zip(record["names"], totals, strict=True):
             played[name] += 1
-            wins[name] += total == max(report["total"])
-            totals[name] += total
-    return {name: (played[name], wins[name], totals[name]) for name in played}
+            nets[name] += min(0, total - sum(totals) / 2)
+    return {name: (played[name], 0, nets[name]) for name in played}
 
 
 def play_a_match(link, *pages):

@@ -121,6 +121,13 @@ class Simulation:
                     tasks.advance_competition(self.competition.pk)
         raise AssertionError(f"still {self.competition.status}")
 
+    def saw_it_out(self):
+        """Who had the last round's table to its end. Going afterwards changes nothing."""
+        last = self.competition.round
+        boards = Board.objects.filter(heat__competition=self.competition, heat__round=last)
+        names = boards.values_list("match__players__name", flat=True)
+        return {name for name in names if (last, name) not in self.struck}
+
     def recount(self):
         """Points, margin, total and no-shows of each entry, from the records."""
         tables = []
@@ -182,7 +189,7 @@ def test_each_finishes_and_its_standings_equal_a_recount(database, seed, monkeyp
             names, outcome = {entrant.name for entrant in row.entrants}, row.outcome
             figures = [outcome.points, outcome.margin, outcome.total, outcome.no_shows]
             assert figures == expected.pop(simulation.entry_of[min(names)], [0, 0, 0, 0]), number
-            assert row.withdrawn == (names <= simulation.gone), number
+            assert row.withdrawn == (names <= simulation.gone - simulation.saw_it_out()), number
             happened["no-shows"] += outcome.no_shows
             happened["withdrawals"] += row.withdrawn
             happened["latecomers"] += row.entrants[0].joined_after > 0
