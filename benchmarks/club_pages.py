@@ -17,46 +17,46 @@ from .report import print_table
 
 SIZES = (200, 20_000)
 _MEMBERS, _REQUESTS = 200, 25
-_MATCHES_AN_EVENING = 20
+_MATCHES_AN_EVENING, _AT_A_TIME = 20, 1000
 
 
 def run() -> None:
     subprocess.run([sys.executable, "-m", __name__], check=True)
 
 
-def _play(club: Any, people: list[Any], days_ago: int, dice: random.Random) -> None:
-    """A four-player match in a room of its own, counted as a settlement does."""
-    from django.db import transaction
+def _play(club: Any, people: list[Any], numbers: range, dice: random.Random) -> None:
+    """Four-player matches, each in a room of its own and with one 喜. A higher number is further back."""
     from django.utils import timezone
 
     from games import engine, models
-    from games.clubs import counting
+    from games.clubs.counting import Gains
+    from games.clubs.models import changing_club
 
-    rules, seated = engine.Rules("four_decks", 4).written(), dice.sample(people, 4)
-    totals = sorted(dice.sample(range(0, 1500, 5), 2), reverse=True)
-    with transaction.atomic():
-        room = models.Room.objects.create(status="closed", rules=rules, club=club)
-        began = timezone.now() - timedelta(days=days_ago)
-        match = models.Match.objects.create(
-            room=room, rules=rules, turn_seconds=60, first_leader=0, ending="played_out", started_at=began
-        )
-        models.Result.objects.bulk_create(
-            models.Result(
-                match=match,
-                index=index,
-                user=user,
-                name=user.name,
-                side=index % 2,
-                place=1 + index % 2,
-                won=index % 2 == 0,
-                **dict.fromkeys(("score", "bonus", "end_reward", "total"), totals[index % 2]),
+    game, gains = engine.Rules("four_decks", 4), Gains()
+    rules, members = game.written(), dict(club.members.values_list("user", "pk"))
+    with changing_club(club.pk):
+        for number in numbers:
+            room = models.Room.objects.create(status="closed", rules=rules, club=club)
+            began = timezone.now() - timedelta(days=number // _MATCHES_AN_EVENING)
+            match = room.matches.create(
+                rules=rules, turn_seconds=60, first_leader=0, ending="played_out", started_at=began
             )
-            for index, user in enumerate(seated)
-        )
-        counting.enter(club, match, {index: user.pk for index, user in enumerate(seated)})
-        with counting.recounting(match) as seats:
-            xi = counting.Xi(dice.choice(engine.Rules(**rules).deck), 1, dice.randrange(4))
-            counting.note_feats(match, seats, (), [xi])
+            totals, results, seats = sorted(dice.sample(range(0, 1500, 5), 2), reverse=True), [], []
+            for index, user in enumerate(dice.sample(people, 4)):
+                seat = {"match": match, "index": index, "side": index % 2, "won": index % 2 == 0}
+                points = dict.fromkeys(("score", "bonus", "end_reward", "total"), totals[index % 2])
+                results.append(
+                    models.Result(user=user, name=user.name, place=1 + index % 2, **seat, **points)
+                )
+                seats.append(
+                    models.ClubResult(
+                        club=club, member_id=members[user.pk], evening=club.evening_of(began), **seat
+                    )
+                )
+            seats[0].xi, seats[0].xi_deal = dice.choice(game.deck), 1
+            models.Result.objects.bulk_create(results)
+            gains.add(match, models.ClubResult.objects.bulk_create(seats), sign=1)
+        gains.store()
 
 
 def _median_ms(client: Any, address: str, before_each: Callable[[], None] | None) -> float:
@@ -74,7 +74,6 @@ def _main() -> None:
     from django.core.management import call_command
 
     from accounts.guests import create_guest
-    from games.clubs.models import changing_club
     from games.models import Match
     from tests.support.scenes import client_of, found_club
 
@@ -83,8 +82,7 @@ def _main() -> None:
     club, client = found_club(*people, players=4), client_of(people[0])
 
     def play() -> None:
-        with changing_club(club.pk):
-            _play(club, people, 0, dice)
+        _play(club, people, range(1), dice)
 
     link = club.get_absolute_url()
     pages = {
@@ -99,8 +97,8 @@ def _main() -> None:
     }
     measured = []
     for size in SIZES:
-        for number in range(Match.objects.count(), size):
-            _play(club, people, number // _MATCHES_AN_EVENING, dice)
+        for first in range(Match.objects.count(), size, _AT_A_TIME):
+            _play(club, people, range(first, min(size, first + _AT_A_TIME)), dice)
         measured.append([_median_ms(client, *page) for page in pages.values()])
     print_table(
         f"A club of {_MEMBERS} members",

@@ -60,7 +60,7 @@ def enter(club: Club, match: Match, users: Mapping[int, int | None]) -> None:
 @contextmanager
 def recounting(match: Match) -> Iterator[list[ClubResult]]:
     """Under the club's lock. The block may change these, the match's results and its rulings."""
-    seats, gains = list(match.club_results.order_by("index")), _Gains()
+    seats, gains = list(match.club_results.order_by("index")), Gains()
     gains.add(match, seats, sign=-1)
     yield seats
     uncounted = _why_uncounted(match, seats)
@@ -89,7 +89,7 @@ def note_feats(
 
 def fold(member: Member, into: Member) -> None:
     """Under the club's lock, for two who have no match together. Only the first one's sums are read."""
-    gains, own = _Gains(), ClubStanding.objects.filter(member=member)
+    gains, own = Gains(), ClubStanding.objects.filter(member=member)
     gains.standings.add_stored(own, ["matches", "wins", "total", "net_sixths"], {"member_id": into.pk})
     for column in ("member_id", "other_id"):
         met = ClubPairing.objects.filter(**{column: member.pk})
@@ -137,7 +137,9 @@ def _comeback(side: int, scores: Sequence[engine.DealScore]) -> int:
     return max((max(totals) - totals[side] for totals in so_far), default=0)
 
 
-class _Gains:
+class Gains:
+    """What some matches add to the standings, or take from them."""
+
     def __init__(self) -> None:
         self.standings = Sums(ClubStanding, "member_id", "period")
         self.pairings = Sums(ClubPairing, "member_id", "period", "as_partners", "other_id")

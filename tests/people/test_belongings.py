@@ -144,7 +144,8 @@ def test_a_deleted_name_stays_only_where_she_played(busy, by):
     else:
         admin = Phone.of(User.objects.create_superuser("root"))
         admin.tap(f"/admin/accounts/user/{busy.pk}/delete/", post="yes")
-    assert tables_with("独一无二", "duyiwuer", "robo") == {
+    # A correction stays with its match, and with who made it.
+    assert tables_with("独一无二", "duyiwuer", "robo") - {"games_ruling"} == {
         "games_vote",
         "games_player",
         "games_result",
