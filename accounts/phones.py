@@ -4,7 +4,7 @@ import secrets
 from collections.abc import Collection
 from contextlib import suppress
 from datetime import timedelta
-from functools import cached_property, partial
+from functools import cached_property
 from typing import Any, cast
 
 from django.conf import settings
@@ -334,7 +334,8 @@ def _note_use(logins: list[Login], **device: Any) -> bool:
 
 
 def _announce(hook: Any, user_id: int) -> None:
-    transaction.on_commit(partial(hook.send, User, user_id=user_id), robust=True)
+    # Not a `partial`: Django logs a failure under the function's name.
+    transaction.on_commit(lambda: hook.send(User, user_id=user_id), robust=True)
 
 
 def logged_in_user(request: HttpRequest) -> User:
