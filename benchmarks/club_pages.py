@@ -90,6 +90,7 @@ def _main() -> None:
         "The club, all time, just after a match": (f"{link}?period=all", play),
         "The club, this year, just after a match": (f"{link}?period=year", play),
         "The club, all time, otherwise": (f"{link}?period=all", None),
+        "The club, with every champion": (f"{link}?champions", None),
         "Its matches": (f"{link}matches/", None),
         "One member's wins": (f"{link}matches/?member=1&won=on", None),
         "One member's head-to-head": (f"{link}members/1/", None),

@@ -22,18 +22,17 @@ class Year(NamedTuple):
     comeback: ClubResult | None
 
 
-def champions(club: Club, tonight: date) -> dict[Period, list[ClubStanding]]:
+def champions(club: Club, tonight: date, months_since: date = date.min) -> dict[Period, list[ClubStanding]]:
     """Of each month and year that is over, the latest first. Those who were level share it."""
-    members, past = standings.told_apart(club), Q()
-    for span in ("month", "year"):
-        past |= Q(period__gt=f"{span} {date.min}", period__lt=Period.of(span, tonight).key)
-    ranked = ClubStanding.objects.filter(past, member__in=list(members)).annotate(
-        place=Window(Rank(), partition_by=F("period"), order_by=standings.RANKING)
-    )
-    found = defaultdict[Period, list[ClubStanding]](list)
-    for standing in ranked.filter(place=1).order_by("member"):
-        standing.member = members[standing.member_id]
-        found[Period.with_key(standing.period)].append(standing)
+    members, found = standings.told_apart(club), defaultdict[Period, list[ClubStanding]](list)
+    place = Window(Rank(), partition_by=F("period"), order_by=standings.RANKING)
+    # A query each, since SQLite would not look two ranges up in the index.
+    for span, since in (("month", months_since), ("year", date.min)):
+        past = Q(period__gte=f"{span} {since}", period__lt=Period.of(span, tonight).key)
+        ranked = ClubStanding.objects.filter(past, member__in=list(members)).annotate(place=place)
+        for standing in ranked.filter(place=1).order_by("member"):
+            standing.member = members[standing.member_id]
+            found[Period.with_key(standing.period)].append(standing)
     return {period: found[period] for period in sorted(found, key=lambda each: each.last, reverse=True)}
 
 

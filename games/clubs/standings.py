@@ -34,7 +34,7 @@ class Among(NamedTuple):
 
 def told_apart(club: Club) -> dict[int, Member]:
     """For showing only. Someone who has gone is marked, if their name has been taken since."""
-    members, looks = club.members.in_bulk(), set()
+    members, looks = club.members.defer("joined_at", "seen_at").in_bulk(), set()
     for member in sorted(
         members.values(), key=lambda each: (not each.is_in, each.status == each.Status.ASKING)
     ):

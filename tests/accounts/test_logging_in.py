@@ -1,8 +1,10 @@
 import re
 import socketserver
 import threading
+from unittest import mock
 
 import pytest
+from django.db import OperationalError
 
 from accounts.guests import create_guest, recovery_path
 from accounts.models import SiteSettings, User
@@ -154,3 +156,10 @@ def test_an_admin_can_close_sign_up_and_guest_play(zhou, client):
     )
     assert User.objects.count() == 1
     assert client_of(zhou).post("/rooms/practice/").url.startswith("/r/")
+
+
+def test_a_log_in_stands_though_the_database_fails_in_what_follows_it(zhou, monkeypatch):
+    client, failing = client_of(create_guest("阿芳")), mock.Mock(side_effect=OperationalError)
+    monkeypatch.setattr("games.people.places.step_away", failing)
+    log_in(client)
+    assert (failing.called, who(client)) == (True, zhou.pk)

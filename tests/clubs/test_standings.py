@@ -205,8 +205,12 @@ def test_champions_are_of_periods_that_are_over_and_those_level_share(people):
         ("year 2026-02-17", ["小林"]),
         ("month 2027-01-01", ["二姨", "小林"]),
     ]
-    with at("2027-03-02T21:00+08:00"):
-        assert "The Year of the Horse, 2026" in client_of(people[0]).get(club.get_absolute_url()).text
+    with at("2027-05-20T21:00+08:00"):
+        page, whole = (
+            client_of(people[0]).get(club.get_absolute_url() + query).text for query in ("", "?champions")
+        )
+    assert all(words in page for words in ("The Year of the Horse, 2026", "February 2027", "?champions"))
+    assert ("January 2027" in page, "January 2027" in whole) == (False, True)
 
 
 def test_two_rows_never_look_alike(people):
@@ -271,7 +275,8 @@ def test_the_page_reads_no_more_as_the_history_grows(people):
 
     few, many = queries_after(1), queries_after(5)
     assert len(few) == len(many)
-    assert [sql for sql in many if re.search(r'FROM "games_(match|result|clubresult)"', sql)] == []
+    of_matches = [sql for sql in many if re.search(r'FROM "games_(match|result|clubresult)"', sql)]
+    assert [sql for sql in of_matches if not sql.endswith("LIMIT 1")] == []
 
 
 def test_merging_two_members_adds_their_figures(people):

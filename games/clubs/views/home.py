@@ -77,7 +77,7 @@ def club_page(request: HtmxRequest, visit: Visit) -> HttpResponse:
         "is_sole_guest_steward": visit.me.is_steward
         and logged_in_user(request).is_guest
         and visit.club.members.stewards().count() == 1,
-        **seasons.champions_context(visit.club),
+        **seasons.champions_context(request, visit.club),
     }
     return render(request, "clubs/club.html", context | _drawn(request, visit, _told(request), _look(visit)))
 

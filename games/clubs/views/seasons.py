@@ -1,5 +1,6 @@
 """The champions on a club's page, and a member's year, as a page and as a picture."""
 
+from datetime import date, timedelta
 from typing import Any, NamedTuple
 
 from django.http import HttpRequest, HttpResponse
@@ -7,7 +8,7 @@ from django.shortcuts import render
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
-from games.clubs import seasons, words
+from games.clubs import seasons, standings, words
 from games.clubs.forms import FiguresQuery
 from games.clubs.periods import Period
 from games.history.pictures import PictureRow
@@ -15,6 +16,8 @@ from games.models import Club, Member
 
 from .access import Open, Visit, club_view, member_or_404
 from .figures import club_picture, deal_address, period_context, query_of, tonight_at
+
+_LATEST = timedelta(days=90)
 
 
 class Highlight(NamedTuple):
@@ -25,8 +28,12 @@ class Highlight(NamedTuple):
     """Of the matches behind it."""
 
 
-def champions_context(club: Club) -> dict[str, Any]:
+def champions_context(request: HttpRequest, club: Club) -> dict[str, Any]:
+    """Every year's, and the latest months'. The others are read only when they are asked for."""
+    tonight, shows_all = tonight_at(club), "champions" in request.GET
+    since = date.min if shows_all else (tonight - _LATEST).replace(day=1)
     return {
+        "has_earlier_champions": not shows_all and standings.last_evening(club, before=since),
         "champions": [
             {
                 "is_year": period.span == "year",
@@ -35,8 +42,8 @@ def champions_context(club: Club) -> dict[str, Any]:
                 "names": [each.member.name for each in level],
                 "net": words.net_words(level[0].net),
             }
-            for period, level in seasons.champions(club, tonight_at(club)).items()
-        ]
+            for period, level in seasons.champions(club, tonight, since).items()
+        ],
     }
 
 

@@ -56,7 +56,7 @@ class Invite(Command):
         attendance.invite(seats.occupy(table, table.free_indexes[0], bot), table.now)
         mine.ready = False
         # Afterwards, since no other room may be locked while this one is.
-        transaction.on_commit(partial(free_bot, bot), robust=True)
+        transaction.on_commit(lambda: free_bot(bot), robust=True)
         transaction.on_commit(partial(notify.user_concerned, bot.pk))
 
 
