@@ -161,8 +161,7 @@ def _put_back_in_unfinished_heat(competition: Competition, entrant: Entrant) -> 
 
 
 def _is_unfinished(competition: Competition, heat: Heat) -> bool:
-    is_on = competition.status == Competition.Status.PLAYING and not heat.called_off
-    return is_on and heat.boards.exclude(match__ending="").count() < competition.boards_a_round
+    return competition.is_still_playing(heat, heat.boards.exclude(match__ending="").count())
 
 
 def live_matches(competition: Competition) -> QuerySet[Match]:

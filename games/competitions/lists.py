@@ -121,11 +121,7 @@ class Lists:
         return tuple(tuple(names[side::count]) for side in range(count))
 
     def _is_unfinished(self, heat: Heat, boards: list[Any]) -> bool:
-        """Between two duplicate deals too."""
-        competition = self.competition
-        ended = sum(bool(board.match__ending) for board in boards)
-        is_on = competition.status == Competition.Status.PLAYING and heat.round == competition.round
-        return is_on and not heat.called_off and ended < competition.boards_a_round
+        return self.competition.is_still_playing(heat, sum(bool(board.match__ending) for board in boards))
 
     def _once(self, what: object, draw: Callable[[], Any]) -> Any:
         key = what, page_language()

@@ -90,6 +90,11 @@ class Competition(models.Model):
     def has_a_round_to_come(self) -> bool:
         return not self.is_over and self.round < self.rounds
 
+    def is_still_playing(self, heat: "Heat", boards_ended: int) -> bool:
+        """Between two duplicate deals too."""
+        is_on = self.status == self.Status.PLAYING and heat.round == self.round
+        return is_on and not heat.called_off and boards_ended < self.boards_a_round
+
     def is_run_by(self, user_id: int | None) -> bool:
         return user_id is not None and user_id in (self.organiser_id, self.deputy_id)
 
