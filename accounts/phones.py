@@ -19,6 +19,7 @@ from django.middleware.csrf import rotate_token
 from django.utils import timezone
 
 from dtz_site.common.db import delete_unhurried
+from dtz_site.common.http import is_in_wechat
 
 from .guests import replace_recovery_link
 from .models import Login, User
@@ -229,7 +230,7 @@ class Phone:
     def _device(self) -> dict[str, Any]:
         agent = self._request.headers.get("User-Agent", "")
         device = next((device for device in _DEVICES if device in agent), "")
-        return {"device": device, "in_wechat": "MicroMessenger" in agent}
+        return {"device": device, "in_wechat": is_in_wechat(self._request)}
 
     def _read_anew(self) -> None:
         for name in ("last_login", "logins"):

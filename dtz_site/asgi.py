@@ -13,6 +13,7 @@ from channels.routing import URLRouter
 from channels.security.websocket import WebsocketDenier
 from channels.sessions import CookieMiddleware
 
+from games.clubs.news import Listener
 from games.live import heartbeat
 from games.live.consumer import RoomConsumer
 from games.rooms.access import ROOM
@@ -23,6 +24,7 @@ from .server.pages import Pages
 
 _CONSUMERS: dict[str, Any] = {
     ROOM + "socket/$": RoomConsumer,
+    "^news/socket/$": Listener,
     "^healthz/socket/$": SocketProbe,
     "": WebsocketDenier,
 }

@@ -7,8 +7,8 @@ from django.db.models import Q
 
 from accounts.models import Token, User
 from games.competitions import organising
-from games.models import Room, Seat, Visitor, Vote
-from games.table import changing, seats
+from games.models import Call, Room, Seat, Visitor, Vote
+from games.table import calls, changing, seats
 from games.table.deadlines import AUTOPLAY_LEVEL
 from games.table.store import notify, writing
 
@@ -25,6 +25,7 @@ def end(user_id: int, club_id: int | None = None) -> None:
     organising.take_out(user_id, club_id)
     for room_id in rooms_with([user_id], club_id):
         with changing(room_id) as table:
+            calls.withdraw(table, user_id)
             # A host's removal outlasts a ban that is lifted.
             if not any(each.user_id == user_id and each.removed for each in table.visitors):
                 seats.give_to_bot(table, user_id, AUTOPLAY_LEVEL)
@@ -32,15 +33,18 @@ def end(user_id: int, club_id: int | None = None) -> None:
 
 
 def judge_anew(user_id: int) -> None:
-    transaction.on_commit(partial(notify.user_concerned, user_id))
+    transaction.on_commit(partial(notify.users_concerned, [user_id]))
 
 
 def rooms_with(user_ids: list[int], club_id: int | None = None) -> list[int]:
-    """In which these have a place, a seat to take back or a vote under way. In the order of locking."""
+    """In which these have a place, a seat to take back, a call or an open vote. In the order of locking."""
     places = Seat.objects.filter(Q(user__in=user_ids) | Q(owner__in=user_ids)).values("room")
     visits = Visitor.objects.filter(user__in=user_ids).values("room")
     votes = Vote.objects.filter(proposer__in=user_ids, passed=None).values("match__room")
-    rooms = Room.objects.filter(Q(club=club_id) if club_id else Q(), pk__in=places.union(visits, votes))
+    called = Call.objects.filter(user__in=user_ids).order_by().values("room")
+    rooms = Room.objects.filter(
+        Q(club=club_id) if club_id else Q(), pk__in=places.union(visits, votes, called)
+    )
     return list(rooms.order_by("pk").values_list("pk", flat=True))
 
 

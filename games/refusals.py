@@ -82,6 +82,18 @@ class Code(TextChoices):
     )
     NOBODY_TO_APPROVE = auto(), _("Nobody is at the table to approve it. Log in, or use your recovery link.")
 
+    SEEN_ANOTHER_HAND = auto(), _("Nobody sees two hands of one deal. Wait until this deal has ended.")
+    HANDS_STAY_HIDDEN = auto(), _("No hand is shown in a rated match or a competition.")
+    NOT_LOOKING = auto(), _("%(name)s is not looking at the table just now.")
+    CHANGED_HANDS_OFTEN = auto(), _("This match's seats have changed hands too often. Wait for the next.")
+
+    CALLED_JUST_NOW = auto(), _("That call has only just rung. Try again in a minute.")
+    TOO_MANY_CALLS = auto(), _("You have called a lot. Wait a few minutes, or send the message in WeChat.")
+    TABLE_GONE = auto(), _("That table has broken up.")
+    TOO_MANY_APPOINTMENTS = auto(), _("A club keeps up to %(most)d times to play. Call one off first.")
+    APPOINTMENT_GONE = auto(), _("That time has passed, or has been called off.")
+    NOT_PROPOSER = auto(), _("Only whoever proposed it, or a steward, can call it off.")
+
     CHAT_OFF = auto(), _("Chat is switched off in this room.")
     CHAT_TOO_FAST = auto(), _("You are sending messages too quickly.")
     MESSAGE_TOO_LONG = auto(), _("A message can have up to %(most)d characters.")

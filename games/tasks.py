@@ -9,7 +9,7 @@ from django.db import Error as DatabaseFault
 
 from accounts import phones
 from accounts.guests import delete_unused_guests
-from games.clubs import claims
+from games.clubs import appointments, claims
 from games.competitions import rounds
 from games.history import reviews, uploads
 from games.models import Match, Pulse
@@ -84,5 +84,6 @@ def clean_up() -> None:
     uploads.delete_old()
     chatting.delete_old_chat()
     claims.delete_old()
+    appointments.delete_past()
     phones.delete_lapsed()
     delete_unused_guests()

@@ -47,6 +47,7 @@ _PLAY_NAMES = {
     Shape.XI: gettext_lazy("Xi %(rank)s"),
 }
 _OUR_SIDE, _THEIR_SIDE = pgettext_lazy("side", "Us"), pgettext_lazy("side", "Them")
+_FEW = (pgettext_lazy("people", "1"), pgettext_lazy("people", "2"), pgettext_lazy("people", "3"))
 _MAIN = ("mode", "players", "cap", "turn_seconds", "max_deals")
 
 
@@ -81,6 +82,14 @@ def side_names(rules: Rules, names: tuple[str, ...], my_seat: int | None = None)
     if my_seat is None:
         return [_(" & ").join(names[side::2]) for side in range(2)]
     return [str(_OUR_SIDE if side == rules.side_of(my_seat) else _THEIR_SIDE) for side in range(2)]
+
+
+def shortfall(people: int, seats: int) -> str:
+    """How a table calls for players: 三缺一."""
+    return _("%(have)s waiting, %(missing)s more needed") % {
+        "have": _FEW[people - 1],
+        "missing": _FEW[seats - people - 1],
+    }
 
 
 def option_chips(options: Mapping[str, Any]) -> list[str]:
@@ -127,6 +136,8 @@ def option_setting(name: str, value: Any) -> str:
         return _("No cap")
     if name == "mode":
         value = MODE_NAMES[value]
+    elif name == "makes_way":
+        value = _(EVERY_OPTION[name].choices[value])
     elif value is None:
         value = _("no limit")
     elif EVERY_OPTION[name].is_switch or (name == "end_reward" and not value):

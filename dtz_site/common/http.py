@@ -36,6 +36,10 @@ def posted_id(request: HttpRequest, name: str) -> int:
     return int(text) if text.isdecimal() and len(text) < 16 else 0
 
 
+def is_in_wechat(request: HttpRequest) -> bool:
+    return "MicroMessenger" in request.headers.get("User-Agent", "")
+
+
 def shareable(request: HttpRequest, path: str) -> str:
     """A full address that works on another device, which the host's own `localhost` would not."""
     on_loopback = request.get_host().startswith(("localhost", "127.0.0.1", "[::1]"))

@@ -88,6 +88,9 @@ TABLES_A_CLUB = 50
 RULE_SETS_A_CLUB = 6
 REQUESTS_A_CLUB = 250
 DEALS_A_SHEET = 200
+APPOINTMENTS_A_CLUB = 10
+# Well within what a record may hold.
+OCCUPANCIES_A_MATCH = 100
 API_BODY_BYTES = 4096
 API_WAIT_SECONDS = 50
 API_WAITS_A_USER = 16
@@ -96,6 +99,7 @@ API_WAITS_A_PROCESS = 2000
 POSTED_ACTIONS = Limit("actions", most=200, seconds=10)
 API_REQUESTS = Limit("api", most=150, seconds=5)
 CHAT = Limit("chat", most=20, seconds=30)
+CALLS = Limit("calls", most=20, seconds=600)
 NEW_ROOMS = Limit("rooms", most=40, seconds=600)
 REVIEWS = Limit("reviews", most=20, seconds=3600)
 UPLOADS = Limit("uploads", most=30, seconds=600)

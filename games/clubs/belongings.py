@@ -6,7 +6,7 @@ from django.utils.translation import gettext as _
 
 from accounts.belongings import Merge
 from accounts.models import User
-from games.models import Club, Member, NameClaim
+from games.models import Appointment, Club, Member, NameClaim, Promise
 
 from . import claims, counting, membership
 from .models import changing_club
@@ -56,6 +56,13 @@ def move(merge: Merge) -> None:
         own.is_steward |= theirs.is_steward
         own.save()
         counting.fold(theirs, into=own)
+
+
+def move_promises(merge: Merge) -> None:
+    Appointment.objects.filter(proposer=merge.guest).update(proposer=merge.into)
+    for each in Promise.objects.filter(user=merge.guest):
+        time = {"appointment_id": each.appointment_id, "starts_at": each.starts_at}
+        Promise.objects.get_or_create({"rings_at": each.rings_at}, user=merge.into, **time)
 
 
 def erase(user: User) -> None:

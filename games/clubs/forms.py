@@ -1,8 +1,10 @@
-from collections.abc import Iterable, Mapping
-from datetime import date
+from collections.abc import Iterable, Mapping, Sequence
+from datetime import UTC, date, datetime, timedelta
 from typing import Any
 
 from django import forms
+from django.forms.utils import from_current_timezone
+from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from accounts.forms import NewcomerForm, NicknameField
@@ -15,6 +17,7 @@ from games.rooms.forms import RulesForm
 from .models import EVENING_ENDS_AT_HOUR
 from .periods import SPANS, Period
 from .standings import Among
+from .words import rule_set_name
 
 _MOST_NOTICE_LINES = 12
 
@@ -26,7 +29,7 @@ def _longest(model: Any, column: str) -> int:
 class TableOptionsForm(RulesForm):
     """A room's options, less those that are the same at every table of a club."""
 
-    OFFERS = (*RulesForm.OFFERS, "random_dealer", "show_counts", "card_counter", "chat", "rated")
+    OFFERS = (*RulesForm.OFFERS, "random_dealer", "show_counts", "card_counter", "chat", "rated", "makes_way")
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
@@ -60,11 +63,24 @@ class NoticeField(forms.CharField):
         return "\n".join(lines)
 
 
-def _zones() -> dict[str, Any]:
-    return {
-        "Asia/Shanghai": _("Beijing time"),
-        **{zone: zone for zone in sorted(zone_names() - {"Asia/Shanghai"})},
-    }
+# Where a family from Hunan is most likely to live.
+_USUAL_ZONES = {
+    "Asia/Shanghai": _("Beijing time"),
+    "Asia/Singapore": _("Singapore and Malaysia"),
+    "Asia/Tokyo": _("Japan and Korea"),
+    "Asia/Bangkok": _("Thailand and Vietnam"),
+    "Australia/Sydney": _("Sydney and Melbourne"),
+    "Pacific/Auckland": _("New Zealand"),
+    "Europe/London": _("Britain"),
+    "Europe/Berlin": _("Central Europe"),
+    "America/New_York": _("North America, east"),
+    "America/Chicago": _("North America, central"),
+    "America/Los_Angeles": _("North America, west"),
+}
+
+
+def _zones(others: Iterable[str]) -> dict[str, Any]:
+    return _USUAL_ZONES | {zone: zone for zone in sorted(set(others) - _USUAL_ZONES.keys())}
 
 
 class SettingsForm(ClubNameForm):
@@ -74,13 +90,47 @@ class SettingsForm(ClubNameForm):
         required=False,
         help_text=_("Members see it at the top of the club's page."),
     )
-    time_zone = forms.ChoiceField(label=_("Time zone"), choices=_zones)
+    time_zone = forms.ChoiceField(label=_("Time zone"), choices=lambda: _zones(zone_names()))
     on_approval = switch(_("Otherwise whoever has the link can join."), label=_("Newcomers need approval"))
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         advice = _("An evening lasts until %d in the morning there.")
         self.fields["time_zone"].help_text = advice % EVENING_ENDS_AT_HOUR
+
+    def offer_few_zones(self) -> None:
+        """With the club's own, and the reader's. Any other is still accepted."""
+        own = {self["time_zone"].value(), timezone.get_current_timezone_name()} & zone_names()
+        self.fields["time_zone"].widget = forms.Select(choices=list(_zones(own).items()))
+
+
+class AppointmentForm(forms.Form):
+    day = DayField(label=_("Day"), initial=timezone.localdate)
+    time = forms.TimeField(label=_("Time"), initial="20:00", widget=forms.TimeInput({"type": "time"}))
+    weekly = switch(_("On the same day, at the same time."), label=_("Every week"))
+
+    def __init__(self, data: Any, rule_sets: Sequence[RuleSet]) -> None:
+        super().__init__(data)
+        self.rule_sets = {str(each.pk): each for each in rule_sets}
+        if len(rule_sets) > 1:
+            names = {pk: rule_set_name(each) for pk, each in self.rule_sets.items()}
+            self.fields["rule_set"] = forms.ChoiceField(label=_("Rules"), choices=names)
+
+    @property
+    def chosen_rules(self) -> RuleSet:
+        return self.rule_sets[self.cleaned_data.get("rule_set") or next(iter(self.rule_sets))]
+
+    def clean(self) -> None:
+        chosen, now = self.cleaned_data, timezone.now()
+        if "day" in chosen and "time" in chosen:
+            at = from_current_timezone(
+                datetime.combine(chosen["day"], chosen["time"].replace(second=0, microsecond=0))
+            )
+            chosen["at"] = at.astimezone(UTC)
+            if at <= now:
+                self.add_error("time", _("That time has passed."))
+            elif at > now + timedelta(days=366):
+                self.add_error("day", _("Choose a day within a year."))
 
 
 class RenameForm(forms.Form):

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from datetime import date, datetime, timedelta
+from datetime import UTC, date, datetime, timedelta
 from typing import Self
 from zoneinfo import ZoneInfo
 
@@ -82,8 +82,9 @@ class Member(models.Model):
     former_status = models.CharField(max_length=8, choices=Status, blank=True)
     is_steward = models.BooleanField(_("steward"), default=False)
     joined_at = models.DateTimeField(default=timezone.now)
-    # When the club's page was last open. Stamped without the club's lock.
+    # When she last opened the club's page, and last told a call "not today". Neither needs the club's lock.
     seen_at = models.DateTimeField(null=True)
+    declined_at = models.DateTimeField(null=True)
 
     objects = MemberQuerySet.as_manager()
 
@@ -146,6 +147,70 @@ class NameClaim(models.Model):
 
     def __str__(self) -> str:
         return self.code
+
+
+class Whereabouts(models.Model):
+    """That a member has a page of some kind open. Seats and visits say the rest: see `presence`."""
+
+    class Page(models.TextChoices):
+        CLUB = "club"
+        LOBBY = "lobby"
+        LESSON = "lesson"
+        HISTORY = "history"
+        OTHER = "other"
+        HIDDEN = "hidden"
+
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+", db_index=False)
+    page = models.CharField(max_length=8, choices=Page)
+    seen_at = models.DateTimeField(db_index=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["user", "page"], name="one_whereabouts_a_page")]
+
+    def __str__(self) -> str:
+        return f"{self.user_id}/{self.page}"
+
+
+class Appointment(models.Model):
+    """A time to play (约局)."""
+
+    club = models.ForeignKey(Club, models.CASCADE, related_name="appointments")
+    rule_set = models.ForeignKey(RuleSet, models.CASCADE, related_name="+")
+    proposer = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+")
+    first_at = models.DateTimeField()
+    weekly = models.BooleanField(default=False)
+    # The proposer's. A weekly one keeps its hour there.
+    time_zone = models.CharField(max_length=64)
+
+    def __str__(self) -> str:
+        return f"{self.club_id}/{self.first_at}"
+
+    def first_after(self, moment: datetime) -> datetime | None:
+        if self.first_at > moment:
+            return self.first_at
+        if not self.weekly:
+            return None
+        # A zone's own arithmetic is by the wall clock, so a change of clocks can put it an hour either way.
+        first, weeks = self.first_at.astimezone(ZoneInfo(self.time_zone)), (moment - self.first_at).days // 7
+        times = ((first + timedelta(weeks=weeks + more)).astimezone(UTC) for more in range(3))
+        return next(time for time in times if time > moment)
+
+
+class Promise(models.Model):
+    """A member's 我来, for one time of an appointment."""
+
+    appointment = models.ForeignKey(Appointment, models.CASCADE, related_name="promises", db_index=False)
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+")
+    starts_at = models.DateTimeField()
+    # Later if she asks for time, and None once she has come.
+    rings_at = models.DateTimeField(null=True)
+
+    class Meta:
+        ordering = ["id"]
+        constraints = [models.UniqueConstraint("appointment", "starts_at", "user", name="one_promise_a_time")]
+
+    def __str__(self) -> str:
+        return f"{self.user_id}/{self.starts_at}"
 
 
 class ClubResultQuerySet(models.QuerySet["ClubResult"]):

@@ -1,81 +1,93 @@
-"""Who is here, and who is waiting for a steward."""
+"""Which members are on the site, and what each is doing."""
 
+from collections import defaultdict
+from collections.abc import Collection, Iterable
 from contextlib import suppress
 from datetime import timedelta
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from django.db import OperationalError
-from django.db.models import F, Q
+from django.db import IntegrityError, OperationalError
+from django.db.models import Q, TextChoices
 from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
 
-from games.models import Club, Member, Room, Seat
-
-from . import claims, tables
+from games.models import Member, Room, Seat, Visitor, Whereabouts
 
 HERE_FOR = timedelta(seconds=30)
-_STAMP_EVERY = timedelta(seconds=8)
 
 
-class Glance(NamedTuple):
-    """A club, as the lobby lists it."""
+class Doing(TextChoices):
+    """Of several at once, the first counts. The last six are the kinds of `Whereabouts.Page`."""
 
-    club: Club
-    others_here: int
-    requests: int
-
-
-def glances(user_id: int) -> list[Glance]:
-    own = (
-        Member.objects.of(user_id)
-        .current()
-        .select_related("club")
-        .order_by(F("seen_at").desc(nulls_last=True))
-    )
-    return [
-        Glance(
-            me.club,
-            sum(other != me for other in members_here(me.club, tables.open_tables(me.club_id))),
-            len(names_waiting(me.club)) if me.is_steward else 0,
-        )
-        for me in own
-    ]
+    PLAYING = "playing", _("playing")
+    PLAYING_ELSEWHERE = "elsewhere", _("playing elsewhere")
+    WAITING = "waiting", _("at a table")
+    WITH_BOTS = "bots", _("playing bots")
+    WATCHING = "watching", _("watching")
+    IN_A_ROOM = "room", _("in another room")
+    CLUB = "club", _("free")
+    LOBBY = "lobby", _("in the lobby")
+    LESSON = "lesson", _("in a lesson")
+    HISTORY = "history", _("looking at matches")
+    OTHER = "other", _("browsing")
+    HIDDEN = "hidden", _("page in the background")
 
 
-def note_here(member: Member) -> None:
+class Present(NamedTuple):
+    member: Member
+    doing: Doing
+
+
+def note_pages(pages: Iterable[tuple[int, str]]) -> None:
+    """Takes users' ids, each with the kind of a page that they have open."""
     now = timezone.now()
-    if member.seen_at is None or not now - _STAMP_EVERY < member.seen_at <= now:
-        # On a full disk the page is shown all the same.
-        with suppress(OperationalError):
-            Member.objects.filter(pk=member.pk).update(seen_at=now)
+    rows = [Whereabouts(user_id=user_id, page=page, seen_at=now) for user_id, page in sorted(set(pages))]
+    # On a full disk the page is shown all the same, and its user may have been deleted just now.
+    with suppress(OperationalError, IntegrityError):
+        Whereabouts.objects.bulk_create(
+            rows, update_conflicts=True, unique_fields=["user", "page"], update_fields=["seen_at"]
+        )
+
+
+def note_visit(member: Member) -> None:
+    """To the club's own page, which then comes first in her lobby."""
+    assert member.user_id is not None
+    note_pages([(member.user_id, Whereabouts.Page.CLUB)])
+    with suppress(OperationalError):
+        Member.objects.filter(pk=member.pk).update(seen_at=timezone.now())
 
 
 def note_gone(user_id: int) -> None:
-    since = timezone.now() - HERE_FOR
-    Member.objects.filter(user=user_id, seen_at__gt=since).update(seen_at=since)
+    Whereabouts.objects.filter(user=user_id).delete()
 
 
-def members_here(club: Club, rooms: list[Room]) -> list[Member]:
-    """On the club's page, or at one of its tables."""
-    since = timezone.now() - HERE_FOR
-    seated = [seat.user_id for room in rooms for seat in room.holders.here]
-    watching = [each.user_id for room in rooms for each in room.visitors.all() if each.seen_at > since]
-    here = Q(seen_at__gt=since) | Q(user__in=[*seated, *watching])
-    return list(club.members.current().filter(here).select_related("user"))
-
-
-def names_waiting(club: Club) -> list[str]:
-    asking = club.members.filter(status=Member.Status.ASKING).values_list("name", flat=True)
-    return [*asking, *claims.unanswered(club).values_list("member__name", flat=True)]
-
-
-def call_stewards(club: Club) -> None:
-    """A steward at a table does not see the club's page. To be called whenever the waiting ones change."""
-    waiting = names_waiting(club)
-    stewards = club.members.stewards().values_list("user", flat=True)
-    told_before = (
-        Seat.objects.filter(room__club=club).exclude(room__knocking="").values_list("user", flat=True)
+def here_in(club_ids: Collection[int]) -> dict[int, list[Present]]:
+    """By club, in four queries for all."""
+    members = Member.objects.current().filter(club__in=club_ids)
+    theirs, since = Q(user__in=members.values("user")), timezone.now() - HERE_FOR
+    pages = Whereabouts.objects.filter(theirs, seen_at__gt=since).order_by("seen_at", "page")
+    # She has gone on from an earlier page, but one in the background says least.
+    latest: dict[int | None, str] = dict(
+        sorted(pages.values_list("user", "page"), key=lambda row: row[1] != Doing.HIDDEN)
     )
-    for table in tables.tables_with(club.pk, [*stewards, *told_before]):
-        table.room.knocking = waiting[-1] if waiting else ""
-        if waiting:
-            table.tell_everyone("knocks", waiting[-1])
+    watching = set(
+        Visitor.objects.filter(theirs, removed=False, seen_at__gt=since).values_list("user", flat=True)
+    )
+    seats = defaultdict(list)
+    for seat in Seat.objects.filter(theirs, away_since=None).noting_company().select_related("room__match"):
+        seats[seat.user_id].append(seat)
+    found = defaultdict(list)
+    for member in members.filter(user__in={*latest, *watching, *seats}).select_related("user"):
+        doings = {_at_a_table(seat, member.club_id) for seat in seats[member.user_id]}
+        doings |= {latest.get(member.user_id), member.user_id in watching and Doing.WATCHING}
+        found[member.club_id].append(Present(member, next(each for each in Doing if each in doings)))
+    return found
+
+
+def _at_a_table(seat: Any, club_id: int) -> object:
+    room = seat.room
+    if room.status != Room.Status.PLAYING or room.is_paused:
+        return Doing.WAITING if room.club_id == club_id else Doing.IN_A_ROOM
+    if not seat.has_company:
+        return Doing.WITH_BOTS
+    return Doing.PLAYING if room.club_id == club_id else Doing.PLAYING_ELSEWHERE

@@ -2,12 +2,30 @@ from django.urls import include, path, re_path
 
 from games.rooms.access import ROOM
 
-from .views import claiming, figures, home, joining, members, rulings, seasons, stewarding
+from .views import (
+    appointments,
+    calls,
+    claiming,
+    figures,
+    home,
+    joining,
+    members,
+    rulings,
+    seasons,
+    stewarding,
+)
 
 _OF_A_CLUB = [
     path("", home.club_page, name="club"),
     path("live/", home.live, name="club_live"),
     path("play/", home.play, name="club_play"),
+    re_path(r"^t/(?P<number>[0-9]{6})/$", calls.seat, name="club_seat"),
+    path("hear-calls/", calls.hear_calls, name="club_hear_calls"),
+    path("times/new/", appointments.propose, name="club_new_time"),
+    path("times/<int:appointment_id>/", appointments.page, name="club_time"),
+    path("times/<int:appointment_id>/answer/", appointments.answer, name="club_time_answer"),
+    path("times/<int:appointment_id>/seat/", appointments.seat, name="club_time_seat"),
+    path("times/<int:appointment_id>/dtz.ics", appointments.calendar, name="club_calendar"),
     path("leave/", joining.leave, name="club_leave"),
     path("me/", claiming.claim_page, name="club_claim"),
     path("members/", members.member_list, name="club_members"),
@@ -28,6 +46,10 @@ urlpatterns = [
     path("c/<slug:key>/", include(_OF_A_CLUB)),
     path("clubs/new/", joining.new_club, name="new_club"),
     path("clubs/other-phone/", claiming.answer_other_phone, name="other_phone"),
+    path("news/", calls.poll_news, name="news"),
+    path("news/call/", calls.my_call, name="my_call"),
+    re_path(ROOM + "members/$", calls.whom_to_call, name="whom_to_call"),
+    re_path(ROOM + "second-table/$", calls.second_table, name="second_table"),
     path("accounts/lend/", claiming.lend, name="lend"),
     re_path(ROOM + "club/$", home.from_table, name="club_of_room"),
 ]

@@ -8,7 +8,7 @@ from accounts.models import User
 from dtz_site.common import names
 from games.models import Competition, Entrant, Heat, Match, Player, Room
 from games.refusals import Code, Refused
-from games.table import changing, seats
+from games.table import changing, seats, stand_ins
 from games.table.policy import let_in
 
 from .models import changing_competition
@@ -78,7 +78,7 @@ def admit(competition_id: int, entrant_id: int) -> None:
     if player:
         with changing(player.match.room_id) as table:
             if table.playing and (seat := table.seat_at(player.index)):
-                seats.hand_over(table, seat, user, Player.Arrival.RETURNED)
+                stand_ins.hand_over(table, seat, user, Player.Arrival.RETURNED)
                 seat.owner_id = user.pk
 
 

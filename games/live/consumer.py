@@ -4,13 +4,9 @@ import asyncio
 import logging
 import time
 from collections.abc import Sequence
-from contextlib import ExitStack, suppress
+from contextlib import suppress
 from typing import Any, NamedTuple, Self
-from urllib.parse import parse_qsl
 
-from channels.consumer import get_handler_name
-from channels.exceptions import StopConsumer
-from channels.generic.websocket import AsyncWebsocketConsumer
 from django.conf import settings
 from django.core.cache import cache
 from django.utils import translation
@@ -18,7 +14,7 @@ from redis import RedisError
 
 from accounts.models import SiteSettings
 from accounts.phones import logged_in_ids
-from dtz_site.common import lanes, limits
+from dtz_site.common import lanes
 from dtz_site.common.fragments import offered_language
 from dtz_site.common.limits import SOCKETS_A_USER
 from games.models import Room
@@ -30,13 +26,12 @@ from games.table.store import loading
 
 from . import hub, protocol
 from .hub import BUSY_PAUSE_SECONDS
+from .page_socket import NOT_ADMITTED, SILENT, TRY_AGAIN, PageSocket
 from .screen.frames import Feed, frame, notice_for
 from .screen.overlays import Viewer
 
 logger = logging.getLogger(__name__)
-NOT_ADMITTED, SILENT, TOO_LARGE, TOO_FAST, TRY_AGAIN = 4403, 4408, 4413, 4429, 4503
 _NOTE_EVERY_SECONDS = 5
-_SILENCE_SECONDS = 60
 
 
 class News(NamedTuple):
@@ -46,30 +41,11 @@ class News(NamedTuple):
     """Whether the site has a question for this phone, which its page then fetches."""
 
 
-class RoomConsumer(AsyncWebsocketConsumer, hub.Watcher):
-    """It only closes on someone who may not stay; the page then learns why over HTTP."""
-
-    is_open = awaits_reply = knows_of_trouble = False
+class RoomConsumer(PageSocket):
+    awaits_reply = knows_of_trouble = False
     told: tuple[str, bool] | None = None
 
-    async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
-        """Without the stock channel for each socket, which the hub replaces, or its thread hop a frame."""
-        self.scope, self.base_send = scope, send
-        with ExitStack() as self.leaving:
-            try:
-                while True:
-                    message = await receive()
-                    await getattr(self, get_handler_name(message))(message)
-            except StopConsumer:
-                pass
-            except hub.TROUBLE as fault:
-                logger.info("Closing a socket: %r", fault)
-                await self.close(TRY_AGAIN)
-            finally:
-                self.is_open = False
-
     async def connect(self) -> None:
-        self.session_key = self.scope["cookies"].get(settings.SESSION_COOKIE_NAME, "")
         number = self.scope["url_route"]["kwargs"]["number"]
         ticket = await lanes.SOCKETS.run(
             admit, self.session_key, number, most_ahead=lanes.MOST_AHEAD_OF_A_SOCKET
@@ -79,13 +55,9 @@ class RoomConsumer(AsyncWebsocketConsumer, hub.Watcher):
             return
         self.room_id, self.user_id, self.slot = ticket
         self.leaving.callback(hub.start, asyncio.to_thread(release_slot, self.slot))
-        asked = dict(parse_qsl(self.scope["query_string"].decode("latin-1")))
-        language = offered_language(asked.get("language", ""))
+        language = offered_language(self.asked.get("language", ""))
         translation.activate(language)
         self.feed = Feed(Viewer(self.user_id, language))
-        # On the monotonic clock: the page's last frame, its last stamp as present, and our last frame.
-        self.heard_at = self.noted_at = self.sent_at = time.monotonic()
-        self.allowance = float(limits.FRAME_BURST)
         self.leaving.enter_context(hub.watching(self))
         # Read after joining, so that no change can fall between the two.
         table = await lanes.SOCKETS.run(loading.current, self.room_id)
@@ -93,11 +65,8 @@ class RoomConsumer(AsyncWebsocketConsumer, hub.Watcher):
         self.is_open = True
         await self.push(loading.remembered(self.room_id) or table, build=settings.BUILD)
 
-    async def websocket_disconnect(self, message: Any) -> None:
-        raise StopConsumer
-
     async def receive(self, text_data: str | None = None, bytes_data: bytes | None = None) -> None:
-        if not self.is_open or not await self._within_limits(text_data or bytes_data or ""):
+        if not self.is_open or not await self.within_limits(text_data or bytes_data or ""):
             return
         message = protocol.read(text_data, self.heard_at)
         if message.action == "sync":
@@ -126,11 +95,6 @@ class RoomConsumer(AsyncWebsocketConsumer, hub.Watcher):
             else:
                 await self.send(text)
 
-    async def end(self, code: int) -> None:
-        if self.is_open:
-            self.is_open = False
-            await self.close(code)
-
     def is_owed_a_frame(self, lately: float, is_database_up: bool) -> bool:
         return self.is_open and (self.sent_at < lately or (self.knows_of_trouble and is_database_up))
 
@@ -145,10 +109,7 @@ class RoomConsumer(AsyncWebsocketConsumer, hub.Watcher):
             await self.push(table)
 
     def is_present_at(self, table: Table) -> bool:
-        now = time.monotonic()
-        is_due = self.noted_at < min(self.heard_at, now - _NOTE_EVERY_SECONDS)
-        self.noted_at = now if is_due else self.noted_at
-        return is_due
+        return self.is_due_a_stamp(_NOTE_EVERY_SECONDS)
 
     @classmethod
     def news_for(cls, watchers: Sequence[Self], is_thorough: bool) -> list[News]:
@@ -170,16 +131,13 @@ class RoomConsumer(AsyncWebsocketConsumer, hub.Watcher):
             await self.end(NOT_ADMITTED)
             return
         notice = notice_for(table, self.feed.viewer.language, news.site_notice)
-        if time.monotonic() - self.heard_at > _SILENCE_SECONDS:
+        if self.has_fallen_silent:
             await self.end(SILENT)
         elif self.is_open and self.told != (notice, news.is_asked):
             self.told = notice, news.is_asked
             await self.push(table, notice=notice, asked=news.is_asked)
         else:
             await self.show(table)
-
-    async def give_up(self) -> None:
-        await self.end(TRY_AGAIN)
 
     async def _perform(self, command: actions.Command, until: float) -> Refused | None:
         """A locked room is waited for here, where that holds up no other. Too late, it is refused."""
@@ -194,16 +152,6 @@ class RoomConsumer(AsyncWebsocketConsumer, hub.Watcher):
                 return refusal
             else:
                 return None
-
-    async def _within_limits(self, data: str | bytes) -> bool:
-        now = time.monotonic()
-        earned = (now - self.heard_at) * limits.FRAMES_A_SECOND
-        self.heard_at, self.allowance = now, min(limits.FRAME_BURST, self.allowance + earned) - 1
-        if len(data) > limits.FRAME_CHARACTERS:
-            await self.end(TOO_LARGE)
-        elif self.allowance < 0:
-            await self.end(TOO_FAST)
-        return self.is_open
 
 
 LEASE_SECONDS = 60

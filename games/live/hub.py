@@ -87,8 +87,9 @@ def watching(watcher: Watcher) -> Iterator[None]:
 
 def hear(message: Mapping[str, Any]) -> None:
     """Takes what `notify` sends. It never waits, so no room holds up another."""
-    if message["type"] == "user.concerned":
-        start(judge_anew(_by_user.get(message["user"], []) if message["user"] else everyone()))
+    if message["type"] == "users.concerned":
+        theirs = [watcher for user_id in message["users"] or () for watcher in _by_user.get(user_id, ())]
+        start(judge_anew(everyone() if message["users"] is None else theirs))
     elif message["room"] in _by_room:
         start(_pass_on(message["room"], message["revision"], message["echo"]))
 

@@ -4,6 +4,7 @@ from . import views
 
 urlpatterns = [
     path("", views.lobby, name="lobby"),
+    path("clubs/mine/", views.club_cards, name="my_clubs"),
     path("rooms/", views.room_list, name="room_list"),
     path("rooms/quick/", views.quick_join, name="quick_join"),
     path("rooms/practice/", views.practice, name="practice"),

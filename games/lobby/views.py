@@ -18,7 +18,7 @@ from accounts.models import SiteSettings
 from accounts.phones import phone_of
 from dtz_site.common import fragments, lanes
 from dtz_site.common.fragments import page_language
-from games.clubs import presence
+from games.clubs import glances, news
 from games.competitions import organising
 from games.engine import MODES
 from games.models import Club, ScoreSheet
@@ -43,7 +43,7 @@ def lobby(request: HttpRequest) -> HttpResponse:
         return redirect("room", number)
     context = {
         "bad_number": "number" in request.GET,
-        "my_clubs": presence.glances(request.user.pk) if request.user.pk else [],
+        **_my_clubs(request.user.pk),
         "my_rooms": queries.rooms_of(request.user.pk) if request.user.pk else [],
         "my_sheets": ScoreSheet.objects.of(request.user.pk).under_way(),
         "competitions": organising.listed(),
@@ -52,6 +52,18 @@ def lobby(request: HttpRequest) -> HttpResponse:
         "room_list": _room_list(wanted),
     }
     return render(request, "lobby/lobby.html", context)
+
+
+@lanes.served_by(lanes.PAGES, lanes.MOST_AHEAD_OF_A_POLL)
+@never_cache
+def club_cards(request: HttpRequest) -> HttpResponse:
+    return render(request, "lobby/clubs.html", _my_clubs(request.user.pk))
+
+
+def _my_clubs(user_id: int | None) -> dict[str, object]:
+    if user_id is None:
+        return {}
+    return {"version": news.clubs_versions([user_id])[user_id], "my_clubs": glances.glances(user_id)}
 
 
 def _room_number_in(text: str) -> str:

@@ -1,6 +1,7 @@
 """Every model, wherever it is declared. All code imports them from here."""
 
 from games.clubs.models import (
+    Appointment,
     Club,
     ClubPairing,
     ClubResult,
@@ -8,8 +9,10 @@ from games.clubs.models import (
     Member,
     MemberQuerySet,
     NameClaim,
+    Promise,
     RuleSet,
     Ruling,
+    Whereabouts,
 )
 from games.competitions.models import Board, Competition, Entrant, Heat
 from games.history.models import Review, Upload
@@ -19,4 +22,4 @@ from games.scorekeeping.models import ScoreSheet
 from .match import Deal, Match, Move, Player, Result
 from .preferences import Preferences
 from .pulse import Pulse
-from .room import Message, Room, Seat, Visitor, Vote
+from .room import Call, Glimpse, Message, Room, Seat, Visitor, Vote

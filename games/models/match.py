@@ -147,6 +147,8 @@ class Player(Occupant):
         START = "start", _("from the start")
         APPROVED = "approved", _("approved by the table")
         RETURNED = "returned", _("took the seat back")
+        STOOD_IN = "stood_in", _("took a seat that nobody was playing")
+        LENT = "lent", _("asked to by its holder")
 
     match = models.ForeignKey(Match, models.CASCADE, related_name="players")
     arrival = models.CharField(_("arrival"), max_length=8, choices=Arrival, default=Arrival.START)
@@ -154,7 +156,7 @@ class Player(Occupant):
     # These three are set when the match ends, for the last occupant of each seat.
     absence = models.CharField(max_length=8, blank=True, choices=Absence)
     abandoned_at = models.DateTimeField(null=True)
-    # A bot or the clock made most of this person's moves.
+    # A bot or the clock made most of the seat's moves.
     by_bot = models.BooleanField(default=False)
 
     objects = OfUsers["Player"].as_manager()

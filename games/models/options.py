@@ -29,6 +29,17 @@ ROOM_OPTIONS = {
     "card_counter": Option(
         False, _("Card counter"), _("Everyone can look up which cards they have not seen.")
     ),
+    # Only a club's table keeps a line.
+    "makes_way": Option(
+        "longest",
+        _("Who makes way"),
+        _("After a match, when others are waiting to play."),
+        choices={
+            "longest": _("Whoever has played longest"),
+            "losers": _("The losers"),
+            "nobody": _("Nobody makes way"),
+        },
+    ),
 }
 EVERY_OPTION = {**OPTIONS, **ROOM_OPTIONS}
 STANDARD: dict[str, Any] = {

@@ -14,6 +14,7 @@ class Preferences(models.Model):
     confirm_breaks = models.BooleanField(_("Ask before I break up a bomb or better"), default=True)
     auto_pass = models.BooleanField(_("Pass by itself when I can't beat"), default=True)
     mute_chat = models.BooleanField(_("Mute the chat"), default=False)
+    mute_calls = models.BooleanField(_("Don't call me to a table"), default=False)
     # The options of the last room that this user made, for the form to start from.
     last_room = models.JSONField(default=dict)
 
@@ -27,6 +28,7 @@ class Preferences(models.Model):
         "sort_by_shape",
         "four_colours",
         "mute_chat",
+        "mute_calls",
     )
 
     def __str__(self) -> str:

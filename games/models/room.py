@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from django.conf import settings
 from django.db import models
-from django.db.models import Q
+from django.db.models import Exists, OuterRef, Q
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
@@ -54,6 +54,7 @@ class Room(models.Model):
     show_counts = models.BooleanField(default=ROOM_OPTIONS["show_counts"].default)
     card_counter = models.BooleanField(default=ROOM_OPTIONS["card_counter"].default)
 
+    makes_way = models.CharField(max_length=8, default=ROOM_OPTIONS["makes_way"].default)
     locked = models.BooleanField(default=False)
     # Empty while it is off. See `games.table.coaching`.
     coach = models.CharField(max_length=8, blank=True, default="", choices=Coach)
@@ -134,6 +135,21 @@ class SeatQuerySet(OfUsers["Seat"]):
     def held_by(self, user_id: int | None) -> "SeatQuerySet":
         return self.of(user_id).exclude(attendance__in=GONE)
 
+    def in_play(self) -> "SeatQuerySet":
+        """Not in a paused match, which may wait for days."""
+        return self.filter(room__status=Room.Status.PLAYING, room__match__paused=False)
+
+    def noting_company(self) -> "SeatQuerySet":
+        """Each gets `has_company`: whether anyone but its holder would mind a break."""
+        people = Seat.objects.filter(room=OuterRef("room"), kind=Seat.Kind.PERSON).exclude(
+            attendance__in=GONE
+        )
+        others = Exists(people.exclude(pk=OuterRef("pk")))
+        return self.annotate(has_company=Q(others) | Q(room__arranged=True) | Q(room__match__rated=True))
+
+    def with_company(self, wanted: bool = True) -> "SeatQuerySet":
+        return self.exclude(attendance__in=GONE).noting_company().filter(Q(("has_company", wanted)))
+
     def invitations(self) -> "SeatQuerySet":
         return self.filter(attendance=Attendance.INVITED)
 
@@ -142,8 +158,10 @@ class Seat(Occupant):
     """An occupied seat of an open room. Only `games.table.attendance` changes how its holder attends."""
 
     room = models.ForeignKey(Room, models.CASCADE, related_name="seats")
-    # Who held the seat when the match began, and so may always take it back.
+    # Who may take it back during the match: whoever began in it, or has lent it.
     owner = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+")
+    # Since when its holder has played without a rest.
+    since = models.DateTimeField(default=timezone.now)
     # Ready to start, or, between two deals, to go on.
     ready = models.BooleanField(default=False)
     at_result = models.BooleanField(default=False)
@@ -226,6 +244,10 @@ class Visitor(models.Model):
     removed = models.BooleanField(default=False)
     # When they asked to play the next match.
     in_line_since = models.DateTimeField(null=True)
+    # The seat whose holder shows them the hand, in this deal.
+    behind = models.PositiveSmallIntegerField(null=True)
+    # Their own, as soon as the trick has ended.
+    wants_seat_back = models.BooleanField(default=False)
     # As a seat's.
     seen_at = models.DateTimeField(default=timezone.now)
 
@@ -243,13 +265,14 @@ class Vote(models.Model):
         DISSOLVE = "dissolve"
         AUTOPLAY = "autoplay"
         CLAIM = "claim"
+        LOOK = "look"
 
     match = models.ForeignKey("Match", models.CASCADE, related_name="votes")
     deal_number = models.PositiveSmallIntegerField()
     kind = models.CharField(max_length=8, choices=Kind)
     proposer = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+")
     proposer_name = models.CharField(max_length=72)
-    # The seat that is to be played by a bot, or handed to the proposer.
+    # The seat that is to be played by a bot, or be handed or shown to the proposer.
     target = models.PositiveSmallIntegerField(null=True)
     agreed = models.JSONField(default=list)
     expires_at = models.DateTimeField()
@@ -258,6 +281,51 @@ class Vote(models.Model):
 
     def __str__(self) -> str:
         return f"{self.kind} {self.match_id}"
+
+    @property
+    def is_a_request(self) -> bool:
+        """From someone with no seat. It shows a hand, and must not be able to hold up the game."""
+        return self.kind in (self.Kind.CLAIM, self.Kind.LOOK)
+
+
+class Glimpse(models.Model):
+    """That someone has seen a hand of the deal in play. It outlasts their leaving the room."""
+
+    room = models.ForeignKey(Room, models.CASCADE, related_name="+", db_index=False)
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+")
+    index = models.PositiveSmallIntegerField()
+    # From behind the chair, and not by having played it.
+    as_onlooker = models.BooleanField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint("room", "user", name="one_hand_a_deal")]
+
+    def __str__(self) -> str:
+        return f"{self.user_id}/{self.index}"
+
+
+class Call(models.Model):
+    """To someone whom a waiting table wants. Only `games.table.calls` changes one."""
+
+    class Answer(models.TextChoices):
+        COMING = "coming", _("On my way")
+        LATER = "later", _("In 10 minutes")
+        NOT_TODAY = "not_today", _("Not today")
+
+    room = models.ForeignKey(Room, models.CASCADE, related_name="calls", db_index=False)
+    caller = models.ForeignKey(Seat, models.CASCADE, related_name="+")
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+")
+    name = models.CharField(max_length=72)
+    # When it last rang. For someone who asked for time, when it will ring again.
+    rings_at = models.DateTimeField()
+    answer = models.CharField(max_length=9, blank=True, choices=Answer)
+
+    class Meta:
+        ordering = ["id"]
+        constraints = [models.UniqueConstraint("room", "user", name="one_call_a_person")]
+
+    def __str__(self) -> str:
+        return self.name
 
 
 PHRASES = {
@@ -286,6 +354,8 @@ class Message(models.Model):
     phrase = models.CharField(max_length=8, blank=True, choices=PHRASES)
     at = models.DateTimeField(_("sent"), default=timezone.now)
     reported = models.BooleanField(_("reported"), default=False)
+    # From the players until the deal has ended, because its sender has been shown a hand.
+    withheld = models.BooleanField(default=False)
 
     class Meta:
         verbose_name = _("reported message")

@@ -17,9 +17,12 @@ from games.competitions import organising as competitions
 from games.competitions.organising import involving
 from games.history.records import may_open, record_of
 from games.models import (
+    Appointment,
+    Call,
     Career,
     Competition,
     Entrant,
+    Glimpse,
     Match,
     Member,
     Message,
@@ -27,6 +30,7 @@ from games.models import (
     Pairing,
     Player,
     Preferences,
+    Promise,
     Rating,
     Result,
     Review,
@@ -37,6 +41,7 @@ from games.models import (
     Upload,
     Visitor,
     Vote,
+    Whereabouts,
 )
 from games.ratings import statistics
 
@@ -93,7 +98,7 @@ BELONGINGS = (
     ),
     Belonging(
         "seats",
-        (Seat.user, Seat.owner, Visitor.user, Room.host, Vote.proposer),
+        (Seat.user, Seat.owner, Visitor.user, Room.host, Vote.proposer, Glimpse.user, Call.user),
         export=lambda user: Seat.objects.filter(user=user).values("room__number", "name"),
         move=places.move,
         erase=places.erase,
@@ -148,6 +153,18 @@ BELONGINGS = (
         ),
         keeps_guest_for=KEPT_FOR_GOOD,
         keeps_guest_if=Q(status=Member.Status.IN),
+    ),
+    Belonging(
+        "times_to_play",
+        (Promise.user, Appointment.proposer),
+        export=lambda user: Promise.objects.filter(user=user).values("appointment__club__name", "starts_at"),
+        move=clubs.move_promises,
+    ),
+    Belonging(
+        "pages_open",
+        (Whereabouts.user,),
+        export=lambda user: Whereabouts.objects.filter(user=user).values("page", "seen_at"),
+        move=None,
     ),
     Belonging(
         "rulings",

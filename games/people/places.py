@@ -9,8 +9,8 @@ from accounts import phones
 from accounts.belongings import Merge
 from accounts.models import User
 from games import access
-from games.models import Message, Player, Room, Seat, Visitor, Vote
-from games.table import Table, attendance, changing, seats
+from games.models import Call, Glimpse, Message, Player, Room, Seat, Visitor, Vote
+from games.table import Table, attendance, calls, changing, onlookers, seats
 from games.table.store import reading
 
 # Longer than between two notes of a phone's use.
@@ -28,6 +28,9 @@ def obstacle(merge: Merge) -> str:
         or Player.objects.filter(user=guest, match__players__user=into).exists()
     ):
         return _("They have sat at one table.")
+    shown = Glimpse.objects.filter(user__in=[guest, into])
+    if any(each.room_id in _rooms_in_play(into if each.user_id == guest.pk else guest) for each in shown):
+        return _("One of them has seen a hand at the other's table. Try again after this deal.")
     for removed in Visitor.objects.filter(user__in=[guest, into], removed=True).select_related("room"):
         other = into if removed.user_id == guest.pk else guest
         if removed.room_id in access.rooms_with([other.pk]):
@@ -38,8 +41,14 @@ def obstacle(merge: Merge) -> str:
 def move(merge: Merge) -> None:
     """After the matches have moved: a locked room is read afresh, with its players."""
     guest_id, user_id = merge.guest.pk, merge.into.pk
-    for table in _tables(_rooms_that_know([guest_id, user_id])):
+    room_ids = _rooms_that_know([guest_id, user_id])
+    Glimpse.objects.filter(user=guest_id).update(user=user_id)
+    Call.objects.filter(user=guest_id, room__calls__user=user_id).delete()
+    Call.objects.filter(user=guest_id).update(user=user_id)
+    for table in _tables(room_ids):
         _move_place(table, guest_id, user_id)
+        onlookers.read_glimpses(table)
+        calls.read(table)
     Vote.objects.filter(proposer=guest_id).update(proposer=user_id)
     Room.objects.filter(host=guest_id).update(host=user_id)
 
@@ -77,7 +86,7 @@ def step_away(user: User) -> None:
     for table in _tables(access.rooms_with([user.pk])):
         seat, visitor = table.seat_of(user.pk), table.visitor(user.pk)
         if visitor and not is_elsewhere:
-            visitor.in_line_since = None
+            visitor.in_line_since, visitor.wants_seat_back = None, False
         if seat is None or table.playing or table.is_aside:
             continue
         if table.policy.runs_itself and not is_elsewhere:
@@ -93,9 +102,16 @@ def _rooms_that_know(user_ids: list[int]) -> list[int]:
         {
             *access.rooms_with(user_ids),
             *_rooms_chatted_in(user_ids),
+            *Glimpse.objects.filter(user__in=user_ids).values_list("room", flat=True),
             *unsettled.values_list("match__room", flat=True),
         }
     )
+
+
+def _rooms_in_play(user: User) -> set[int]:
+    """In which they have seen a hand of the present deal, or may have."""
+    playing = Player.objects.filter(user=user, match__ending="").values_list("match__room", flat=True)
+    return {*playing, *Glimpse.objects.filter(user=user).values_list("room", flat=True)}
 
 
 def _rooms_chatted_in(user_ids: list[int]) -> list[int]:
@@ -130,5 +146,5 @@ def _move_place(table: Table, guest_id: int, user_id: int) -> None:
     if table.room.host_id == guest_id:
         table.room.host_id = user_id
     if (vote := table.vote) and vote.proposer_id in (guest_id, user_id):
-        # A request for a seat lapses: the other of the two may have one here.
-        vote.proposer_id = None if vote.kind == Vote.Kind.CLAIM else user_id
+        # A request lapses: the other of the two may have a seat here.
+        vote.proposer_id = None if vote.is_a_request else user_id

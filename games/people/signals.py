@@ -50,13 +50,13 @@ def follow_a_ban_or_a_new_password(
 
 @receiver(post_delete, sender=Token)
 def end_waits_on_revocation(instance: Token, **_: Any) -> None:
-    transaction.on_commit(partial(notify.user_concerned, instance.user_id))
+    transaction.on_commit(partial(notify.users_concerned, [instance.user_id]))
 
 
 @receiver(post_save, sender=SiteSettings)
 def end_waits_when_switched_off(instance: SiteSettings, **_: Any) -> None:
     if not instance.api_open:
-        transaction.on_commit(partial(notify.user_concerned, None))
+        transaction.on_commit(partial(notify.users_concerned, None))
 
 
 def _follow_standing(user: User) -> None:

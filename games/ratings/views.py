@@ -17,7 +17,8 @@ _PAIRINGS_A_PAGE = 40
 def leaderboard(request: HttpRequest) -> HttpResponse:
     asked = request.GET.get("players", "")
     boards = [(players, leaders(players)) for players in (4, 3, 2)]
-    shown = [board for board in boards if str(board[0]) == asked] or [board for board in boards if board[1]]
+    filled = [board for board in boards if board[1]]
+    shown = [board for board in boards if str(board[0]) == asked and filled] or filled
     context = {"boards": shown, "asked": asked, "provisional_matches": PROVISIONAL_MATCHES}
     return render(request, "players/leaderboard.html", context)
 

@@ -136,7 +136,7 @@ class RulesForm(forms.Form):
 
 
 class RoomOptionsForm(RulesForm):
-    OFFERS = tuple(EVERY_OPTION)
+    OFFERS = tuple(name for name in EVERY_OPTION if name != "makes_way")
 
 
 class NewRoomForm(NewcomerForm, RoomOptionsForm):

@@ -15,7 +15,7 @@ from django.views.decorators.http import require_POST
 from django_htmx.http import HttpResponseClientRefresh, trigger_client_event
 
 from accounts.forms import NewcomerForm
-from accounts.models import User
+from accounts.models import SiteSettings, User
 from accounts.phones import logged_in_user, phone_of
 from dtz_site.common.fragments import page_language
 from dtz_site.common.http import HtmxRequest, notice, posted, qr_code, shareable
@@ -112,7 +112,11 @@ def _live_page(request: HttpRequest, room: Room) -> HttpResponse:
     table = presence.arrive(room.pk, user.pk)
     screen = screen_for(table, Viewer(user.pk, page_language()))
     club = Club.objects.get(rule_sets=room.rule_set_id) if room.rule_set_id else None
-    link = shareable(request, (club or room).get_absolute_url())
+    link = shareable(
+        request, reverse("club_seat", args=[club.key, room.number]) if club else room.get_absolute_url()
+    )
+    takes_programs = SiteSettings.current().api_open and not (club or room.arranged)
+    programs = User.objects.filter(owner__isnull=False, is_active=True)
     context = {
         "room": room,
         "club": club,
@@ -127,6 +131,8 @@ def _live_page(request: HttpRequest, room: Room) -> HttpResponse:
             "now": milliseconds(timezone.now()),
         },
         "link": link,
+        "has_own_bot": takes_programs and programs.filter(owner=user).exists(),
+        "may_know_a_bot": takes_programs and programs.exists(),
         "qr_code": qr_code(link),
         "preferences": PreferencesForm(instance=Preferences.of(user.pk)),
         "modules": _MODULES,

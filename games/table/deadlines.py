@@ -4,7 +4,7 @@ from datetime import datetime, timedelta
 
 from django.conf import settings
 
-from games.models import Match, Seat, Vote
+from games.models import Match, Seat
 from games.models.room import Attendance
 
 from . import attendance
@@ -22,8 +22,7 @@ def level_of(seat: Seat) -> str:
 
 
 def clocks_stopped(table: Table) -> bool:
-    # A stranger's request for a seat must not be able to hold up the game.
-    voting = table.vote is not None and table.vote.kind != Vote.Kind.CLAIM
+    voting = table.vote is not None and not table.vote.is_a_request
     return table.live.match.paused or voting or (not table.holders.here and table.policy.waits_for_people)
 
 

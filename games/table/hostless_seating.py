@@ -1,17 +1,14 @@
 """How a table with no host fills up: people before bots, and those here before those away."""
 
-from datetime import datetime, timedelta
+from datetime import datetime
+from operator import attrgetter
 
 from accounts.models import User
 from games.models import Seat, Visitor
 from games.refusals import Code, Refused
 
-from . import attendance, seats
-from .seats import AWAY_AFTER
+from . import rotation, seats
 from .state import Table
-
-# Long enough to go and call the others in a chat.
-SEAT_KEPT_FOR = timedelta(minutes=3)
 
 
 def index_for_a_person(table: Table) -> int | None:
@@ -36,13 +33,15 @@ def next_lapse(table: Table) -> datetime | None:
         return None
     if not (table.line or any(seat.ready for seat in table.holders.here)):
         return None
-    return min((seat.away_since + SEAT_KEPT_FOR for seat in table.holders if seat.away_since), default=None)
+    return min(
+        (seat.away_since + seats.SEAT_KEPT_FOR for seat in table.holders if seat.away_since), default=None
+    )
 
 
 def long_away(table: Table) -> list[Seat]:
     """The longest first."""
-    since = {seat: seat.away_since for seat in table.holders if seat.away_since}
-    return sorted((seat for seat in since if since[seat] + SEAT_KEPT_FOR <= table.now), key=since.__getitem__)
+    away = [seat for seat in table.holders if seats.is_long_away(table, seat)]
+    return sorted(away, key=attrgetter("away_since"))
 
 
 def move_up(table: Table) -> None:
@@ -51,14 +50,20 @@ def move_up(table: Table) -> None:
             _seat_from_line(table, table.line[0])
         elif next_lapse(table) and (lapsed := long_away(table)):
             seats.vacate(table, lapsed[0])
+        elif change := rotation.next_change(table):
+            _change_places(table, *change)
         else:
             return
 
 
 def _seat_from_line(table: Table, visitor: Visitor) -> None:
-    """Whoever has put their phone down since they asked must not be dealt in unawares."""
-    seen_at = Visitor.objects.values_list("seen_at", flat=True).get(pk=visitor.pk)
-    seat = seat_person(table, visitor.user_id)
-    seat.seen_at = seen_at
-    if table.now - seen_at > AWAY_AFTER:
-        attendance.fall_silent(seat, seen_at)
+    seen_at = seats.last_seen(visitor)
+    seats.note_silence(table, seat_person(table, visitor.user_id), seen_at)
+
+
+def _change_places(table: Table, seat: Seat, visitor: Visitor) -> None:
+    assert seat.user_id is not None
+    seats.vacate(table, seat)
+    resting = seats.add_visitor(table, seat.user_id, seat.name)
+    resting.in_line_since = None if seat.is_away else table.now
+    _seat_from_line(table, visitor)

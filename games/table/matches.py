@@ -10,7 +10,7 @@ from games.models import Deal, Match, Move, Player, Room
 from games.models.match import Absence
 from games.models.room import GONE, Attendance
 
-from . import attendance, seats
+from . import attendance, onlookers, seats, stand_ins
 from .state import Table
 from .store import reading, writing
 
@@ -87,6 +87,7 @@ def deal(table: Table) -> None:
 def close_deal(table: Table) -> None:
     match, game = table.live
     Deal.objects.filter(match_id=match.pk, number=match.deal_number).update(score=game.deal_scores[-1])
+    onlookers.end_deal(table)
     if game.status == Match.Status.FINISHED:
         _end(table, Match.Ending.PLAYED_OUT)
 
@@ -105,6 +106,8 @@ def _end(table: Table, ending: Match.Ending) -> None:
     _note_who_played(table)
     reading.read_result(table)
     match.stopped_since = None
+    onlookers.end_deal(table)
+    stand_ins.end_loans(table)
     for seat in list(table.seats):
         if seat.attendance in GONE:
             seats.vacate(table, seat)
@@ -118,8 +121,7 @@ def _note_who_played(table: Table) -> None:
     match = table.live.match
     players = reading.last_occupants(Player.objects.filter(match_id=match.pk))
     people = [player for player in players if not player.bot]
-    theirs = Q(*(Q(seat=each.index, number__gt=each.since_move) for each in people), _connector=Q.OR)
-    made = Move.objects.filter(theirs, match_id=match.pk).exclude(by=Move.By.COPIED).order_by().values("seat")
+    made = Move.objects.filter(match_id=match.pk).exclude(by=Move.By.COPIED).order_by().values("seat")
     counts = {
         row["seat"]: (row["own"], row["all"])
         for row in made.annotate(own=Count("pk", filter=Q(by=Move.By.PERSON)), all=Count("pk"))

@@ -31,7 +31,7 @@ class Policy:
     leads_back = False
     """Whether people leave for the page that sent them here, and can't leave for the lobby."""
     people_stand_in = True
-    """Whether someone may ask the table for a seat whose holder is away."""
+    """Whether a seat may change hands during a match, or a hand be shown to a spectator."""
     bot_stands_in_after: timedelta | None = None
     """With None, a bot plays for someone who is away only after a vote or two timeouts."""
     runs_itself = False

@@ -16,6 +16,8 @@ from .state import Table
 AWAY_AFTER = timedelta(seconds=20)
 # Long enough to answer a message and come back.
 SPECTATOR_GONE_AFTER = timedelta(minutes=5)
+# At a table with no host. Long enough to go and call the others in a chat.
+SEAT_KEPT_FOR = timedelta(minutes=3)
 
 
 def seat_held_by(table: Table, user_id: int) -> Seat:
@@ -47,9 +49,9 @@ def renew_names(table: Table) -> None:
 
 
 def occupy(table: Table, index: int, user: User | None = None, bot: str = "", name: str = "") -> Seat:
-    seat = Seat(room_id=table.room.pk, index=index, kind=Seat.Kind.HOUSE_BOT.value, bot=bot)
+    seat = Seat(room_id=table.room.pk, index=index, kind=Seat.Kind.HOUSE_BOT.value, bot=bot, since=table.now)
     if user:
-        _seat_user(table, seat, user)
+        seat_user(table, seat, user)
         seat.name = name or seat.name
         seat.ready = table.policy.runs_itself
         end_visit(table, user.pk)
@@ -63,11 +65,11 @@ def vacate(table: Table, seat: Seat) -> None:
     table.seats.remove(seat)
 
 
-def add_visitor(table: Table, user_id: int, name: str, removed: bool = False) -> None:
+def add_visitor(table: Table, user_id: int, name: str, removed: bool = False) -> Visitor:
     end_visit(table, user_id)
-    table.visitors.append(
-        Visitor.objects.create(room_id=table.room.pk, user_id=user_id, name=name, removed=removed)
-    )
+    visitor = Visitor.objects.create(room_id=table.room.pk, user_id=user_id, name=name, removed=removed)
+    table.visitors.append(visitor)
+    return visitor
 
 
 def end_visit(table: Table, user_id: int) -> None:
@@ -97,29 +99,24 @@ def give_to_bot(table: Table, user_id: int, level: str) -> None:
         table.vote.proposer_id = None
 
 
-def hand_over(table: Table, seat: Seat, user: User, arrival: Player.Arrival) -> None:
-    """Gives a seat in a live match to `user`, and writes that into the match's history."""
-    match, _game = table.live
-    if seat.user_id != user.pk:
-        _seat_user(table, seat, user)
-        player = player_in(seat, match)
-        player.arrival, player.since_move = arrival, match.version
-        player.save()
-        table.players = (*table.players[: seat.index], player, *table.players[seat.index + 1 :])
-    end_visit(table, user.pk)
-    attendance.come(table, seat)
-    attendance.set_autoplay(seat, False)
+def is_long_away(table: Table, seat: Seat) -> bool:
+    return seat.away_since is not None and seat.away_since + SEAT_KEPT_FOR <= table.now
 
 
-def take_back(table: Table, user: User) -> None:
-    seat = seat_to_take_back(table, user.pk)
-    if seat is None:
-        raise Refused(Code.NO_SEAT)
-    hand_over(table, seat, user, Player.Arrival.RETURNED)
+def last_seen(visitor: Visitor) -> datetime:
+    """A table's own copy of the stamp may be old."""
+    return Visitor.objects.values_list("seen_at", flat=True).get(pk=visitor.pk)
+
+
+def note_silence(table: Table, seat: Seat, seen_at: datetime) -> None:
+    """Of a spectator who was seated with no tap of her own. She must not be dealt in unawares."""
+    seat.seen_at = seen_at
+    if table.now - seen_at > AWAY_AFTER:
+        attendance.fall_silent(seat, seen_at)
 
 
 def seat_to_take_back(table: Table, user_id: int | None) -> Seat | None:
-    """The seat that someone left, or that the table gave away, in the match that is still going on."""
+    """The seat that someone left, lent or lost to another, in the match that is still going on."""
     if user_id is None or not table.playing or table.seat_of(user_id):
         return None
     left = [seat for seat in table.seats if seat.user_id == user_id]
@@ -138,7 +135,7 @@ def player_in(seat: Seat, match: Match) -> Player:
     )
 
 
-def _seat_user(table: Table, seat: Seat, user: User) -> None:
+def seat_user(table: Table, seat: Seat, user: User) -> None:
     seat.kind, seat.bot = (Seat.Kind.BOT_ACCOUNT if user.is_bot else Seat.Kind.PERSON).value, ""
     seat.user_id, seat.name, seat.avatar = user.pk, name_for(table, user, replacing=seat), user.face
 
@@ -152,12 +149,12 @@ def silent_spectators(since: datetime) -> QuerySet[Visitor]:
 
 
 def mark_away(table: Table) -> None:
-    last_seen = dict(fallen_silent(table.now).filter(room_id=table.room.pk).values_list("pk", "seen_at"))
-    if not drop_spectators(table, SPECTATOR_GONE_AFTER) and not last_seen:
+    silent = dict(fallen_silent(table.now).filter(room_id=table.room.pk).values_list("pk", "seen_at"))
+    if not drop_spectators(table, SPECTATOR_GONE_AFTER) and not silent:
         raise Stale
     for seat in table.seats:
-        if seat.pk in last_seen:
-            attendance.fall_silent(seat, last_seen[seat.pk])
+        if seat.pk in silent:
+            attendance.fall_silent(seat, silent[seat.pk])
 
 
 def drop_spectators(table: Table, silent_for: timedelta) -> bool:

@@ -1,5 +1,6 @@
 """A room with everything in it, as it stood at one revision."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from functools import cache
@@ -10,7 +11,7 @@ from django.db.models import JSONField, Model
 from django.utils import timezone
 
 from games import engine
-from games.models import Match, Player, Room, Seat, Visitor, Vote
+from games.models import Call, Glimpse, Match, Player, Room, Seat, Visitor, Vote
 from games.models.match import turn_name
 from games.models.occupant import shown_name
 from games.models.room import Holders
@@ -29,6 +30,7 @@ class Line(NamedTuple):
     name: str
     text: str
     phrase: str
+    withheld: bool
 
 
 class Standing(NamedTuple):
@@ -86,6 +88,10 @@ class Table:
     """Of `match`, once it has ended. Settlement adds the ratings a moment later, and also `uncounted`."""
     uncounted: str = ""
     """Why its club's standings leave that match out."""
+    occupancies: tuple[Player, ...] = ()
+    """Everyone who played in that match."""
+    glimpses: tuple[Glimpse, ...] = ()
+    calls: tuple[Call, ...] = ()
     now: datetime = field(default_factory=lambda: timezone.now())
     memo: dict[str, Any] = field(default_factory=dict)
     """By language: the drawing that all viewers of this revision share."""
@@ -127,6 +133,11 @@ class Table:
     def is_solo(self) -> bool:
         """Whether its match is one person's, alone with bots since the start, and nobody waits for it."""
         return [player.bot for player in self.players].count("") == 1 and self.policy.has_practice
+
+    @property
+    def lets_others_in(self) -> bool:
+        """Whether anyone but its own players may play or see a hand of its match."""
+        return self.policy.people_stand_in and not self.live.match.rated
 
     @property
     def policy(self) -> Policy:
@@ -171,6 +182,26 @@ class Table:
                     return self.live.game.view(player.index)
         return self.live.game.view(None)
 
+    def view_shown_to(self, user_id: int) -> engine.View:
+        """The same, but that an onlooker sees the hand behind which she stands."""
+        visitor = self.visitor(user_id)
+        if visitor and visitor.behind is not None:
+            return self.live.game.view(visitor.behind)
+        return self.view_for(user_id)
+
+    def chat_for(self, user_id: int) -> Sequence[Line]:
+        """What an onlooker says is kept from whoever has a seat, or may take one back."""
+        if self.chat and any(user_id in (seat.user_id, seat.owner_id) for seat in self.seats):
+            return [line for line in self.chat if not line.withheld or line.user_id == user_id]
+        return self.chat
+
+    def glimpse_of(self, user_id: int | None) -> Glimpse | None:
+        return next((glimpse for glimpse in self.glimpses if glimpse.user_id == user_id), None)
+
+    def has_played(self, user_id: int | None) -> bool:
+        """Whether they play a seat of the table's match, or did at its end."""
+        return user_id is not None and any(player.user_id == user_id for player in self.players)
+
     def tell_everyone(self, kind: str, name: str = "") -> None:
         self.room.news = [self.room.revision, kind, name]
 
@@ -192,6 +223,9 @@ class Table:
             self.fault,
             self.outcome,
             self.uncounted,
+            self.occupancies,
+            self.glimpses,
+            self.calls,
         )
 
 

@@ -4,7 +4,7 @@ from datetime import datetime, timedelta
 
 from games.models import Match, Room, Seat
 
-from . import damage, deadlines, hostless_seating, matches, seats, votes
+from . import calls, damage, deadlines, hostless_seating, matches, seats, stand_ins, votes
 from .state import Table
 
 # Long enough for a host to go and send the link round, or to put the phone down between matches.
@@ -27,12 +27,15 @@ def follow_up(table: Table) -> None:
         dissolve(table)
     if table.playing and _is_forgotten(table):
         dissolve(table)
+    stand_ins.return_wanted_seats(table)
     if not table.playing:
         hostless_seating.move_up(table)
     if _has_come(table, _host_lapses_at(table)):
         table.room.host_id = (table.holders.here.people or table.holders.people)[0].user_id
     if _all_want_to_play(table):
         matches.start(table)
+    if table.calls:
+        calls.end_those_over(table)
     if table.playing:
         deadlines.schedule(table)
     elif _has_come(table, _deserted_at(table, table.policy.stays_empty_for)):
@@ -118,7 +121,8 @@ def _next_look_at_solo(table: Table) -> datetime | None:
 def _host_lapses_at(table: Table) -> datetime | None:
     host = table.seat_of(table.room.host_id)
     if host is None:
-        return table.now if table.holders.people else None
+        has_lent_it = table.visitor(table.room.host_id) and seats.seat_to_take_back(table, table.room.host_id)
+        return table.now if table.holders.people and not has_lent_it else None
     if host.away_since is None or table.playing or not table.holders.here.people:
         return None
     return host.away_since + HOST_AWAY_LIMIT

@@ -12,6 +12,7 @@ from django.contrib.auth.models import AnonymousUser
 from django.http import HttpRequest
 from django.templatetags.static import static
 from django.utils import timezone
+from django.utils.formats import date_format
 from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString
 from django.utils.translation import gettext
@@ -19,17 +20,25 @@ from django.utils.translation import gettext
 from accounts import phone_views
 from accounts.models import User
 from dtz_site.common.fragments import page_language
-from dtz_site.common.http import shareable
+from dtz_site.common.http import is_in_wechat, shareable
 from dtz_site.common.names import letters
 from games.clubs.views import claiming, rulings
 from games.engine import Cards, Play, parse_cards
 from games.lessons import progress
 from games.live.screen import card_markup
-from games.models import Match, NameClaim, Preferences, Room, Seat
+from games.models import Match, Member, NameClaim, Preferences, Room, Seat, Whereabouts
 from games.rooms.forms import PreferencesForm
 from games.words import play_name
 
 register = template.Library()
+
+_TIME_FORMATS = {"day": "Y-m-d", "minute": "Y-m-d H:i", "weekday": "D m-d H:i"}
+_KINDS_OF_PAGE = {
+    "club": Whereabouts.Page.CLUB,
+    "lobby": Whereabouts.Page.LOBBY,
+    "games.lessons": Whereabouts.Page.LESSON,
+    "games.history": Whereabouts.Page.HISTORY,
+}
 
 _FACES = {
     "🐭": "rat",
@@ -115,6 +124,18 @@ def is_in_a_match(user: User) -> bool:
 
 
 @register.simple_tag
+def kind_of_page(request: HttpRequest | str) -> str:
+    """For `games.clubs.news`. Empty for someone who is in no club, and on an error page."""
+    user_id = getattr(getattr(request, "user", None), "pk", None)
+    if isinstance(request, str) or not Member.objects.of(user_id).current().exists():
+        return ""
+    found = request.resolver_match
+    named = found and _KINDS_OF_PAGE.get(found.url_name or "")
+    by_feature = found and _KINDS_OF_PAGE.get(".".join(found.func.__module__.split(".")[:2]))
+    return named or by_feature or Whereabouts.Page.OTHER
+
+
+@register.simple_tag
 def build() -> str:
     return settings.BUILD
 
@@ -134,19 +155,20 @@ def full_address(request: HttpRequest, path: str) -> str:
 
 @register.filter
 def when(moment: datetime | str, shows: str = "minute") -> SafeString:
-    """A "day" or a "minute". static/js/times.js puts it into the reader's zone, where that is another."""
+    """A "day", a "minute" or a "weekday". static/js/times.js puts it into the reader's zone."""
     if not isinstance(moment, datetime):
         return SafeString("")
-    text = timezone.localtime(moment).strftime("%Y-%m-%d" if shows == "day" else "%Y-%m-%d %H:%M")
+    text = date_format(timezone.localtime(moment), _TIME_FORMATS[shows])
     return format_html(
         '<time datetime="{}" data-shows="{}">{}</time>', moment.isoformat(timespec="seconds"), shows, text
     )
 
 
 @register.inclusion_tag("parts/download_help.html")
-def download_help(request: HttpRequest) -> dict[str, Any]:
+def download_help(request: HttpRequest, is_open: bool = False) -> dict[str, Any]:
     return {
-        "in_wechat": "MicroMessenger" in request.headers.get("User-Agent", ""),
+        "in_wechat": is_in_wechat(request),
+        "is_open": is_open,
         "user": request.user,
         "recovery_link": phone_views.recovery_link(request, quote(request.path, safe="")),
     }

@@ -47,6 +47,18 @@ function paintPicture() {
 document.addEventListener("htmx:after:swap", paintPicture);
 paintPicture();
 
+function showWhatIsOfUse() {
+  for (const part of document.querySelectorAll("[data-only-with]"))
+    part.hidden = !document.querySelector(part.dataset.onlyWith);
+}
+document.addEventListener("htmx:after:swap", showWhatIsOfUse);
+showWhatIsOfUse();
+
+// Nobody reads a hidden tab.
+document.addEventListener("htmx:before:request", (event) => {
+  if (document.hidden && event.detail.ctx.sourceEvent?.type === "every") event.preventDefault();
+});
+
 // On a slow network, a second poll that was told to move on would start the same navigation over, for ever.
 const MOVING_ON_MS = 30000;
 let quietUntil = 0;

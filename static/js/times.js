@@ -10,7 +10,9 @@ function localise() {
   for (const time of document.querySelectorAll("time[data-shows]")) {
     const at = new Date(time.dateTime);
     const day = `${at.getFullYear()}-${pad(at.getMonth() + 1)}-${pad(at.getDate())}`;
-    const text = time.dataset.shows === "day" ? day : `${day} ${pad(at.getHours())}:${pad(at.getMinutes())}`;
+    const minute = `${day} ${pad(at.getHours())}:${pad(at.getMinutes())}`;
+    const weekday = at.toLocaleDateString(document.documentElement.dataset.language, { weekday: "short" });
+    const text = { day, minute, weekday: `${weekday} ${minute.slice("YYYY-".length)}` }[time.dataset.shows];
     if (time.textContent !== text) time.textContent = text;
   }
 }

@@ -212,6 +212,13 @@ def test_a_spectator_tells_the_four_apart(site, visit, seated, locale, look):
     expect(watcher.locator("#live.awake")).to_be_visible()
     look(watcher, "watching", [*HEAD, ".badge .name", *PLAYS, ".status"])
     assert len(set(watcher.locator("#scores bdi:visible").all_inner_texts())) == 4
+    watcher.get_by_test_id("look").click()
+    watcher.get_by_test_id("ask-to-look").first.click()
+    expect(page.get_by_test_id("vote")).to_be_visible()
+    look(page, "may-i-see", [*FELT, *PLAYS, *MY_MOVE, ".ask h2", ".ask .button"])
+    page.get_by_test_id("vote-yes").click()
+    expect(watcher.get_by_test_id("onlooker")).to_be_visible()
+    look(watcher, "looking-on", [*FELT, *PLAYS, "#look"])
 
 
 def test_the_sheet_and_the_result_come_through_an_open_chat(site, visit, seated, locale, look):
@@ -267,3 +274,19 @@ def test_ordinary_play_moves_no_button(site, seated):
     site.backstage.play(page.number, "AD")
     expect(page.get_by_test_id("pass")).to_be_visible()
     assert [page.get_by_test_id(name).bounding_box() for name in ("hint", "play", "hand")] == places
+
+
+def test_a_call_covers_no_part_of_my_turn(site, visit, locale, look):
+    key, sessions = site.backstage.new_club(NAMES[:2], players=4)
+    page, caller = visit("/", sessions[1], locale=locale), visit(f"/c/{key}/", sessions[0])
+    page.get_by_test_id("practice").click()
+    expect(page.locator("#live.awake")).to_be_visible()
+    before = page.get_by_test_id("play").bounding_box()
+    caller.get_by_test_id("club-play").click()
+    caller.get_by_test_id("call").click()
+    expect(page.get_by_test_id("called")).to_be_visible()
+    assert page.get_by_test_id("play").bounding_box() == pytest.approx(before, abs=1)
+    felt = [".badge .name", ".count", "#pot", "#hand .card", "[data-testid=menu]"]
+    look(
+        page, "called", [*felt, "[data-testid=your-turn]", "#controls .button", "#calls b", "#calls .button"]
+    )

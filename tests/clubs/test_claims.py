@@ -11,7 +11,7 @@ from django.utils import timezone
 
 from accounts.guests import create_guest, recovery_path
 from accounts.models import Login, User
-from games.clubs import claims, membership, presence
+from games.clubs import claims, membership, rulings
 from games.models import Member, NameClaim
 from tests.support.scenes import client_of, club_match, found_club, later, table_of, tap
 
@@ -143,16 +143,13 @@ def test_her_old_phone_is_told_until_she_answers(family):
 
 
 def test_her_open_page_is_told_of_a_confirmation_that_comes_during_a_poll(family, monkeypatch):
-    def poll_from(page):
-        return family.old_phone.get(html.unescape(re.search(r'id="poll-\d+" hx-get="(.+?)"', page.text)[1]))
-
     page = family.old_phone.get(family.link)
+    live = html.unescape(re.search(r'hx-get="([^"]+/live/[^"]+)"', page.text)[1])
+    assert "HX-Refresh" not in family.old_phone.get(live)
     family.ask(Client())
     steward, claim = family.club.members.stewards().get(), NameClaim.objects.get()
-    with monkeypatch.context() as meanwhile:
-        meanwhile.setattr(presence, "note_here", lambda _member: claims.answer(steward, claim.pk, True))
-        page = poll_from(page)
-    assert poll_from(page).get("HX-Refresh") == "true"
+    monkeypatch.setattr(rulings, "news", lambda _club: claims.answer(steward, claim.pk, True) and [])
+    assert family.old_phone.get(live).get("HX-Refresh") == "true"
 
 
 def test_her_old_phone_can_shut_the_other_out_and_the_other_can_not(family):

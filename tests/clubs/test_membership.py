@@ -1,5 +1,4 @@
 import re
-from html import unescape
 
 import pytest
 from django.test import Client
@@ -212,21 +211,3 @@ def test_limits(people, monkeypatch, limit, words):
     monkeypatch.setattr(limits, limit, 1)
     assert words in client_of(people[1]).post(address(club), follow=True).text
     assert not Member.objects.filter(club=club, user=people[1]).exists()
-
-
-def test_the_page_is_sent_again_only_when_it_has_changed(people):
-    club, client = found_club(*people), client_of(people[0])
-
-    def poll(page):
-        return client.get(unescape(re.search(r'hx-get="([^"]+/live/[^"]+)"', page.text)[1]), headers=HTMX)
-
-    page = client.get(address(club))
-    assert poll(page).status_code == 204
-    client_of(people[1]).get(address(club))
-    page = poll(page)
-    assert [str(member) for member in page.context["here"]] == ["二姨", "老周"]
-    tap(club, people[2])
-    page = poll(page)
-    assert page.context["offers"][0].waiting == ["小林"]
-    with later(60):
-        assert [str(member) for member in poll(page).context["here"]] == ["二姨", "小林"]

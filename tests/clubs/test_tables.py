@@ -10,7 +10,7 @@ from dtz_site.common import limits
 from games.clubs import membership, rule_sets, tables
 from games.models import Member, Room
 from games.refusals import Code
-from games.table import hostless_seating
+from games.table import seats
 from tests.support.sabotage import poison
 from tests.support.scenes import (
     ask,
@@ -26,7 +26,7 @@ from tests.support.scenes import (
     tap,
 )
 
-KEPT = hostless_seating.SEAT_KEPT_FOR.seconds
+KEPT = seats.SEAT_KEPT_FOR.seconds
 
 
 def sitters(room):
@@ -163,7 +163,7 @@ def test_nobody_at_a_clubs_table_locks_it_or_removes_someone_who_is_there(people
 
 
 def test_a_latecomer_watches_and_takes_the_bots_seat_next(people):
-    club = found_club(*people)
+    club = found_club(*people, makes_way="nobody")
     room = tap(club, people[0])
     ask(room, people[0], "fill-with-bots", level="beginner")
     for latecomer in people[1:3]:

@@ -6,10 +6,12 @@ from django.apps import apps
 from django.core.exceptions import PermissionDenied
 from django.db import connection, models
 from django.test.utils import CaptureQueriesContext, isolate_apps
+from django.utils import timezone
 
 from accounts import belongings, tokens
 from accounts.guests import create_guest, merge
 from accounts.models import User
+from games.clubs import appointments
 from games.models import Message, Preferences, Review, Upload
 from tests.support import cups
 from tests.support.phones import PASSWORD, Phone, as_admin
@@ -67,6 +69,8 @@ def busy(people):
     keeper = keep_score(guest, ["独一无二", "邻居"], club)
     keeper.deal("0", 50, 50)
     keeper.deal("0", 55, 50, number=1)
+    appointments.propose(club.members.get(user=guest), club.rule_sets.get(), timezone.now(), False, "UTC")
+    phone.get("/news/")
     cups.organise(phone, [guest])
     room = start_match([guest, people[1]])
     ask(room, guest, "say", text="你好")
@@ -83,7 +87,7 @@ def test_a_merge_moves_every_row_but_the_guests_phones(busy):
     before = counts(busy)
     assert sum(map(bool, before.values())) >= 18
     merge(busy, heir)
-    assert counts(heir) == {**before, "accounts.Login.user": 0}
+    assert counts(heir) == {**before, "accounts.Login.user": 0, "games.Whereabouts.user": 0}
 
 
 def download(phone):

@@ -89,7 +89,7 @@ def test_word_of_a_log_out_reaches_its_sockets_without_waiting_for_the_heartbeat
 
     async def tell():
         with hub.watching(theirs), hub.watching(others):
-            hub.hear({"type": "user.concerned", "user": people[0].pk})
+            hub.hear({"type": "users.concerned", "users": [people[0].pk]})
             await asyncio.wait(hub._tasks)
 
     run(tell())

@@ -300,3 +300,11 @@ def room_of(nickname, **options):
 
 def match_of_bot(name, hands):
     return scenes.start_match([User.objects.get(username=name), None], hands, max_deals=1).number
+
+
+def play_out(number):
+    scenes.play_out(_room(number), "normal")
+
+
+def records_of(number):
+    return [record_of(match) for match in _room(number).matches.order_by("pk")]

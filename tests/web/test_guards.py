@@ -8,6 +8,7 @@ import pytest
 from django.conf import settings
 from django.db import transaction
 from django.urls import URLResolver, get_resolver, reverse
+from django.utils import timezone
 
 from accounts.guests import create_guest
 from accounts.models import User
@@ -86,7 +87,14 @@ ROUTES = {
     **dict.fromkeys(("club_answer", "club_link", "club_manage"), ("post", STEWARD)),
     **dict.fromkeys(("switch", "hand_back", "merge"), ("get", ANYONE)),
     **dict.fromkeys(("phones", "lend"), ("get", LOGGED_IN)),
-    "club_play": ("post", MEMBERS),
+    **dict.fromkeys(("club_play", "club_hear_calls", "club_time_answer"), ("post", MEMBERS)),
+    **dict.fromkeys(("club_new_time", "club_time", "club_calendar", "club_time_seat"), ("get", MEMBERS)),
+    # These show a visitor only what is her own. tests/clubs/test_calls.py has what that is.
+    **dict.fromkeys(("my_call", "my_clubs", "club_seat"), ("get", ANYONE)),
+    "news": ("get", LOGGED_IN),
+    "second_table": ("post", ANYONE),
+    # The room is no club's.
+    "whom_to_call": ("get", NOBODY),
     "club_leave": ("post", ANYONE),
     "other_phone": ("post", LOGGED_IN),
     "/healthz": ("get", ANYONE),
@@ -140,6 +148,11 @@ ACTIONS = {
     "coach": ("playing", {"on": True}, NOBODY),
     "undo": ("following", {}, NOBODY),
     "claim": ("playing", {"seat": 3}, {"spectator"}),
+    "lend": ("playing", {}, SEATED),
+    "take-back": ("playing", {}, NOBODY),
+    "look": ("playing", {"seat": 0}, {"spectator"}),
+    "end-looking": ("playing", {}, MEMBERS),
+    "call": ("club with a free seat", {}, SEATED),
     "say": ("playing", {"text": "你好"}, MEMBERS),
     "report": ("playing", {}, MEMBERS),
     "leave": ("playing", {}, MEMBERS),
@@ -184,7 +197,7 @@ def set_scene(scene):
     users = {role: create_guest(role) for role in ROLES if role != "stranger"}
     club = found_club(*(users[role] for role in ("host", "seat", "spectator", "removed", "banned")))
     membership.leave(club.members.get(user=users["removed"]), Member.Status.REMOVED)
-    last = [] if scene == "free seat" else [create_guest("away")]
+    last = [] if scene.endswith("free seat") else [create_guest("away")]
     room = waiting_room(
         [users["host"], users["seat"], None if scene == "free seat" else users["banned"], *last],
         players=4,
@@ -196,10 +209,10 @@ def set_scene(scene):
         seats.add_visitor(table, users["removed"].pk, "removed", removed=True)
         for seat in table.seats:
             seat.ready = True
-        if scene == "club":
+        if scene.startswith("club"):
             table.room.club_id, table.room.rule_set_id = club.pk, club.rule_sets.get().pk
             table.seats[0].ready = False
-            table.visitor(users["spectator"].pk).in_line_since = table.now
+            table.visitor(users["spectator"].pk).in_line_since = table.now if last else None
         elif scene not in ("waiting", "free seat"):
             matches.start(table, 0, [HANDS])
     ask(room, users["host"], "say", text="开始吧")
@@ -234,6 +247,9 @@ def test_routes(database):
     arguments = {
         "match_key": keeper.match.key,
         "member_id": club.members.first().pk,
+        "appointment_id": club.appointments.create(
+            rule_set=club.rule_sets.get(), first_at=timezone.now(), time_zone="UTC"
+        ).pk,
         "rule_set_id": club.rule_sets.get().pk,
         "number": room.number,
         "key": match.key,
@@ -275,7 +291,7 @@ def test_routes(database):
             if not (
                 response.status_code in (403, 404)
                 or "/login/" in response.get("Location", "")
-                or '"gone":true' in text
+                or '"gone":true' in text.replace(" ", "")
                 # Turned away to the club's link, with nothing to tell.
                 or (
                     response.get("Location") == club.get_absolute_url()
@@ -302,7 +318,7 @@ def test_actions(database, action):
     table = table_of(room)
     ids = {
         "vote": table.vote and table.vote.pk,
-        "occupant": (table.visitors[0] if action == "remove-spectator" else table.seat_at(2)).pk,
+        "occupant": (table.visitors[0] if action in ("remove-spectator", "lend") else table.seat_at(2)).pk,
         "message": Message.objects.get().pk,
     }
     body = json.dumps({"action": action, "version": table.turn, **ids, **fields})

@@ -18,7 +18,7 @@ from accounts.phones import Phone, logged_in_user, phone_of
 from dtz_site.common import limits
 from dtz_site.common.http import HtmxRequest, next_page, posted_id
 from dtz_site.common.limits import address_of
-from games.clubs import claims, presence
+from games.clubs import claims, requests
 from games.models import Club, Member, NameClaim
 from games.refusals import Code, Refused, refusal_shown
 
@@ -84,7 +84,7 @@ def ask_anew(request: HttpRequest, club: Club, member_id: int, confirmed_by: Mem
     if claim and confirmed_by:
         claims.answer(confirmed_by, claim.pk, confirms=True)
     if earlier or claim:
-        presence.call_stewards(club)
+        requests.call_stewards(club)
 
 
 def to_answer(request: HttpRequest) -> list[NameClaim]:

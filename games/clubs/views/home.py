@@ -1,6 +1,6 @@
 """A club's own page, which members keep open."""
 
-import zlib
+from operator import attrgetter
 from typing import Any, NamedTuple
 
 from django.http import HttpRequest, HttpResponse
@@ -12,28 +12,16 @@ from django_htmx.http import HttpResponseClientRefresh
 from accounts.phones import logged_in_user
 from dtz_site.common import lanes
 from dtz_site.common.http import HtmxRequest, posted_id, qr_code, shareable
-from games.clubs import claims, presence, rule_sets, rulings, tables
+from games.clubs import appointments, claims, news, presence, rule_sets, rulings, tables
 from games.clubs.words import rule_set_chips, rule_set_name
 from games.competitions import organising
-from games.models import Member, Room, RuleSet, ScoreSheet, Seat
+from games.models import Member, Preferences, Room, RuleSet, ScoreSheet, Seat
 from games.refusals import Code, Refused
 from games.rooms.access import room_view
 from games.table import Table
 
 from . import claiming, figures, joining, seasons
 from .access import Open, Visit, club_view
-
-# All of a club's open pages together. When many are here, each asks less often.
-_POLLS_A_SECOND = 12
-_SLOWEST_POLL_SECONDS = presence.HERE_FOR.seconds // 2
-
-
-class Look(NamedTuple):
-    """The club as one request finds it."""
-
-    rooms: list[Room]
-    here: list[Member]
-    version: str
 
 
 class Offer(NamedTuple):
@@ -55,6 +43,7 @@ class ListedTable(NamedTuple):
     is_gathering: bool
     free: int
     has_room: bool
+    wants_a_stand_in: bool
     has_old_rules: bool
 
 
@@ -68,32 +57,32 @@ def club_page(request: HtmxRequest, visit: Visit) -> HttpResponse:
         return HttpResponseClientRefresh()
     if request.method == "POST":
         return redirect(visit.club)
-    link, everyone = shareable(request, visit.club.get_absolute_url()), visit.club.members.current()
+    presence.note_visit(visit.me)
+    link = shareable(request, visit.club.get_absolute_url())
+    query = {name: request.GET[name] for name in ("period", "on") if name in request.GET}
     context = {
         "link": link,
         "qr_code": qr_code(link),
         "competitions": organising.of_club(visit.club.pk),
-        "member_count": everyone.count(),
+        "live_query": urlencode({**query, "told": _told(request)}),
+        "mutes_calls": Preferences.of(visit.me.user_id).mute_calls,
         "is_sole_guest_steward": visit.me.is_steward
         and logged_in_user(request).is_guest
         and visit.club.members.stewards().count() == 1,
         **seasons.champions_context(request, visit.club),
     }
-    return render(request, "clubs/club.html", context | _drawn(request, visit, _told(request), _look(visit)))
+    return render(request, "clubs/club.html", context | _drawn(request, visit))
 
 
 @lanes.served_by(lanes.PAGES, lanes.MOST_AHEAD_OF_A_POLL)
 @require_GET
 @club_view(Open.TO_MEMBERS)
 def live(request: HttpRequest, visit: Visit) -> HttpResponse:
-    # Counted once: a claim confirmed while this is drawn must not pass for told.
-    told = _told(request)
-    if request.GET.get("told") != told:
+    drawn = _drawn(request, visit)
+    # Last, so that a claim confirmed while this was drawn does not pass for told.
+    if request.GET.get("told") != _told(request):
         return HttpResponseClientRefresh()
-    look = _look(visit)
-    if request.GET.get("seen") == look.version:
-        return HttpResponse(status=204)
-    return render(request, "clubs/live.html", _drawn(request, visit, told, look))
+    return render(request, "clubs/live.html", drawn)
 
 
 @require_POST
@@ -121,45 +110,23 @@ def _play_again(request: HttpRequest, visit: Visit, table: Table, rule_set_id: i
     return redirect(tables.play_again(logged_in_user(request), table, rule_set_id))
 
 
-def _look(visit: Visit) -> Look:
-    presence.note_here(visit.me)
-    rooms = tables.open_tables(visit.club.pk)
-    here = presence.members_here(visit.club, rooms)
-    return Look(rooms, here, _version(visit, rooms, here))
-
-
 def _told(request: HttpRequest) -> str:
     return str(len(claiming.to_answer(request)))
 
 
-def _version(visit: Visit, rooms: list[Room], here: list[Member]) -> str:
-    """Changes whenever the page does, and not with each move."""
-    seats = [
-        (seat.pk, seat.index, seat.name, seat.attendance, seat.at_result)
-        for room in rooms
-        for seat in room.seats.all()
-    ]
-    shown = (
-        visit.club.revision,
-        figures.tonight_at(visit.club),
-        [(member.pk, member.user and member.user.avatar) for member in here],
-        [(room.pk, room.status, room.is_paused, room.rules, _line(room)) for room in rooms],
-        seats,
-    )
-    return str(zlib.crc32(repr(shown).encode()))
-
-
-def _drawn(request: HttpRequest, visit: Visit, told: str, look: Look) -> dict[str, Any]:
+def _drawn(request: HttpRequest, visit: Visit) -> dict[str, Any]:
     club, me = visit.club, visit.me
-    rooms, here, version = look
+    assert me.user_id is not None
+    # First, so that a change made while this is drawn has the page ask again.
+    version = news.clubs_versions([me.user_id])[me.user_id]
+    rooms, here = tables.open_tables(club.pk), presence.here_in([club.pk])[club.pk]
     listed = [_listed(room, me) for room in rooms]
-    query = {name: request.GET[name] for name in ("period", "on") if name in request.GET}
     return {
         "club": club,
         "me": me,
         "version": version,
-        "poll_query": urlencode({**query, "seen": version, "told": told}),
-        "poll_seconds": min(_SLOWEST_POLL_SECONDS, max(2, len(here) // _POLLS_A_SECOND)),
+        "member_count": club.members.current().count(),
+        "meetings": appointments.upcoming(club),
         "here": here,
         "offers": [_offer(rule_set, rooms, me) for rule_set in rule_sets.in_use(club)],
         "my_match": tables.match_of(rooms, me.user_id),
@@ -168,7 +135,8 @@ def _drawn(request: HttpRequest, visit: Visit, told: str, look: Look) -> dict[st
         "rulings": rulings.news(club),
         "asking": club.members.filter(status=Member.Status.ASKING) if me.is_steward else (),
         "claims": [
-            (claim, claim.member in here, claims.member_asking(claim)) for claim in claims.unanswered(club)
+            (claim, claim.member in dict(here), claims.member_asking(claim))
+            for claim in claims.unanswered(club)
         ]
         if me.is_steward
         else (),
@@ -195,6 +163,7 @@ def _listed(room: Room, me: Member) -> ListedTable:
         is_gathering=any(not seat.at_result for seat in people),
         free=int(room.rules["players"]) - len(seats),
         has_room=int(room.rules["players"]) > len(people),
+        wants_a_stand_in=tables.wants_a_stand_in(room),
         has_old_rules=not tables.follows(room, room.rule_set),
     )
 
@@ -205,4 +174,5 @@ def _is_worth_listing(table: ListedTable) -> bool:
 
 
 def _line(room: Room) -> list[str]:
-    return [visitor.name for visitor in room.visitors.all() if visitor.in_line_since]
+    line = [visitor for visitor in room.visitors.all() if visitor.in_line_since]
+    return [visitor.name for visitor in sorted(line, key=attrgetter("in_line_since"))]

@@ -11,7 +11,7 @@ from accounts.forms import NewcomerForm
 from accounts.phones import logged_in_user, phone_of
 from dtz_site.common import limits
 from dtz_site.common.http import HtmxRequest, posted, zone_of
-from games.clubs import claims, membership, presence
+from games.clubs import claims, membership, requests
 from games.clubs.forms import NewClubForm
 from games.models import Member
 from games.refusals import Code, Refused, refusal_shown, words_for
@@ -49,8 +49,8 @@ def invitation(request: HtmxRequest, visit: Visit) -> HttpResponse:
             namesake = membership.namesake(club, name, but_for=request.user.pk)
         if namesake is None:
             if not membership.join(club.pk, form.player(), beside).is_in:
-                presence.call_stewards(club)
-            return redirect(club)
+                requests.call_stewards(club)
+            return redirect(request.path)
     context = {
         "club": club,
         "own": own,
@@ -76,5 +76,5 @@ def leave(request: HttpRequest, visit: Visit) -> HttpResponse:
     elif own and own.status == Member.Status.ASKING:
         membership.take_back(own)
         messages.success(request, _("You have taken your request back."))
-        presence.call_stewards(club)
+        requests.call_stewards(club)
     return redirect("lobby")

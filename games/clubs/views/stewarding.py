@@ -8,7 +8,7 @@ from django.views.decorators.http import require_POST
 
 from dtz_site.common import limits
 from dtz_site.common.http import posted, posted_id
-from games.clubs import claims, membership, presence, rule_sets
+from games.clubs import claims, membership, requests, rule_sets
 from games.clubs.forms import RuleSetForm, SettingsForm
 from games.clubs.models import changing_club
 from games.clubs.words import rule_set_chips, rule_set_name
@@ -28,6 +28,9 @@ def settings(request: HttpRequest, visit: Visit) -> HttpResponse:
                 setattr(changed, name, value)
         messages.success(request, _("Saved."))
         return redirect(club)
+    if "every_zone" in request.GET:
+        return render(request, "parts/field.html", {"field": form["time_zone"]})
+    form.offer_few_zones()
     kept = [(each, rule_set_name(each), rule_set_chips(each)) for each in rule_sets.in_use(club)]
     context = {"club": club, "form": form, "rule_sets": kept, "most_rule_sets": limits.RULE_SETS_A_CLUB}
     return render(request, "clubs/settings.html", context)
@@ -38,7 +41,7 @@ def settings(request: HttpRequest, visit: Visit) -> HttpResponse:
 def replace_link(request: HttpRequest, visit: Visit) -> HttpResponse:
     club = membership.replace_link(visit.club.pk, request.POST.get("leaked", ""))
     if club.key != visit.club.key:
-        presence.call_stewards(club)
+        requests.call_stewards(club)
         messages.success(request, _("The club has a new link. The old one works for members only."))
     return redirect(f"{club.get_absolute_url()}?invite#invite")
 
@@ -84,5 +87,5 @@ def answer(request: HttpRequest, visit: Visit) -> HttpResponse:
         if asking is None:
             raise Refused(Code.REQUEST_GONE)
         membership.answer(asking, admits=member_id == posted_id(request, "admit"))
-    presence.call_stewards(visit.club)
+    requests.call_stewards(visit.club)
     return redirect(visit.club)

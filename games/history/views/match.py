@@ -32,17 +32,19 @@ _DEALS_A_PAGE = 20
 @match_view
 def match_page(request: HttpRequest, source: Source) -> HttpResponse:
     replay, names = source.replay, names_of(page_language(), source.sitters).whole
-    outcome = sheets.result_card(replay.outcome, source.outcome, names, source.my_seat)
+    outcome = _result_card(source, source.my_seat)
     page = Paginator(range(1, replay.deal_count + 1), _DEALS_A_PAGE).get_page(request.GET.get("page"))
+    deals = [sheets.deal_sheet(game, names, None) for game in map(replay.end, page) if game.to_move is None]
     context = {
         "source": source,
         "match": source.particulars,
         "replay": reverse("replay", args=[source.key]),
         "link": shareable(request, request.path),
         "page": page,
-        "deals": [
-            sheets.deal_sheet(game, names, None) for game in map(replay.end, page) if game.to_move is None
-        ],
+        "deals": deals,
+        "has_bonuses": any(
+            line.trick.bonus or line.lost_bonuses for deal in deals for line in deal["tricks"]
+        ),
         "why": why_won(replay, outcome["standings"]),
         "origin": origin_of(request, source),
         "my_table": source.match
@@ -58,6 +60,12 @@ def match_page(request: HttpRequest, source: Source) -> HttpResponse:
     return render(request, "history/match.html", context)
 
 
+def _result_card(source: Source, my_seat: int | None) -> dict[str, Any]:
+    names = names_of(page_language(), source.sitters).whole
+    occupancies = [(each.seat, each.name) for each in source.particulars.occupancies]
+    return sheets.result_card(source.replay.outcome, source.outcome, names, my_seat, occupancies)
+
+
 def _seat_changes(source: Source) -> list[tuple[Occupancy, Place | None]]:
     changes = (each for each in source.particulars.occupancies if each.arrival != Player.Arrival.START)
     return [(each, place_after(source.replay, each.since_move, each.seat)) for each in changes]
@@ -65,10 +73,9 @@ def _seat_changes(source: Source) -> list[tuple[Occupancy, Place | None]]:
 
 @match_view
 def picture(request: HttpRequest, source: Source) -> HttpResponse:
-    names = names_of(page_language(), source.sitters).whole
     return result_picture(
         request,
-        sheets.result_card(source.replay.outcome, source.outcome, names, None),
+        _result_card(source, None),
         source.particulars.started_at,
         [
             *(club_marks(source.match) if source.match else ()),

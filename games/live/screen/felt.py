@@ -26,7 +26,7 @@ SLOTS = (
     "pot",
     "hand",
 )
-_BADGE_EMS, _LISTED_EMS = 6, 4
+_BADGE_EMS, _LISTED_EMS, _ONLOOKER_EMS = 6, 4, 3
 # More point cards than this are shown as one of each rank, with its count.
 _MOST_POT_CARDS = 10
 _RELATIONS = {
@@ -49,6 +49,7 @@ class Sitter(NamedTuple):
     bot: str = ""
     away: bool = False
     autoplay: bool = False
+    onlookers: tuple[str, ...] = ()
 
 
 class Names(NamedTuple):
@@ -124,6 +125,7 @@ def _badges(
             "table/badge.html",
             sitter=sitters[seat],
             name=names_of(language, sitters).on_badge[seat],
+            onlookers=short_names.fitted(sitters[seat].onlookers, _ONLOOKER_EMS),
             relation=str(_RELATIONS.get(position, "")) if viewer is not None and rules.players > 2 else "",
             is_friend=rules.side_of(seat) == rules.side_of(viewer or 0),
             is_dealer=seat == dealer,

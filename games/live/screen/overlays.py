@@ -7,12 +7,13 @@ from dtz_site.common import fragments
 from dtz_site.common.fragments import cached
 from games import engine
 from games.engine import View
-from games.models import ClubResult, Match, Seat, Visitor, Vote
-from games.table import Table, deadlines, verdicts, votes
+from games.models import ClubResult, Match, Player, Seat, Visitor, Vote
+from games.table import Table, deadlines, onlookers, verdicts, votes
 from games.table.state import Standing
 
-from . import felt, sheets
+from . import company, felt, sheets
 from .felt import Names
+from .short_names import shortened
 
 
 class Viewer(NamedTuple):
@@ -24,8 +25,17 @@ def sitters_of(table: Table) -> tuple[felt.Sitter, ...]:
     if not table.playing:
         return tuple([felt.Sitter(player.name, player.avatar, player.bot) for player in table.players])
     return tuple(
-        [felt.Sitter(seat.name, seat.avatar, seat.bot, seat.is_away, seat.autoplay) for seat in table.seats]
+        [
+            felt.Sitter(
+                seat.name, seat.avatar, seat.bot, seat.is_away, seat.autoplay, _onlookers(table, seat)
+            )
+            for seat in table.seats
+        ]
     )
+
+
+def _onlookers(table: Table, seat: Seat) -> tuple[str, ...]:
+    return tuple([visitor.name for visitor in onlookers.behind(table, seat.index)]) if table.glimpses else ()
 
 
 def milliseconds(moment: datetime) -> int:
@@ -45,11 +55,6 @@ def tally_of(table: Table) -> tuple[Standing, ...]:
     return table.tally if any(standing.matches > 1 for standing in table.tally) else ()
 
 
-def is_in_line(table: Table, viewer: Viewer) -> bool | None:
-    """Whether a spectator has asked for the next match. None at a table that keeps no line."""
-    return any(each.user_id == viewer.user_id for each in table.line) if table.policy.runs_itself else None
-
-
 class Menu(NamedTuple):
     """All that the menu needs to know of a table."""
 
@@ -60,6 +65,7 @@ class Menu(NamedTuple):
     paused: bool
     rated: bool
     may_end: bool
+    lets_others_in: bool
     alone: bool
     solo: bool
     coach: str
@@ -84,6 +90,7 @@ class Menu(NamedTuple):
             table.live.match.paused,
             table.live.match.rated,
             table.policy.players_may_end,
+            table.lets_others_in,
             len(table.holders.people) == 1 and table.policy.players_may_end,
             table.is_solo,
             table.room.coach,
@@ -115,19 +122,34 @@ def menu_actions(menu: Menu, seat: int | None, autoplay: bool, names: tuple[str,
     return fragments.render("table/menu_actions.html", **menu._asdict() | mine)
 
 
-def banner(table: Table, seat: Seat | None, names: Names) -> str:
-    if (vote := table.vote) is None:
+def banner(table: Table, user_id: int, names: Names) -> str:
+    """A request to see a hand concerns only the two."""
+    seat, vote = table.seat_of(user_id), table.vote
+    if (
+        vote
+        and vote.kind == Vote.Kind.LOOK
+        and user_id != vote.proposer_id
+        and seat not in votes.voters(table, vote)
+    ):
+        vote = None
+    if vote is None and not table.live.match.paused:
+        return ""
+    if vote is None:
         until, lapses = deadlines.pause_ends_at(table), table.policy.players_may_end
         return fragments.render("table/paused.html", seated=seat is not None, until=until, lapses=lapses)
     awaited = [voter for voter in votes.voters(table, vote) if voter.index not in vote.agreed]
     return fragments.render(
         "table/vote.html",
         vote=vote,
+        proposer=shortened((vote.proposer_name,), 4)[0]
+        if vote.kind == Vote.Kind.LOOK
+        else vote.proposer_name,
         target="" if vote.target is None else names.in_list[vote.target],
         awaited=[names.in_list[voter.index] for voter in awaited],
         is_mine=seat is not None and seat.user_id == vote.proposer_id,
         asks_me=seat in awaited,
         seated=seat is not None,
+        is_known=table.room.club_id is not None,
         silence_agrees=votes.silence_agrees(table, vote),
         until=milliseconds(vote.expires_at),
     )
@@ -138,7 +160,7 @@ def sheet(table: Table, view: View, names: Names, language: str) -> str:
     match, game = table.live
     side = None if view.seat is None else view.rules.side_of(view.seat)
     outcome = None if table.playing else table.outcome
-    result = outcome and (match, outcome, tally_of(table), table.uncounted)
+    result = outcome and (match, outcome, tally_of(table), table.uncounted, table.occupancies)
     return _sheet(language, game, names.whole, side, result)
 
 
@@ -147,29 +169,32 @@ def _sheet(
     game: engine.Match,
     names: tuple[str, ...],
     side: int | None,
-    result: tuple[Match, verdicts.Outcome, tuple[Standing, ...], str] | None,
+    result: tuple[Match, verdicts.Outcome, tuple[Standing, ...], str, tuple[Player, ...]] | None,
 ) -> str:
     # A side has the number of its first seat.
     context: dict[str, Any] = {"deal": sheets.deal_sheet(game, names, side)}
     if result:
-        match, outcome, tally, uncounted = result
+        match, outcome, tally, uncounted, occupancies = result
         context |= {
             "over": True,
             "match": match,
             "tally": tally,
             "uncounted": uncounted and ClubResult.Uncounted(uncounted).label,
-            **sheets.result_card(game, outcome, names, side),
+            **sheets.result_card(
+                game, outcome, names, side, [(each.index, str(each)) for each in occupancies]
+            ),
         }
     return fragments.render("table/sheet.html", **context)
 
 
-def sheet_footer(table: Table, seat: Seat | None, in_line: bool | None, names: Names) -> str:
+def sheet_footer(table: Table, seat: Seat | None, watching: company.Watching | None, names: Names) -> str:
     readers = deadlines.still_reading(table) if table.playing and not table.is_solo else []
     return fragments.render(
         "table/sheet_footer.html",
         table=table,
         seat=seat,
-        in_line=in_line,
+        watching=watching,
+        line=company.line_of(table),
         is_short=table.free_indexes or table.holders.away,
         is_host=seat and table.policy.may_host(seat.user_id),
         awaited=[names.in_list[reader.index] for reader in readers],

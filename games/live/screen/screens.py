@@ -12,34 +12,26 @@ from games import engine
 from games.engine import View, format_cards
 from games.live.voice import call_for_phrase
 from games.models import Match, Room, Seat, Vote
-from games.models.occupant import BOT_LEVELS
-from games.models.options import ROOM_OPTIONS
 from games.models.room import PHRASES
-from games.refusals import words_for
 from games.table import Table, actions, coaching, deadlines, votes
-from games.table.actions.hosting import obstacle_to_starting
-from games.table.actions.seating import obstacle_to_sitting
 from games.table.state import Line
 from games.teacher import picking
 from games.teacher.words import words_of_advice
-from games.words import option_chips, option_setting, play_name
+from games.words import play_name
 
-from . import felt
+from . import company, felt
 from .card_markup import Parts
 from .overlays import (
     Menu,
     Viewer,
     banner,
-    is_in_line,
     menu_actions,
     milliseconds,
     sheet,
     sheet_footer,
     sitters_of,
-    spectators_of,
-    tally_of,
-    watchers_of,
 )
+from .waiting_room import waiting_room
 
 SLOTS = (
     *felt.SLOTS,
@@ -51,6 +43,7 @@ SLOTS = (
     "sheet",
     "sheet-footer",
     "menu-actions",
+    "company",
     "chat-log",
 )
 _EMPTY: Parts = dict.fromkeys(SLOTS, "")
@@ -61,6 +54,10 @@ _NEWS = {
     "withdrawn": gettext_lazy("%(name)s took the request back"),
     "lapsed": gettext_lazy("Not everyone agreed in time"),
     "drew": gettext_lazy("%(name)s drew the partners."),
+    "stands_in": gettext_lazy("%(name)s has taken over a seat."),
+    "returned": gettext_lazy("%(name)s is back in their seat."),
+    "looks": gettext_lazy("%(name)s is looking at a player's hand."),
+    "in_line": gettext_lazy("%(name)s is waiting to play."),
     "latecomer": gettext_lazy(
         "%(name)s asks to join, and is waiting for the organiser on the competition's page."
     ),
@@ -84,6 +81,7 @@ class _Scene:
         self.felt = felt.Felt(view, sitters_of(table), language, room.show_counts)
         self.stopped = table.playing and deadlines.clocks_stopped(table)
         self.menu = Menu.of(table)
+        self.line = company.line_of(table) if table.visitors else ()
         self.info = fragments.template(
             language,
             "table/info.html",
@@ -110,29 +108,41 @@ class _Scene:
 def screen_for(table: Table, viewer: Viewer) -> Screen:
     seat = table.seat_of(viewer.user_id)
     screen = Screen(_EMPTY.copy(), {"chat": table.room.chat, "counter": table.room.card_counter})
-    if table.playing or _looks_at_result(table, seat):
+    if table.playing or _looks_at_result(table, viewer, seat):
         _draw_table(screen, table, viewer, seat)
     else:
         with translation.override(viewer.language):
             screen.parts["waiting"] = waiting_room(table, viewer, seat)
         screen.state.update(screen="waiting", mine=False, deadline=None)
     if table.room.chat:
-        screen.parts["chat-log"] = _chat_log(table.chat, viewer)
+        screen.parts["chat-log"] = _chat_log(table, viewer)
     return screen
 
 
-def _looks_at_result(table: Table, seat: Seat | None) -> bool:
+def _looks_at_result(table: Table, viewer: Viewer, seat: Seat | None) -> bool:
     if table.match is None or not table.policy.plays_again:
         return table.match is not None
-    return seat.at_result if seat else all(other.at_result for other in table.holders)
+    if seat:
+        return seat.at_result
+    # Someone who has just made way has her own result to read.
+    return (any if table.has_played(viewer.user_id) else all)(other.at_result for other in table.holders)
 
 
 def _draw_table(screen: Screen, table: Table, viewer: Viewer, seat: Seat | None) -> None:
-    (parts, state), language, view = screen, viewer.language, table.view_for(viewer.user_id)
+    (parts, state), language, view = screen, viewer.language, table.view_shown_to(viewer.user_id)
     scene = table.memo.get(language) or table.memo.setdefault(language, _Scene(table, view, language))
     names, autoplay = scene.felt.names, bool(seat and seat.autoplay)
-    mine = view.is_my_turn and not autoplay and not scene.stopped
-    stuck, in_line = mine and view.must_pass, None if seat else is_in_line(table, viewer)
+    mine = seat is not None and view.is_my_turn and not autoplay and not scene.stopped
+    stuck, visitor = mine and view.must_pass, None if seat else table.visitor(viewer.user_id)
+    watching = company.watching(table, visitor) if visitor else None
+    if table.playing and table.visitors:
+        parts["company"] = fragments.template(
+            language,
+            "table/company.html",
+            line=scene.line,
+            watching=watching,
+            watchers=company.watchers_for(table, seat) if seat else (),
+        )
 
     parts.update(scene.felt.parts_for(view), info=scene.info)
     parts["menu-actions"] = menu_actions(
@@ -143,22 +153,22 @@ def _draw_table(screen: Screen, table: Table, viewer: Viewer, seat: Seat | None)
             language, "table/my_turn.html", stuck=stuck, may_pass=view.may_pass
         )
     else:
-        parts["controls"] = _not_my_turn(table, view, seat, in_line, scene)
+        parts["controls"] = _not_my_turn(table, view, seat, watching, scene)
     if mine or view.to_move is None:
         parts["cue"] = fragments.template(
             language, "table/cue.html", mine=mine, leads=view.to_beat is None, playing=table.playing
         )
     if table.vote or table.live.match.paused:
         with translation.override(language):
-            parts["banner"] = banner(table, seat, names)
+            parts["banner"] = banner(table, viewer.user_id, names)
     if view.to_move is None:
         parts["sheet"] = sheet(table, view, names, language)
         with translation.override(language):
-            parts["sheet-footer"] = sheet_footer(table, seat, in_line, names)
+            parts["sheet-footer"] = sheet_footer(table, seat, watching, names)
 
     state.update(scene.state)
     state["turn"] = None if view.to_move is None else felt.position_of(view, view.to_move)
-    state["watching"] = seat is None
+    state["watching"] = view.seat is None
     state["warning"] = _has_abandoned(language) if seat and seat.abandoned_at and scene.menu.rated else ""
     state["mine"], state["stuck"], state["effects"] = mine, stuck, scene.felt.effects_for(view)
     state["picks"] = _picks(view) if mine and not stuck else None
@@ -169,7 +179,7 @@ def _draw_table(screen: Screen, table: Table, viewer: Viewer, seat: Seat | None)
 def _place_of_banner(table: Table, stopped: bool) -> str:
     """Agreeing to dissolve can't be undone, so its buttons never lie where those of a turn did."""
     if not stopped:
-        return "beside"
+        return "briefly" if table.vote and table.vote.kind == Vote.Kind.LOOK else "beside"
     return "above" if table.vote and table.vote.kind == Vote.Kind.DISSOLVE else "instead"
 
 
@@ -191,23 +201,25 @@ def _has_abandoned() -> str:
     return gettext("You were away for 5 minutes of play, so your side ranks last in this match.")
 
 
-def _not_my_turn(table: Table, view: View, seat: Seat | None, in_line: bool | None, scene: _Scene) -> str:
+def _not_my_turn(
+    table: Table, view: View, seat: Seat | None, watching: company.Watching | None, scene: _Scene
+) -> str:
     mover = table.seat_at(view.to_move)
     is_held_up = seat and not scene.stopped and votes.can_vote_autoplay(table, mover)
     return fragments.template(
         scene.felt.language,
         "table/not_my_turn.html",
         autoplay=bool(seat and seat.autoplay),
-        watching=seat is None,
-        in_line=in_line,
+        watching=watching if mover else None,
         stopped=scene.stopped,
         mover=scene.felt.names.on_badge[mover.index] if mover else "",
         held_up_by=view.to_move if is_held_up else None,
     )
 
 
-def _chat_log(chat: tuple[Line, ...], viewer: Viewer) -> str:
-    return "".join([_chat_line(viewer.language, line, line.user_id == viewer.user_id) for line in chat])
+def _chat_log(table: Table, viewer: Viewer) -> str:
+    lines = table.chat_for(viewer.user_id)
+    return "".join([_chat_line(viewer.language, line, line.user_id == viewer.user_id) for line in lines])
 
 
 @cached(16384)
@@ -233,28 +245,3 @@ def _advice(table: Table, user_id: int) -> dict[str, str]:
         play = play_name(engine.read_play(view.rules, best.cards, view.to_beat))
         words = gettext("%(play)s. %(reason)s") % {"play": play, "reason": words}
     return {"cards": engine.format_cards(best.cards), "words": words}
-
-
-def waiting_room(table: Table, viewer: Viewer, me: Seat | None) -> str:
-    room, policy = table.room, table.policy
-    return fragments.render(
-        "room/hostless.html" if policy.runs_itself else "room/waiting.html",
-        room=room,
-        table=table,
-        me=me,
-        is_host=me is not None and policy.may_host(viewer.user_id),
-        may_arrange=me is not None and policy.may_arrange(viewer.user_id),
-        removable=[seat for seat in table.seats if me and seat != me and policy.may_remove(me.user_id, seat)],
-        places=[(index, table.seat_at(index)) for index in range(table.size)],
-        in_line=is_in_line(table, viewer),
-        awaited=[seat.name for seat in table.holders if seat.is_away or not seat.ready],
-        chips=option_chips(room.options),
-        changes=[option_setting(name, room.options[name]) for name in room.changed_options],
-        obstacle=words_for(obstacle_to_starting(table)),
-        no_seat=words_for(obstacle_to_sitting(table, viewer.user_id)),
-        swap_option=translation.gettext(ROOM_OPTIONS["pick_seats"].label),
-        levels=BOT_LEVELS,
-        watchers=watchers_of(table),
-        spectators=spectators_of(table),
-        tally=tally_of(table),
-    )

@@ -1,6 +1,6 @@
 """Score sheets: where every point of a deal came from, and how a match came out."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import asdict
 from itertools import pairwise, starmap
 from typing import Any, NamedTuple
@@ -115,11 +115,25 @@ def deal_sheet(game: Match, names: tuple[str, ...], my_seat: int | None) -> dict
     }
 
 
-def result_card(game: Match, outcome: Outcome, names: tuple[str, ...], my_seat: int | None) -> dict[str, Any]:
-    """A side has the number of its first seat, and that seat's place."""
+def _shared_seat(seat: int, name: str, occupancies: Sequence[tuple[int, str]]) -> str:
+    others = dict.fromkeys(other for index, other in occupancies if index == seat and other != name)
+    facts = {"name": name, "others": gettext(", ").join(others)}
+    return gettext("%(others)s played this seat before %(name)s") % facts if others else ""
+
+
+def result_card(
+    game: Match,
+    outcome: Outcome,
+    names: tuple[str, ...],
+    my_seat: int | None,
+    occupancies: Sequence[tuple[int, str]] = (),
+) -> dict[str, Any]:
+    """A side has the number of its first seat, and that seat's place. Occupancies are seats with names."""
     report, rows = game.report(), []
     for side, name in enumerate(side_names(game.rules, names)):
         seats = list(zip(names, outcome.seats, strict=True))[side :: game.rules.sides]
+        own = range(side, len(names), game.rules.sides)
+        shared = [_shared_seat(seat, names[seat], occupancies) for seat in own]
         bonuses = [(number, deal.bonus[side]) for number, deal in enumerate(game.deal_scores, 1)]
         rows.append(
             {
@@ -128,7 +142,7 @@ def result_card(game: Match, outcome: Outcome, names: tuple[str, ...], my_seat: 
                 "names": names[side :: game.rules.sides],
                 "place": outcome.seats[side].place,
                 "won": outcome.seats[side].won,
-                "notes": list(filter(None, starmap(note_on, seats))),
+                "notes": list(filter(None, [*shared, *starmap(note_on, seats)])),
                 "ratings": [seat for seat in seats if seat[1].rating_change is not None],
                 "bonuses": [each for each in bonuses if each[1]] if len(bonuses) > 1 else [],
                 **{column: report[column][side] for column in ("score", "bonus", "end_reward", "total")},

@@ -12,7 +12,7 @@ from dtz_site.common.db import delete_unhurried
 from games.models import Message, Room
 from games.models.room import PHRASES
 from games.refusals import Code, Refused, Stale
-from games.table import Table
+from games.table import Table, onlookers
 from games.table.store import reading
 
 from .door import Command
@@ -40,7 +40,13 @@ class Say(Command):
         if not text and self.phrase not in PHRASES:
             raise Stale
         said = {"text": text} if text else {"phrase": self.phrase}
-        Message.objects.create(room_id=table.room.pk, user_id=user_id, name=member.name, **said)
+        Message.objects.create(
+            room_id=table.room.pk,
+            user_id=user_id,
+            name=member.name,
+            withheld=onlookers.is_kept_quiet(table, user_id),
+            **said,
+        )
         table.chat = reading.read_chat(table.room.pk)
 
 
@@ -49,7 +55,7 @@ class Report(Command):
     message: int
 
     def apply(self, table: Table, user_id: int) -> None:
-        if not any(line.id == self.message for line in table.chat):
+        if not any(line.id == self.message for line in table.chat_for(user_id)):
             raise Stale
         Message.objects.filter(pk=self.message).update(reported=True)
 

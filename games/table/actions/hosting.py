@@ -57,7 +57,7 @@ class Invite(Command):
         mine.ready = False
         # Afterwards, since no other room may be locked while this one is.
         transaction.on_commit(lambda: free_bot(bot), robust=True)
-        transaction.on_commit(partial(notify.user_concerned, bot.pk))
+        transaction.on_commit(partial(notify.users_concerned, [bot.pk]))
 
 
 @dataclass(frozen=True)

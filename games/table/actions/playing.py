@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 
-from accounts.models import User
 from games import bots
 from games.engine import Cards, read_play
 from games.models import Room
@@ -120,15 +119,3 @@ class Answer(Command):
 
     def apply(self, table: Table, user_id: int) -> None:
         votes.answer(table, user_id, self.vote, self.agree)
-
-
-@dataclass(frozen=True)
-class Claim(Command):
-    """Asks for a seat whose holder is away."""
-
-    seat: int
-
-    is_for_outsiders = True
-
-    def apply(self, table: Table, user_id: int) -> None:
-        votes.claim(table, User.objects.get(pk=user_id), self.seat)

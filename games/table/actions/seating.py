@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from accounts.models import User
 from games.models import Room, Seat
 from games.refusals import Code, Refused, Stale, refuse_if
-from games.table import Table, attendance, hostless_seating, seats
+from games.table import Table, attendance, hostless_seating, seats, stand_ins
 
 from .door import Command
 
@@ -15,11 +15,17 @@ MOST_SPECTATORS = 50
 
 @dataclass(frozen=True)
 class Sit(Command):
+    """At a club's table, also during a match: in a seat that nobody is playing."""
+
     is_for_outsiders = True
 
     def apply(self, table: Table, user_id: int) -> None:
-        if not table.seat_of(user_id):
-            refuse_if(obstacle_to_entering(table, user_id) or obstacle_to_sitting(table, user_id))
+        if table.seat_of(user_id):
+            return
+        refuse_if(obstacle_to_entering(table, user_id) or obstacle_to_sitting(table, user_id))
+        if table.playing:
+            stand_ins.take(table, User.objects.get(pk=user_id), stand_ins.seats_open_to(table, user_id)[0])
+        else:
             hostless_seating.seat_person(table, user_id)
 
 
@@ -59,7 +65,7 @@ class Watch(Command):
         if table.member(user_id):
             return
         refuse_if(obstacle_to_entering(table, user_id))
-        if not table.room.spectators or seats.seat_to_take_back(table, user_id):
+        if not table.room.spectators or any(seat.user_id == user_id for seat in table.seats):
             raise Refused(Code.NO_SPECTATORS)
         watching = sum(not visitor.removed for visitor in table.visitors)
         if watching >= MOST_SPECTATORS and not seats.drop_spectators(table, seats.AWAY_AFTER):
@@ -69,7 +75,7 @@ class Watch(Command):
 
 @dataclass(frozen=True)
 class AskForNext(Command):
-    """Watches, and takes the first seat that comes free or has a bot once no match is in play."""
+    """Watches, in line: for a seat that is free or a bot's between matches, or whose holder makes way."""
 
     on: bool
 
@@ -80,6 +86,8 @@ class AskForNext(Command):
             raise Stale
         Watch().apply(table, user_id)
         if visitor := table.visitor(user_id):
+            if self.on and table.playing and not visitor.in_line_since:
+                table.tell_everyone("in_line", visitor.name)
             visitor.in_line_since = (visitor.in_line_since or table.now) if self.on else None
 
 
@@ -97,12 +105,12 @@ class GiveWay(Command):
 
 @dataclass(frozen=True)
 class TakeBack(Command):
-    """The seat that the player left, or that the table gave away, in a match that is still going on."""
+    """The seat that the player left, lent or lost to another, in a match that is still going on."""
 
     is_for_outsiders = True
 
     def apply(self, table: Table, user_id: int) -> None:
-        seats.take_back(table, User.objects.get(pk=user_id))
+        stand_ins.take_back(table, User.objects.get(pk=user_id))
 
 
 @dataclass(frozen=True)
@@ -163,6 +171,8 @@ def has_removed_any(table: Table, user_ids: Collection[int]) -> bool:
 
 
 def obstacle_to_sitting(table: Table, user_id: int | None) -> Refused | None:
+    if user_id and stand_ins.seats_open_to(table, user_id):
+        return None
     if table.playing or not table.policy.may_sit(user_id):
         return Refused(Code.ALREADY_STARTED)
     if table.room.locked:

@@ -26,9 +26,9 @@ def room_changed(room_id: int, revision: int, echo: list[Any] | None = None) -> 
     _send({"type": "room.changed", "room": room_id, "revision": revision, "echo": echo})
 
 
-def user_concerned(user_id: int | None) -> None:
-    """Has the user's sockets and waiting requests judged anew; with None, everyone's."""
-    _send({"type": "user.concerned", "user": user_id})
+def users_concerned(user_ids: list[int] | None) -> None:
+    """Has their sockets and waiting requests judged anew; with None, everyone's."""
+    _send({"type": "users.concerned", "users": user_ids})
 
 
 def deliver_on(loop: asyncio.AbstractEventLoop, hear: Callable[[Message], None]) -> None:

@@ -9,7 +9,7 @@ from django.db.models import F, OuterRef, Q, QuerySet, Subquery
 
 from games import engine
 from games.engine.record import RecordedDeal, play_through
-from games.models import Deal, Match, Message, Move, Player, Result, Room, Seat, Visitor, Vote
+from games.models import Call, Deal, Glimpse, Match, Message, Move, Player, Result, Room, Seat, Visitor, Vote
 from games.models.options import rules_from
 from games.table import verdicts
 from games.table.state import Line, Proposal, Standing, Table
@@ -37,9 +37,13 @@ def read_tables(room_ids: Collection[int], known: Mapping[int, Table]) -> dict[i
     players = _grouped(Player.objects.all(), "match_id", games)
     recent = Vote.objects.filter(Q(passed=None) | Q(deal_number=F("match__deal_number")))
     votes = _grouped(recent.order_by("id"), "match_id", games)
+    glimpses = _grouped(Glimpse.objects.all(), "room_id", matches)
+    calling = [room.pk for room in rooms if room.rule_set_id and room.status == Room.Status.WAITING]
+    calls = _grouped(Call.objects.all(), "room_id", calling)
     tables = {}
     for room in rooms:
         table = tables[room.pk] = Table(room, seats[room.pk], visitors[room.pk], tuple(chats[room.pk]))
+        table.glimpses, table.calls = tuple(glimpses[room.pk]), tuple(calls[room.pk])
         table.fault = faults.get(room.pk, "") if rules_from(room.rules) else "the room's rules are damaged"
         if not table.fault and (match := matches.get(room.pk)):
             table.match, table.game = match, games[match.pk]
@@ -177,6 +181,7 @@ def read_result(table: Table) -> None:
     """Of a table whose match has ended."""
     match, game = table.live
     table.outcome, table.tally = verdicts.outcome_of(match, game, table.players), _read_tally(table.room.pk)
+    table.occupancies = tuple(match.players.all())
     uncounted = match.club_results.values_list("uncounted", flat=True)
     table.uncounted = (table.room.rule_set_id and uncounted.first()) or ""
 

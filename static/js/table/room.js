@@ -4,6 +4,7 @@ import "./panels.js";
 import "./plays.js";
 import { answerWith } from "./asking.js";
 import "./buttons.js";
+import "./calling.js";
 import "./chat.js";
 import "./clock.js";
 import "./coach.js";

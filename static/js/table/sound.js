@@ -1,8 +1,8 @@
-// Our own sounds, synthesised on the spot, and the way to the speaker.
+// The table's sounds.
+import { isRunning, keepOn, playNotes } from "../speaker.js";
 
 import { onPreferences, prefers } from "./preferences.js";
 
-// Each note: start and length in seconds, pitch in hertz, wave, and the pitch that it slides to.
 const SOUNDS = {
   turn: [
     [0, 0.18, 659, "sine"],
@@ -38,18 +38,16 @@ let audio = null;
 const wantsSound = () => prefers("sound") && Boolean(window.AudioContext);
 
 export function isAudible() {
-  return wantsSound() && audio?.state === "running";
+  return wantsSound() && Boolean(audio) && isRunning();
 }
 
 function drawNotice() {
   if (blockedNotice) blockedNotice.hidden = !wantsSound() || isAudible();
 }
 
-// Browsers let a page make sound only after a tap, and phones take that back after a call.
 function unlock() {
   if (!wantsSound()) return drawNotice();
-  audio = audio ?? Object.assign(new AudioContext(), { onstatechange: drawNotice });
-  if (audio.state !== "running") audio.resume();
+  audio = keepOn(drawNotice);
   drawNotice();
 }
 
@@ -68,15 +66,5 @@ export function playClip(buffer) {
 }
 
 export function playSound(name) {
-  if (!isAudible()) return;
-  for (const [delay, length, pitch, wave, slide] of SOUNDS[name]) {
-    const start = audio.currentTime + delay;
-    const voice = new OscillatorNode(audio, { type: wave, frequency: pitch });
-    const volume = new GainNode(audio, { gain: 0 });
-    if (slide) voice.frequency.setValueAtTime(pitch, start).exponentialRampToValueAtTime(slide, start + length);
-    volume.gain.setValueAtTime(0.2, start).exponentialRampToValueAtTime(0.001, start + length);
-    voice.connect(volume).connect(audio.destination);
-    voice.start(start);
-    voice.stop(start + length);
-  }
+  if (isAudible()) playNotes(SOUNDS[name]);
 }
