@@ -124,7 +124,8 @@ def _change_holder(table: Table, seat: Seat, user: User) -> None:
         if other is not seat and other.owner_id == user.pk:
             other.owner_id = None
     seats.end_visit(table, user.pk)
-    if before and table.room.spectators:
+    is_a_stranger = table.players[seat.index].arrival == Arrival.APPROVED and table.room.club_id is None
+    if before and table.room.spectators and not is_a_stranger:
         is_in_line = table.policy.runs_itself and user.pk == seat.owner_id
         seats.add_visitor(table, before, name).in_line_since = table.now if is_in_line else None
     seats.seat_user(table, seat, user)

@@ -9,7 +9,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 
 from games import tasks
 from games.models import Match, Player, Upload
-from games.table import changing, matches, seats, upkeep
+from games.table import changing, matches, stand_ins, upkeep
 from tests.support.scenes import ask, client_of, play, play_out, run_due, start_match, table_of
 
 FIRST_WINS = ["7S 7S 7S 7S", "5S 6S"]
@@ -46,7 +46,7 @@ def call_off(room, people):
 def coach_and_change_hands(room, people):
     with changing(room.pk) as table:
         table.match.coached, table.match.in_statistics, table.match.rated = True, False, False
-        seats.hand_over(table, table.seat_at(1), people[2], Player.Arrival.APPROVED)
+        stand_ins.hand_over(table, table.seat_at(1), people[2], Player.Arrival.APPROVED)
     play_out(room)
 
 

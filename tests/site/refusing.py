@@ -14,6 +14,7 @@ FACTS = {
     "most": 3,
     "seated": 3,
     "seconds": 3,
+    "name": "3",
     "names": ["3"],
     "shape": Shape.BOMB,
     "rules": RULES,

@@ -5,7 +5,7 @@ from games.live.screen.overlays import Viewer
 from games.live.screen.screens import screen_for
 from games.models import Match, Player, Result
 from games.refusals import Code, Refused
-from games.table import changing, seats, votes
+from games.table import changing, stand_ins, votes
 from tests.support.scenes import (
     ask,
     client_of,
@@ -152,7 +152,7 @@ def test_no_seat_can_be_asked_for_in_a_rated_match_or_by_another_player(room, pe
 
 def test_a_stranger_has_no_seat_to_take_back(room, people):
     with pytest.raises(Refused), changing(room.pk) as table:
-        seats.take_back(table, people[4])
+        stand_ins.take_back(table, people[4])
 
 
 def test_the_table_is_told_who_said_no_and_who_timed_out(room, people):

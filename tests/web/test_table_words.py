@@ -82,8 +82,8 @@ def test_a_vote_that_ends_during_a_pause_says_how_and_promises_no_play(people, w
 
 def test_in_chinese_only_a_deal_is_called_局(request):
     catalogue = polib.pofile(request.config.rootpath / "dtz_site/locale/zh_Hans/LC_MESSAGES/django.po")
-    # 终局奖励 is the game's own name for the end reward.
-    with_ju = [entry.msgid for entry in catalogue if "局" in entry.msgstr.replace("终局奖励", "")]
+    # 终局奖励 is the game's own name for the end reward, and 约局 a word of its own.
+    with_ju = [entry.msgid for entry in catalogue if "局" in re.sub("终局奖励|约局", "", entry.msgstr)]
     assert [english for english in with_ju if not re.search("deal|these cards", english, re.I)] == []
 
 
