@@ -72,6 +72,11 @@ class UserAdmin(LongListAdmin, BaseUserAdmin):
             request.POST = posted
         return super().add_view(request, *args, **kwargs)
 
+    def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:
+        """What is hers goes with her, though its own pages offer no deleting."""
+        listed, counts, _permissions, protected = super().get_deleted_objects(objs, request)
+        return listed, counts, set(), protected
+
     def delete_queryset(self, request: HttpRequest, queryset: QuerySet[User]) -> None:
         for user_id in unhurried(list(queryset.values_list("pk", flat=True))):
             delete_user(User.objects.filter(pk=user_id))

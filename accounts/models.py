@@ -47,6 +47,8 @@ class User(AbstractUser):
 
     nickname = models.CharField(_("nickname"), max_length=MAX_CODE_POINTS, blank=True)
     avatar = models.CharField(_("avatar"), max_length=8, blank=True, choices=AVATARS)
+    # The key of her photo, if she has one. It is new with each.
+    photo = models.CharField(max_length=16, blank=True, db_default="")
     is_guest = models.BooleanField(_("guest"), default=False)
     is_muted = models.BooleanField(_("muted in chat"), default=False)
     last_seen = models.DateTimeField(_("last seen"), default=timezone.now, db_index=True)

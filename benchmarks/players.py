@@ -121,14 +121,17 @@ class DtzTable(Table):
 
 
 class PeopleTable(DtzTable):
-    """Half of the turns ask for a hint, every play is previewed twice, and one turn in twenty chats."""
+    """Half of the turns take the hint, and one in twenty chats.
+
+    As the page does, it asks only about a play of several ranks that was raised by hand, twice.
+    """
 
     def think(self) -> None:
         step = self.script.steps[self.made]
-        if random.random() < 0.5:
-            self._send(step.seat, "hint")
-        for chosen in (step.cards.split()[0], step.cards) if step.cards else ():
-            self._send(step.seat, "preview", chosen)
+        cards = step.cards.split()
+        if random.random() >= 0.5 and len({card[:-1] for card in cards}) > 1:
+            for chosen in (cards[:-1], cards):
+                self._send(step.seat, "preview", " ".join(chosen))
         if random.random() < 0.05:
             self.wires[random.randrange(4)].send('{"action":"say","text":"hello"}')
 

@@ -23,8 +23,8 @@ def content_security_policy(get_response: Responder) -> Responder:
         # Older Safari does not count a socket to the page's own host as 'self'.
         response["Content-Security-Policy"] = (
             f"default-src 'self'; connect-src 'self' ws://{host} wss://{host}; "
-            # For the pictures that a page paints.
-            "img-src 'self' data:; "
+            # For the pictures that a page paints, and a photo that it crops.
+            "img-src 'self' data: blob:; "
             "object-src 'none'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
         )
         return response

@@ -12,7 +12,7 @@ _LISTENERS = (
     "clubs.claims",
     "people.signals",
 )
-_ADMINS = ("rooms.admin", "history.admin", "clubs.admin", "competitions.admin")
+_ADMINS = ("rooms.admin", "history.admin", "clubs.admin", "competitions.admin", "media.admin")
 
 
 class GamesConfig(AppConfig):

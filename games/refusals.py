@@ -72,6 +72,7 @@ class Code(TextChoices):
     MUST_BEAT = auto(), _("In this room, whoever can beat has to")
 
     VOTE_UNDER_WAY = auto(), _("Another vote is under way.")
+    LOOK_UNDER_WAY = auto(), _("Someone else is asking to see a hand. Try again in a moment.")
     ASKED_THIS_DEAL = auto(), _("You have already asked for that in this deal.")
     ASKED_JUST_NOW = auto(), _("You have only just asked. Try again in a few minutes.")
     NOT_HOLDING_UP = auto(), _("That player is not holding up the game.")
@@ -88,6 +89,7 @@ class Code(TextChoices):
     CHANGED_HANDS_OFTEN = auto(), _("This match's seats have changed hands too often. Wait for the next.")
 
     CALLED_JUST_NOW = auto(), _("That call has only just rung. Try again in a minute.")
+    NOT_TO_BE_CALLED = auto(), _("That member is in a match, or has switched calls off.")
     TOO_MANY_CALLS = auto(), _("You have called a lot. Wait a few minutes, or send the message in WeChat.")
     TABLE_GONE = auto(), _("That table has broken up.")
     TOO_MANY_APPOINTMENTS = auto(), _("A club keeps up to %(most)d times to play. Call one off first.")
@@ -97,6 +99,15 @@ class Code(TextChoices):
     CHAT_OFF = auto(), _("Chat is switched off in this room.")
     CHAT_TOO_FAST = auto(), _("You are sending messages too quickly.")
     MESSAGE_TOO_LONG = auto(), _("A message can have up to %(most)d characters.")
+    NOTHING_HEARD = auto(), _("Nothing was heard. Hold the button, and speak close to the phone.")
+    SOUND_TOO_LONG = auto(), _("A recording can last up to %(most)d seconds.")
+    SPEECH_GONE = auto(), _("A voice message is kept for only a day.")
+    NOT_A_PHOTO = (
+        auto(),
+        _("That file is not a photo that can be read. Choose a JPEG, PNG, WebP or HEIC picture."),
+    )
+    PHOTO_TOO_LARGE = auto(), _("That photo is too large. Take a screenshot of it, and choose that.")
+    ONLY_BORROWED = auto(), _("This phone is only borrowed. Do that on your own.")
     MUTED = auto(), _("An admin has muted you.")
 
     ENTRIES_CLOSED = auto(), _("Entries have closed.")

@@ -9,6 +9,7 @@ _FEATURES = (
     "competitions",
     "lessons",
     "rulebook",
+    "media",
     "scorekeeping",
 )
 

@@ -5,6 +5,7 @@ import json
 import os
 import tempfile
 import zlib
+from base64 import b64encode
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -15,6 +16,7 @@ from django.db import connection, transaction
 from django.db.migrations.loader import MigrationLoader
 
 from dtz_site import Trouble, database
+from dtz_site.common.limits import CLIP_BYTES
 
 FORMAT = "dtz-backup/1"
 
@@ -30,7 +32,7 @@ def write_backup(path: Path) -> int:
             with gzip.open(file, "wt", encoding="utf-8", compresslevel=4) as text, _one_moment():
                 for line in _lines():
                     rows += isinstance(line, tuple)
-                    text.write(json.dumps(line, default=lambda moment: moment.isoformat()) + "\n")
+                    text.write(json.dumps(line, default=_as_text) + "\n")
                 text.write(json.dumps({"rows": rows}) + "\n")
             file.flush()
             os.fsync(file.fileno())
@@ -39,6 +41,10 @@ def write_backup(path: Path) -> int:
     finally:
         Path(draft).unlink(missing_ok=True)
     return rows
+
+
+def _as_text(value: Any) -> str:
+    return b64encode(value).decode() if isinstance(value, bytes | memoryview) else str(value.isoformat())
 
 
 @contextmanager
@@ -65,6 +71,9 @@ def _lines() -> Iterator[dict[str, Any] | tuple[Any, ...]]:
     if not applied:
         raise Trouble("the database is empty. Check DTZ_DATA_DIR or DATABASE_URL.")
     yield {"format": FORMAT, "migrations": applied, "secret_key": settings.SECRET_KEY}
+    for path in sorted((settings.DATA_DIR / "voice").glob("[!.]*")):
+        if path.is_file() and path.name.isascii() and path.stat().st_size <= CLIP_BYTES:
+            yield {"voice": path.name, "content": path.read_bytes()}
     for model in loader.project_state(applied).apps.get_models(include_auto_created=True):
         columns = [field.attname for field in model._meta.concrete_fields]
         yield {"model": model._meta.label_lower, "columns": columns}

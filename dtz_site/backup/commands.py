@@ -66,6 +66,10 @@ def restore(argv: list[str]) -> int:
                     changes = restoring.restore(options.file, header)
             except Exception as fault:
                 raise Trouble(f"can't restore {options.file}: {fault}. Nothing was changed.") from None
+    try:
+        restoring.restore_voice_folder(options.file)
+    except OSError as error:
+        changes.append(f"The database is restored, but the voice folder is not: {error.strerror}.")
     if environment.text("DTZ_SECRET_KEY") not in ("", header["secret_key"]):
         changes.append(
             "DTZ_SECRET_KEY is not the backup's key, so everyone is logged out. See docs/backup.md."

@@ -1,8 +1,11 @@
+from base64 import b64decode
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import takewhile
 from pathlib import Path
 from typing import Any
 
+from django.conf import settings
 from django.core.management import call_command
 from django.core.management.color import no_style
 from django.db import connection, transaction
@@ -65,6 +68,16 @@ def restore(path: Path, header: dict[str, Any]) -> list[str]:
         changes = fill_tables(path, apps)
         _migrate_to_the_present()
     return changes
+
+
+def restore_voice_folder(path: Path) -> None:
+    """Over files of the same name. Others stay."""
+    folder = settings.DATA_DIR / "voice"
+    # They come before the first table.
+    for line in takewhile(lambda line: "model" not in line, lines_of(path)):
+        if "voice" in line:
+            folder.mkdir(exist_ok=True)
+            (folder / Path(line["voice"]).name).write_bytes(b64decode(line["content"]))
 
 
 def fill_tables(path: Path, apps: Any) -> list[str]:

@@ -59,7 +59,7 @@ class LineField(forms.CharField):
 
 
 class DayField(forms.DateField):
-    widget = forms.DateInput({"type": "date"})
+    widget = forms.DateInput({"type": "date"}, "%Y-%m-%d")
 
     def validate(self, value: date | None) -> None:
         if value and not 2000 <= value.year < 3000:

@@ -65,6 +65,8 @@ SOCKETS = Lane("sockets", 1)
 # What a table or a monitor waits for never queues behind a page that hashes a password.
 TAPS = Lane("taps", 4)
 PAGES = Lane("pages", 6)
+# One at a time, since a photo can take hundreds of megabytes while it is read.
+PHOTOS = Lane("photos", 1)
 # A socket that is turned away costs more than a poll, and ends its page's polling once it is in.
 MOST_AHEAD_OF_A_POLL, MOST_AHEAD_OF_A_SOCKET = 25, 150
 

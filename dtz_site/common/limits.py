@@ -87,6 +87,9 @@ MEMBERS_A_CLUB = 500
 TABLES_A_CLUB = 50
 RULE_SETS_A_CLUB = 6
 REQUESTS_A_CLUB = 250
+CLIP_BYTES = 500_000
+SPEECH_SECONDS, CALL_SECONDS = 20, 5
+PHOTO_BYTES, PHOTO_PIXELS = 3_000_000, 64_000_000
 DEALS_A_SHEET = 200
 APPOINTMENTS_A_CLUB = 10
 # Well within what a record may hold.
@@ -99,6 +102,10 @@ API_WAITS_A_PROCESS = 2000
 POSTED_ACTIONS = Limit("actions", most=200, seconds=10)
 API_REQUESTS = Limit("api", most=150, seconds=5)
 CHAT = Limit("chat", most=20, seconds=30)
+THROWS = Limit("throws", most=5, seconds=20)
+# Voice messages and recordings. Each is encoded, and stored.
+SOUNDS = Limit("sounds", most=100, seconds=600)
+PHOTOS = Limit("photos", most=20, seconds=600)
 CALLS = Limit("calls", most=20, seconds=600)
 NEW_ROOMS = Limit("rooms", most=40, seconds=600)
 REVIEWS = Limit("reviews", most=20, seconds=3600)

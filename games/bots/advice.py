@@ -58,7 +58,7 @@ def advise(view: View) -> list[Advice]:
     if not view.is_my_turn:
         return []
     moves = [players.normal(view), *_going_out(view), *hints(view), *[()] * view.may_pass]
-    return [Advice(cards, _reason(view, cards)) for cards in dict.fromkeys(map(_sorted, moves))]
+    return [Advice(cards, reason_for(view, cards)) for cards in dict.fromkeys(map(_sorted, moves))]
 
 
 def _sorted(cards: Cards) -> Cards:
@@ -72,7 +72,8 @@ def _going_out(view: View) -> list[Cards]:
         return []
 
 
-def _reason(view: View, cards: Cards) -> Reason:
+def reason_for(view: View, cards: Cards) -> Reason:
+    """For any legal move."""
     if not cards:
         return _to_pass(view)
     play = read_play(view.rules, cards, view.to_beat)

@@ -2,8 +2,9 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from functools import lru_cache
 
-from games.engine import Card, Play, Rules, Shape, big_shapes
+from games.engine import Card, Cards, Play, Rules, Shape, big_shapes
 from games.engine.cards import TWO, by_rank, without
 
 
@@ -16,13 +17,22 @@ def broken_shape(rules: Rules, hand: Sequence[Card], play: Play) -> Shape | None
         return None
     order = big_shapes(rules)
     at_risk = order[order.index(play.shape) + 1 :] if play.strength else order
-    groups = by_rank(hand)
+    groups = _by_rank(tuple(hand))
     broken: set[Shape] = set()
     for rank, taken in by_rank(play.cards).items():
-        before, after = _shapes_in(groups[rank]), _shapes_in(without(groups[rank], taken))
-        # The odd card beside a 筒子 is a spare, although the four together would be a bomb.
-        broken.update(shape for shape in before - after if shape is not Shape.BOMB or not after)
+        broken |= _lost(tuple(groups[rank]), tuple(taken))
     return next((shape for shape in reversed(at_risk) if shape in broken), None)
+
+
+# A turn's advice asks about one hand many times.
+_by_rank = lru_cache(64)(by_rank)
+
+
+@lru_cache(16384)
+def _lost(group: Cards, taken: Cards) -> frozenset[Shape]:
+    before, after = _shapes_in(group), _shapes_in(without(group, taken))
+    # The odd card beside a 筒子 is a spare, although the four together would be a bomb.
+    return frozenset(shape for shape in before - after if shape is not Shape.BOMB or not after)
 
 
 def _shapes_in(group: Sequence[Card]) -> Counter[Shape]:

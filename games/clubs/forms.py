@@ -17,7 +17,7 @@ from games.rooms.forms import RulesForm
 from .models import EVENING_ENDS_AT_HOUR
 from .periods import SPANS, Period
 from .standings import Among
-from .words import rule_set_name
+from .words import USUAL_ZONES, rule_set_name
 
 _MOST_NOTICE_LINES = 12
 
@@ -63,24 +63,8 @@ class NoticeField(forms.CharField):
         return "\n".join(lines)
 
 
-# Where a family from Hunan is most likely to live.
-_USUAL_ZONES = {
-    "Asia/Shanghai": _("Beijing time"),
-    "Asia/Singapore": _("Singapore and Malaysia"),
-    "Asia/Tokyo": _("Japan and Korea"),
-    "Asia/Bangkok": _("Thailand and Vietnam"),
-    "Australia/Sydney": _("Sydney and Melbourne"),
-    "Pacific/Auckland": _("New Zealand"),
-    "Europe/London": _("Britain"),
-    "Europe/Berlin": _("Central Europe"),
-    "America/New_York": _("North America, east"),
-    "America/Chicago": _("North America, central"),
-    "America/Los_Angeles": _("North America, west"),
-}
-
-
 def _zones(others: Iterable[str]) -> dict[str, Any]:
-    return _USUAL_ZONES | {zone: zone for zone in sorted(set(others) - _USUAL_ZONES.keys())}
+    return USUAL_ZONES | {zone: zone for zone in sorted(set(others) - USUAL_ZONES.keys())}
 
 
 class SettingsForm(ClubNameForm):

@@ -85,6 +85,8 @@ class Member(models.Model):
     # When she last opened the club's page, and last told a call "not today". Neither needs the club's lock.
     seen_at = models.DateTimeField(null=True)
     declined_at = models.DateTimeField(null=True)
+    # When she lent her own calls to the club. The latest loan is the one that is heard.
+    voice_lent_at = models.DateTimeField(null=True)
 
     objects = MemberQuerySet.as_manager()
 

@@ -72,7 +72,9 @@ def _shown_of(club_ids: Collection[int]) -> dict[int, str]:
     ):
         facts[club_id].append(row)
     for club_id, here in presence.here_in(club_ids).items():
-        facts[club_id] += [(member.pk, member.user and member.user.face, doing) for member, doing in here]
+        facts[club_id] += [
+            (member.pk, member.user and member.user.face + member.user.photo, doing) for member, doing in here
+        ]
     return {club_id: _digest(facts[club_id]) for club_id in club_ids}
 
 

@@ -9,7 +9,7 @@ from django.db.models import F, QuerySet
 from django.urls import reverse
 from django.utils import timezone
 
-from games.models import Call, Club, Member, Preferences, Promise, Seat
+from games.models import Call, Club, Member, Promise
 from games.refusals import Stale
 from games.table import actions, calls
 
@@ -42,9 +42,7 @@ def rings_for(user_ids: Collection[int]) -> dict[int, Ring]:
     rings |= {call.user_id: _of_call(call) for call in called.prefetch_related("room__seats")}
     if not rings:
         return {}
-    silenced = Preferences.objects.filter(user__in=rings, mute_calls=True).values_list("user", flat=True)
-    busy = Seat.objects.filter(user__in=rings).in_play().with_company().values_list("user", flat=True)
-    left_alone = {*silenced, *busy}
+    left_alone = calls.left_alone(list(rings))
     return {user_id: ring for user_id, ring in rings.items() if user_id not in left_alone}
 
 
@@ -79,7 +77,9 @@ def note_come(club_id: int, user_id: int) -> None:
 
 def _due_calls() -> QuerySet[Call]:
     now = timezone.now()
-    ringing = Call.objects.filter(rings_at__range=(now - calls.RINGS_FOR, now), room__fault="")
+    ringing = Call.objects.filter(
+        rings_at__range=(now - calls.RINGS_FOR, now), room__fault="", caller__isnull=False
+    )
     return ringing.exclude(answer=Call.Answer.NOT_TODAY).order_by("rings_at", "pk")
 
 
@@ -95,6 +95,7 @@ def _due_promises() -> QuerySet[Promise]:
 def _of_call(call: Call) -> Ring:
     room, club = call.room, call.room.club
     assert club is not None
+    assert call.caller is not None
     address, size = reverse("club_seat", args=[club.key, room.number]), room.rules["players"]
     return Ring(
         club, address, call.rings_at, call.caller.name, min(len(room.holders), size - 1), size, call.answer

@@ -27,6 +27,26 @@ SPAN_NAMES = {
 }
 
 
+# Where a family from Hunan is most likely to live.
+USUAL_ZONES = {
+    "Asia/Shanghai": gettext_lazy("Beijing time"),
+    "Asia/Singapore": gettext_lazy("Singapore and Malaysia"),
+    "Asia/Tokyo": gettext_lazy("Japan and Korea"),
+    "Asia/Bangkok": gettext_lazy("Thailand and Vietnam"),
+    "Australia/Sydney": gettext_lazy("Sydney and Melbourne"),
+    "Pacific/Auckland": gettext_lazy("New Zealand"),
+    "Europe/London": gettext_lazy("Britain"),
+    "Europe/Berlin": gettext_lazy("Central Europe"),
+    "America/New_York": gettext_lazy("North America, east"),
+    "America/Chicago": gettext_lazy("North America, central"),
+    "America/Los_Angeles": gettext_lazy("North America, west"),
+}
+
+
+def zone_name(zone: str) -> str:
+    return str(USUAL_ZONES.get(zone, zone))
+
+
 def rule_set_name(rule_set: RuleSet) -> str:
     return rule_set.name or " · ".join(option_chips(rule_set.options)[:_NAMING_CHIPS])
 

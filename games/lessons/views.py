@@ -38,8 +38,8 @@ from .screens import Response, Stage
 
 # Fetched side by side, as a room's are.
 _MODULES = (
-    *("asking", "effects", "gestures", "hand-layout", "panels", "picking", "plays"),
-    *("preferences", "screen", "second-tap", "selection", "sound", "turn", "voice"),
+    *("asking", "effects", "gestures", "groups", "hand-layout", "motion", "on-its-way", "panels", "picking"),
+    *("plays", "preferences", "readings", "screen", "second-tap", "selection", "sound", "turn", "voice"),
 )
 
 

@@ -11,8 +11,9 @@ from dtz_site.common import limits
 from games import engine
 from games.refusals import Code, Refused, words_for
 from games.table import Table, actions
-from games.teacher.words import words_of_advice
 from games.words import play_name
+
+from .screen.turn_help import hint_of, readings_of
 
 REQUESTS: dict[str, type[Any]] = {
     "play": actions.Play,
@@ -34,6 +35,8 @@ REQUESTS: dict[str, type[Any]] = {
     "end-looking": actions.EndLooking,
     "call": actions.CallMembers,
     "say": actions.Say,
+    "throw": actions.Throw,
+    "arrange": actions.Arrange,
     "report": actions.Report,
     "sit": actions.Sit,
     "leave": actions.Leave,
@@ -127,19 +130,12 @@ def _answer(question: actions.Question, table: Table, user_id: int) -> Reply:
     except Refused as refusal:
         return {} if refusal.code == Code.STALE else {"legal": False, "label": words_for(refusal)}
     match answer:
-        case actions.Hints(turn, view, advice):
-            reasons = {engine.format_cards(each.cards): words_of_advice(each, view) for each in advice}
-            passes = bool(advice) and not advice[0].cards
-            return {
-                "version": turn,
-                "hints": list(filter(None, reasons)),
-                "reasons": reasons,
-                "passes": passes,
-            }
+        case actions.Hints():
+            return {"version": answer.turn, **hint_of(answer)}
         case actions.Reading(play, kickers):
             return {"legal": True, "label": play_name(play), "kickers": engine.format_cards(kickers)}
-        case actions.Meant(cards):
-            return {"cards": engine.format_cards(cards)}
+        case actions.Meant(cards, view):
+            return {"cards": engine.format_cards(cards), "readings": readings_of(view, [cards])}
 
 
 def _object(text: str | None) -> dict[str, Any]:
@@ -184,4 +180,15 @@ def _cards(value: object) -> engine.Cards:
         raise Refused(Code.MALFORMED) from None
 
 
-_READERS: dict[Any, Any] = {str: _text, int: _number, int | None: _number, bool: _flag, engine.Cards: _cards}
+def _groups(value: object) -> tuple[engine.Cards, ...]:
+    return tuple(map(_cards, _text(value).split(",")))
+
+
+_READERS: dict[Any, Any] = {
+    str: _text,
+    int: _number,
+    int | None: _number,
+    bool: _flag,
+    engine.Cards: _cards,
+    tuple[engine.Cards, ...]: _groups,
+}

@@ -9,11 +9,11 @@ from django.utils import translation
 from django.views.decorators.cache import cache_control
 from django.views.decorators.http import require_GET
 
+from dtz_site.common.limits import CLIP_BYTES
 from games.engine import Play, Shape
 from games.engine.cards import BIG_JOKER, FIVE, LITTLE_JOKER, RANK_NAMES
 from games.models.room import PHRASES
 
-MOST_CLIP_BYTES = 500_000
 CLIP_TYPES = {".mp3": "audio/mpeg", ".m4a": "audio/mp4", ".wav": "audio/wav"}
 
 _RANKS = dict(enumerate([*"五六七八九十勾圈K尖二", "小王", "大王"], FIVE))
@@ -63,11 +63,7 @@ def fault_of(clip: Path) -> str:
         return f"only {', '.join(CLIP_TYPES)} play on every phone"
     if clip.stem.lower() not in _CLIP_NAMES:
         return "no play or phrase has that name"
-    return (
-        ""
-        if 0 < clip.stat().st_size <= MOST_CLIP_BYTES
-        else f"it is empty, or over {MOST_CLIP_BYTES // 1000} KB"
-    )
+    return "" if 0 < clip.stat().st_size <= CLIP_BYTES else f"it is empty, or over {CLIP_BYTES // 1000} KB"
 
 
 def clips() -> dict[str, Path]:

@@ -16,6 +16,7 @@ from games.clubs.models import (
 )
 from games.competitions.models import Board, Competition, Entrant, Heat
 from games.history.models import Review, Upload
+from games.media.models import Photo, Recording, Speech
 from games.ratings.models import Career, Pairing, Rating, RatingSequence
 from games.scorekeeping.models import ScoreSheet
 

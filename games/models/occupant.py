@@ -8,6 +8,14 @@ from django.utils.translation import gettext_lazy as _
 BOT_LEVELS = {"beginner": _("Beginner"), "normal": _("Normal"), "hard": _("Hard")}
 # Matches that `easy` played, in earlier releases, still say so.
 _STORED_LEVELS = {"easy": _("Easy"), **BOT_LEVELS}
+# Who a house bot is. It is stored as its avatar.
+BOT_CHARACTERS = {
+    "tinny": _("Bot Tinny"),
+    "copper": _("Bot Copper"),
+    "sparky": _("Bot Sparky"),
+    "chip": _("Bot Chip"),
+}
+# By seat, for those that earlier releases stored with none.
 _BOT_NAMES = (_("Bot A"), _("Bot B"), _("Bot C"), _("Bot D"))
 
 
@@ -32,16 +40,16 @@ class Occupant(models.Model):
         abstract = True
 
     def __str__(self) -> str:
-        return shown_name(self.name, self.index)
+        return shown_name(self.name, self.index, self.avatar)
 
     @property
     def is_person(self) -> bool:
         return self.kind == "person"
 
 
-def shown_name(name: str, index: int) -> str:
+def shown_name(name: str, index: int, avatar: str) -> str:
     """A bot has no stored name: it gets one in each reader's language."""
-    return name or str(_BOT_NAMES[index])
+    return name or str(BOT_CHARACTERS.get(avatar) or _BOT_NAMES[index])
 
 
 @cache
@@ -50,5 +58,5 @@ def bot_names() -> list[str]:
     names: list[str] = []
     for language, _name in settings.LANGUAGES:
         with translation.override(language):
-            names += map(str, _BOT_NAMES)
+            names += map(str, (*_BOT_NAMES, *BOT_CHARACTERS.values()))
     return names

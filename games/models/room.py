@@ -72,6 +72,8 @@ class Room(models.Model):
     news = models.JSONField(default=list)
     # At the table of a steward, or of a competition's organiser: the name of someone who waits for an answer.
     knocking = models.CharField(max_length=72, blank=True, default="")
+    # Raised when the recordings that this table would hear have changed.
+    voices_version = models.PositiveIntegerField(default=0)
     created_at = models.DateTimeField(_("created"), default=timezone.now)
     due_at = models.DateTimeField(null=True)
     # Why the room was set aside: see `games.table.damage`.
@@ -160,6 +162,10 @@ class Seat(Occupant):
     room = models.ForeignKey(Room, models.CASCADE, related_name="seats")
     # Who may take it back during the match: whoever began in it, or has lent it.
     owner = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+")
+    # As `User.photo`. No match keeps it.
+    photo = models.CharField(max_length=16, blank=True, default="")
+    # The cards that its holder keeps together in this deal, as text. See `games.table.hand_groups`.
+    groups = models.JSONField(default=list)
     # Since when its holder has played without a rest.
     since = models.DateTimeField(default=timezone.now)
     # Ready to start, or, between two deals, to go on.
@@ -313,7 +319,8 @@ class Call(models.Model):
         NOT_TODAY = "not_today", _("Not today")
 
     room = models.ForeignKey(Room, models.CASCADE, related_name="calls", db_index=False)
-    caller = models.ForeignKey(Seat, models.CASCADE, related_name="+")
+    # If she leaves, it passes to someone who is still waiting.
+    caller = models.ForeignKey(Seat, models.SET_NULL, null=True, related_name="+")
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+")
     name = models.CharField(max_length=72)
     # When it last rang. For someone who asked for time, when it will ring again.
@@ -340,6 +347,9 @@ PHRASES = {
 }
 
 
+THINGS = {"tea": _("Tea"), "flower": _("A flower"), "egg": _("An egg"), "thumb": _("Thumbs up")}
+
+
 class Message(models.Model):
     MAX_LENGTH = 200
 
@@ -352,9 +362,14 @@ class Message(models.Model):
     text = models.CharField(_("text"), max_length=MAX_LENGTH, blank=True)
     # A quick phrase is kept by its key, so that each reader gets it in their own language.
     phrase = models.CharField(max_length=8, blank=True, choices=PHRASES)
+    # Something thrown, and the seat that it was thrown at.
+    thing = models.CharField(max_length=8, blank=True, choices=THINGS, default="")
+    target = models.PositiveSmallIntegerField(null=True)
+    # Of a voice message, whose sound is its `speech`.
+    seconds = models.PositiveSmallIntegerField(default=0)
     at = models.DateTimeField(_("sent"), default=timezone.now)
     reported = models.BooleanField(_("reported"), default=False)
-    # From the players until the deal has ended, because its sender has been shown a hand.
+    # From everyone else until the deal has ended, because its sender has been shown a hand.
     withheld = models.BooleanField(default=False)
 
     class Meta:
@@ -366,4 +381,4 @@ class Message(models.Model):
         ]
 
     def __str__(self) -> str:
-        return self.text or self.get_phrase_display()
+        return self.text or self.get_phrase_display() or self.get_thing_display() or f"{self.seconds}″"

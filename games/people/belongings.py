@@ -1,5 +1,6 @@
 """The one list of what belongs to a person. A test fails while a column that refers to one is not on it."""
 
+from base64 import b64encode
 from collections.abc import Iterator
 from typing import Any
 
@@ -16,6 +17,7 @@ from games.clubs import belongings as clubs
 from games.competitions import organising as competitions
 from games.competitions.organising import involving
 from games.history.records import may_open, record_of
+from games.media import photos, recordings
 from games.models import (
     Appointment,
     Call,
@@ -28,10 +30,12 @@ from games.models import (
     Message,
     NameClaim,
     Pairing,
+    Photo,
     Player,
     Preferences,
     Promise,
     Rating,
+    Recording,
     Result,
     Review,
     Room,
@@ -50,6 +54,15 @@ from . import places
 
 def _fields(row: object, *wanted: str) -> dict[str, Any]:
     return {name: getattr(row, name) for name in wanted}
+
+
+def _base64(content: bytes | memoryview) -> str:
+    return b64encode(content).decode()
+
+
+def _line(line: Message) -> dict[str, Any]:
+    sound = {"mp3": _base64(line.speech.mp3)} if hasattr(line, "speech") else {}
+    return {"at": line.at, "text": str(line), **sound}
 
 
 def _records(user: User, part: Any = Player) -> Iterator[dict[str, Any]]:
@@ -111,7 +124,7 @@ BELONGINGS = (
     Belonging(
         "chat",
         (Message.user,),
-        export=lambda user: ({"at": line.at, "text": str(line)} for line in in_pages(user.messages.all())),
+        export=lambda user: map(_line, in_pages(user.messages.select_related("speech"))),
         move=places.move_chat,
         erase=places.erase_chat,
     ),
@@ -199,6 +212,22 @@ BELONGINGS = (
         ),
         move=lambda merge: Upload.objects.filter(user=merge.guest).update(user=merge.into),
         summary=lambda user: _counted(_("Uploaded records: %d"), Upload.objects.filter(user=user).count()),
+    ),
+    Belonging(
+        "recordings",
+        (Recording.user,),
+        export=lambda user: (
+            {"name": each.name, "mp3": _base64(each.mp3)} for each in Recording.objects.filter(user=user)
+        ),
+        move=recordings.move,
+        summary=lambda user: _counted(_("Recorded calls: %d"), Recording.objects.filter(user=user).count()),
+        keeps_guest_for=KEPT_WITH_HISTORY,
+    ),
+    Belonging(
+        "photo",
+        (Photo.user,),
+        export=lambda user: ({"jpeg": _base64(each.jpeg)} for each in Photo.objects.filter(user=user)),
+        move=photos.move,
     ),
     Belonging(
         "preferences",

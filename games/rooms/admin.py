@@ -1,6 +1,8 @@
 from django.contrib import admin, messages
 from django.db.models import Q, QuerySet
 from django.http import HttpRequest
+from django.urls import reverse
+from django.utils.html import format_html
 from django.utils.translation import gettext_lazy as _
 
 from accounts.models import User
@@ -65,13 +67,21 @@ class RoomAdmin(ReadOnlyAdmin):
 class ReportedChatAdmin(ReadOnlyAdmin):
     """Only what was reported: the rest of a room's chat is its own business."""
 
-    list_display = fields = ("text", "name", "user", "room", "at")
+    list_display = fields = ("said", "name", "user", "room", "at")
+    list_display_links = ("name",)
     list_select_related = ("user", "room")
     search_fields = ("text", "name")
     actions = ("mute", "dismiss")
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Message]:
         return super().get_queryset(request).filter(reported=True)
+
+    @admin.display(description=_("text"))
+    def said(self, message: Message) -> str:
+        if not message.seconds:
+            return str(message)
+        player = '<audio controls preload="none" src="{}"></audio>'
+        return format_html(player, reverse("reported_speech", args=[message.pk]))
 
     @admin.action(description=_("Mute the senders"), permissions=["act"])
     def mute(self, request: HttpRequest, reported: QuerySet[Message]) -> None:

@@ -23,7 +23,7 @@ from .access import room_view
 def _members_view(request: HttpRequest, table: Table) -> View:
     if not (request.user.pk and table.match and table.member(request.user.pk)):
         raise PermissionDenied
-    return table.view_for(request.user.pk)
+    return table.view_shown_to(request.user.pk)
 
 
 @room_view
@@ -67,5 +67,6 @@ def score_sheets(request: HttpRequest, table: Table) -> HttpResponse:
     page = Paginator(range(ended), 1).get_page(request.GET.get("deal", ended))
     if page.number < view.deal_number:
         game = reading.replay_deal(match, page.number)
-    deal = sheets.deal_sheet(game, names_of(page_language(), sitters_of(table)).whole, view.seat)
+    sitters = sitters_of(table)
+    deal = sheets.deal_sheet(game, names_of(page_language(), sitters).whole, view.seat, sitters)
     return render(request, "table/score_sheets.html", {"deal": deal, "page": page})

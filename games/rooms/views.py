@@ -17,13 +17,14 @@ from django_htmx.http import HttpResponseClientRefresh, trigger_client_event
 from accounts.forms import NewcomerForm
 from accounts.models import SiteSettings, User
 from accounts.phones import logged_in_user, phone_of
+from dtz_site.common import limits
 from dtz_site.common.fragments import page_language
 from dtz_site.common.http import HtmxRequest, notice, posted, qr_code, shareable
 from games.live.screen.overlays import Viewer, milliseconds
 from games.live.screen.screens import screen_for
 from games.live.voice import clip_addresses
 from games.models import Club, Preferences, Room, Vote
-from games.models.room import EMOJI, PHRASES
+from games.models.room import EMOJI, PHRASES, THINGS
 from games.refusals import Code, Refused, Stale, refusal_shown, words_for
 from games.table import Table, actions, seats, votes
 from games.table.actions.seating import has_removed_any, obstacle_to_entering, obstacle_to_sitting
@@ -139,6 +140,8 @@ def _live_page(request: HttpRequest, room: Room) -> HttpResponse:
         "clips": clip_addresses(),
         "phrases": PHRASES,
         "emoji": EMOJI,
+        "things": THINGS,
+        "most_seconds": limits.SPEECH_SECONDS,
     }
     return render(request, "room/live.html", context)
 

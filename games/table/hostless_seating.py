@@ -67,3 +67,5 @@ def _change_places(table: Table, seat: Seat, visitor: Visitor) -> None:
     resting = seats.add_visitor(table, seat.user_id, seat.name)
     resting.in_line_since = None if seat.is_away else table.now
     _seat_from_line(table, visitor)
+    # She has been watching, and has the result to read too.
+    seats.seat_held_by(table, visitor.user_id).at_result = True

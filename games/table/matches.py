@@ -81,7 +81,7 @@ def deal(table: Table) -> None:
     table.game = game.deal(map(engine.parse_cards, cards.hands))
     match.waiting_since = table.now
     for seat in table.seats:
-        seat.ready = False
+        seat.ready, seat.groups = False, []
 
 
 def close_deal(table: Table) -> None:

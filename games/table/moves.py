@@ -6,7 +6,7 @@ from games import bots, engine
 from games.models import Match, Move
 from games.refusals import Code, Refused, Stale, refusal_of
 
-from . import attendance, matches, seats
+from . import attendance, hand_groups, matches, seats
 from .deadlines import clocks_stopped
 from .state import Table
 from .store import writing
@@ -21,6 +21,8 @@ def make_move(table: Table, seat: int, cards: engine.Cards, by: str) -> None:
     writing.log_moves(
         match, by, table.now, [(match.version, match.deal_number, seat, engine.format_cards(cards))]
     )
+    if cards and (mover := table.seat_at(seat)) and mover.groups:
+        hand_groups.follow_play(mover, table.game.view(seat).hand, cards)
     if table.game.to_move is None:
         matches.close_deal(table)
 

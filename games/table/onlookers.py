@@ -56,7 +56,7 @@ def read_glimpses(table: Table) -> None:
 
 
 def is_kept_quiet(table: Table, user_id: int) -> bool:
-    """Whether the players are not to read what they say."""
+    """Whether others are not to read what they say."""
     glimpse = table.glimpse_of(user_id)
     return glimpse is not None and glimpse.as_onlooker and table.seat_of(user_id) is None
 

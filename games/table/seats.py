@@ -7,7 +7,7 @@ from django.db.models import QuerySet
 from accounts.models import User
 from dtz_site.common import names
 from games.models import Match, Player, Seat, Visitor
-from games.models.occupant import bot_names
+from games.models.occupant import BOT_CHARACTERS, bot_names
 from games.refusals import Code, Refused, Stale
 
 from . import attendance
@@ -45,7 +45,7 @@ def renew_names(table: Table) -> None:
     """A match keeps the names that it started with, so this is for a table between matches."""
     for user in User.objects.filter(pk__in=[seat.user_id for seat in table.holders]).order_by("pk"):
         seat = seat_held_by(table, user.pk)
-        seat.name, seat.avatar = name_for(table, user), user.face
+        seat.name, seat.avatar, seat.photo = name_for(table, user), user.face, user.photo
 
 
 def occupy(table: Table, index: int, user: User | None = None, bot: str = "", name: str = "") -> Seat:
@@ -55,6 +55,9 @@ def occupy(table: Table, index: int, user: User | None = None, bot: str = "", na
         seat.name = name or seat.name
         seat.ready = table.policy.runs_itself
         end_visit(table, user.pk)
+    else:
+        taken = {other.avatar for other in table.seats}
+        seat.avatar = next(character for character in BOT_CHARACTERS if character not in taken)
     seat.save()
     table.seats = sorted([*table.seats, seat], key=lambda other: other.index)
     return seat
@@ -95,6 +98,7 @@ def give_to_bot(table: Table, user_id: int, level: str) -> None:
         if seat.user_id == user_id:
             leave(table, seat)
             seat.kind, seat.user_id, seat.bot = Seat.Kind.HOUSE_BOT.value, None, level
+            seat.photo = ""
     if table.vote and table.vote.proposer_id == user_id:
         table.vote.proposer_id = None
 
@@ -138,6 +142,7 @@ def player_in(seat: Seat, match: Match) -> Player:
 def seat_user(table: Table, seat: Seat, user: User) -> None:
     seat.kind, seat.bot = (Seat.Kind.BOT_ACCOUNT if user.is_bot else Seat.Kind.PERSON).value, ""
     seat.user_id, seat.name, seat.avatar = user.pk, name_for(table, user, replacing=seat), user.face
+    seat.photo, seat.groups = user.photo, []
 
 
 def fallen_silent(now: datetime) -> QuerySet[Seat]:

@@ -68,6 +68,7 @@ def take_back(table: Table, user: User) -> None:
     else:
         visitor = table.visitor(user.pk) or seats.add_visitor(table, user.pk, seats.name_for(table, user))
         visitor.wants_seat_back = True
+        table.tell_everyone("wants_back", visitor.name)
 
 
 def return_wanted_seats(table: Table) -> None:

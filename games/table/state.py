@@ -1,6 +1,5 @@
 """A room with everything in it, as it stood at one revision."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from functools import cache
@@ -31,6 +30,9 @@ class Line(NamedTuple):
     text: str
     phrase: str
     withheld: bool
+    thing: str
+    target: int | None
+    seconds: int
 
 
 class Standing(NamedTuple):
@@ -41,9 +43,10 @@ class Standing(NamedTuple):
     matches: int
     wins: int
     total: int
+    avatar: str
 
     def __str__(self) -> str:
-        return shown_name(self.name, self.seat)
+        return shown_name(self.name, self.seat, self.avatar)
 
 
 class Proposal(NamedTuple):
@@ -94,7 +97,7 @@ class Table:
     calls: tuple[Call, ...] = ()
     now: datetime = field(default_factory=lambda: timezone.now())
     memo: dict[str, Any] = field(default_factory=dict)
-    """By language: the drawing that all viewers of this revision share."""
+    """By language: the drawing that all viewers of this revision share. Also the advice for its turn."""
 
     @property
     def size(self) -> int:
@@ -128,6 +131,10 @@ class Table:
     def turn(self) -> str:
         """What a move must quote to show that it answers the table as it is now."""
         return turn_name(self.match.pk, self.match.version, self.match.undos) if self.match else ""
+
+    @property
+    def deal(self) -> str:
+        return f"{self.match.pk}:{self.match.deal_number}" if self.match else ""
 
     @property
     def is_solo(self) -> bool:
@@ -189,11 +196,9 @@ class Table:
             return self.live.game.view(visitor.behind)
         return self.view_for(user_id)
 
-    def chat_for(self, user_id: int) -> Sequence[Line]:
-        """What an onlooker says is kept from whoever has a seat, or may take one back."""
-        if self.chat and any(user_id in (seat.user_id, seat.owner_id) for seat in self.seats):
-            return [line for line in self.chat if not line.withheld or line.user_id == user_id]
-        return self.chat
+    def chat_for(self, user_id: int) -> list[Line]:
+        """What an onlooker says is kept from other spectators too, who could pass it on, or sit down."""
+        return [line for line in self.chat if not line.withheld or line.user_id == user_id]
 
     def glimpse_of(self, user_id: int | None) -> Glimpse | None:
         return next((glimpse for glimpse in self.glimpses if glimpse.user_id == user_id), None)

@@ -80,7 +80,7 @@ def _open(table: Table, user_id: int, name: str, kind: str, target: int | None, 
     if table.vote and table.vote.kind == Kind.LOOK and kind != Kind.LOOK:
         _close(table, table.vote, passed=False)
     if table.vote:
-        raise Refused(Code.VOTE_UNDER_WAY)
+        raise Refused(Code.LOOK_UNDER_WAY if table.vote.kind == Kind.LOOK else Code.VOTE_UNDER_WAY)
     proposal = _proposal(table, user_id, kind)
     if target is None and has_asked(table, user_id, kind):
         raise Refused(Code.ASKED_THIS_DEAL)

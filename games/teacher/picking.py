@@ -1,13 +1,16 @@
 """The cards that a player most likely means by a tap or a swipe."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, product
 from typing import NamedTuple
 
 from games.bots.heuristic import Split
 from games.engine import Card, Cards, IllegalMove, Play, Shape, View, read_play
 from games.engine.cards import by_rank, without
 from games.engine.shapes import WIDTHS
+
+_LONGEST_LIKELY_PLANE = 4
 
 
 class TapHelp(NamedTuple):
@@ -51,7 +54,7 @@ def _answers_by_card(view: View, to_beat: Play) -> dict[Card, Cards]:
 def run_in(view: View, swept: Cards) -> Cards:
     """The pair run or plane across the ranks of `swept`, unless they are a play already or span none."""
     ranks = by_rank(swept)
-    if len(ranks) < 2 or _reading(view, swept):
+    if len(ranks) < 2 or reading(view, swept):
         return swept
     groups = _loose_first(view, Split.of(view.rules, view.hand))
     low, high, to_beat = min(ranks), max(ranks), _to_answer(view)
@@ -67,7 +70,7 @@ def run_in(view: View, swept: Cards) -> Cards:
 
 def kickers_for(view: View, cards: Cards) -> Cards:
     """What a bare triple or plane had best carry. Nothing, for any other cards."""
-    play = _reading(view, cards)
+    play = reading(view, cards)
     if not (play and takes_kickers(view, play) and len(cards) == 3 * play.length):
         return ()
     if not Counter(cards) <= Counter(view.hand):
@@ -77,8 +80,67 @@ def kickers_for(view: View, cards: Cards) -> Cards:
         view.seat is not None and view.to_beat and view.table_seat == view.rules.partner_of(view.seat)
     )
     kickers = Split.of(view.rules, rest).kickers(cards, wants_points=bool(for_partner))
-    laden = _reading(view, cards + kickers)
+    laden = reading(view, cards + kickers)
     return kickers if laden and (laden.shape, laden.rank) == (play.shape, play.rank) else ()
+
+
+def bare_plays(view: View) -> Iterator[Play]:
+    """One of each likely legal play that carries nothing and is no bomb. Other suits read the same."""
+    groups = _loose_first(view, Split.of(view.rules, view.hand))
+    if (to_beat := view.to_beat) is None:
+        sizes = [(1, 1), (2, 1), *((3, length) for length in range(1, _LONGEST_LIKELY_PLANE + 1))]
+    elif to_beat.strength:
+        return
+    else:
+        sizes = [(WIDTHS[to_beat.shape], to_beat.length)]
+    for (width, length), top in product(sizes, groups):
+        body = (
+            () if to_beat and top <= to_beat.rank else _body(groups, range(top - length + 1, top + 1), width)
+        )
+        if body and (play := reading(view, body)) and not play.strength:
+            yield play
+
+
+def beside_groups(view: View, groups: Iterable[Cards], chosen: Cards = ()) -> View:
+    """With only the cards that the help may raise: those in no group, and those that are `chosen`."""
+    grouped = Counter(chain(*groups))
+    if not grouped:
+        return view
+    return view._replace(hand=tuple(sorted(((Counter(view.hand) - grouped) | Counter(chosen)).elements())))
+
+
+def respecting(view: View, groups: Sequence[Cards], moves: Sequence[Cards]) -> list[Cards]:
+    """The same advice in other suits where that keeps the groups whole, and the groups that are plays.
+
+    What would break one comes last. If the best did, no bomb takes its place ahead of a pass.
+    """
+    kept = {move: _keeping_whole(view, groups, move) for move in moves}
+    whole = [cards for cards in kept.values() if cards is not None]
+    own = [group for group in groups if reading(view, group)]
+    is_best_kept = kept[moves[0]] is not None
+    ordered = [*whole[:is_best_kept], *own, *whole[is_best_kept:]]
+    if not is_best_kept:
+        ordered.sort(key=lambda cards: 2 * bool(play.strength) if (play := reading(view, cards)) else 1)
+    return list(dict.fromkeys([*ordered, *(move for move in moves if kept[move] is None)]))
+
+
+def _keeping_whole(view: View, groups: Sequence[Cards], move: Cards) -> Cards | None:
+    free, wanted = list(beside_groups(view, groups).hand), Counter(move)
+    taken: list[Card] = []
+    for group in groups:
+        if Counter(group) <= wanted:
+            wanted -= Counter(group)
+            taken += group
+    # Those that are free in their own suit come first, or another would take them.
+    for card in sorted(wanted.elements(), key=lambda card: card not in free):
+        alike = [other for other in free if other.rank == card.rank]
+        if not alike:
+            return None
+        taken.append(card if card in alike else alike[0])
+        free.remove(taken[-1])
+    cards = tuple(sorted(taken))
+    before, after = reading(view, move), reading(view, cards)
+    return cards if (before and before.shape) == (after and after.shape) else None
 
 
 def takes_kickers(view: View, play: Play) -> bool:
@@ -107,7 +169,7 @@ def _body(groups: dict[int, Cards], ranks: range, width: int) -> Cards:
 
 
 def _first_legal(view: View, choices: Iterable[Cards]) -> Cards:
-    return next((cards for cards in choices if cards and _reading(view, cards)), ())
+    return next((cards for cards in choices if cards and reading(view, cards)), ())
 
 
 def _to_answer(view: View) -> Play | None:
@@ -115,7 +177,7 @@ def _to_answer(view: View) -> Play | None:
     return view.to_beat if view.seat == view.to_move else None
 
 
-def _reading(view: View, cards: Cards) -> Play | None:
+def reading(view: View, cards: Cards) -> Play | None:
     try:
         return read_play(view.rules, cards, _to_answer(view))
     except IllegalMove:

@@ -11,6 +11,7 @@ from django.conf import settings
 from django.contrib.auth.models import AnonymousUser
 from django.http import HttpRequest
 from django.templatetags.static import static
+from django.urls import reverse
 from django.utils import timezone
 from django.utils.formats import date_format
 from django.utils.html import format_html, format_html_join
@@ -21,12 +22,14 @@ from accounts import phone_views
 from accounts.models import User
 from dtz_site.common.fragments import page_language
 from dtz_site.common.http import is_in_wechat, shareable
+from dtz_site.common.limits import PHOTO_BYTES
 from dtz_site.common.names import letters
 from games.clubs.views import claiming, rulings
 from games.engine import Cards, Play, parse_cards
 from games.lessons import progress
 from games.live.screen import card_markup
 from games.models import Match, Member, NameClaim, Preferences, Room, Seat, Whereabouts
+from games.models.occupant import BOT_CHARACTERS
 from games.rooms.forms import PreferencesForm
 from games.words import play_name
 
@@ -35,6 +38,7 @@ register = template.Library()
 _TIME_FORMATS = {"day": "Y-m-d", "minute": "Y-m-d H:i", "weekday": "D m-d H:i"}
 _KINDS_OF_PAGE = {
     "club": Whereabouts.Page.CLUB,
+    "club_time": Whereabouts.Page.CLUB,
     "lobby": Whereabouts.Page.LOBBY,
     "games.lessons": Whereabouts.Page.LESSON,
     "games.history": Whereabouts.Page.HISTORY,
@@ -56,6 +60,7 @@ _FACES = {
     "🐼": "panda",
     "🌶️": "chilli",
     "🤖": "robot",
+    **{character: f"bot-{character}" for character in BOT_CHARACTERS},
 }
 
 
@@ -96,7 +101,17 @@ def all_named(names: Iterable[str]) -> SafeString:
 @register.filter
 def face(someone: Any) -> SafeString:
     """The face that they chose, a robot's, or a letter of their name."""
-    return drawn("🤖" if getattr(someone, "bot", "") else someone.avatar, someone.name)
+    is_a_plain_bot = getattr(someone, "bot", "") and someone.avatar not in BOT_CHARACTERS
+    return drawn("🤖" if is_a_plain_bot else someone.avatar, someone.name)
+
+
+@register.filter
+def portrait(someone: Any, name: str = "") -> SafeString:
+    """Only for those who may see her photo. It lies over her face, which shows if it can't be fetched."""
+    under = drawn(someone.avatar, name) if name else face(someone)
+    if not someone.photo:
+        return under
+    return format_html('{}<img class="photo" src="{}" alt="">', under, reverse("photo", args=[someone.photo]))
 
 
 @register.filter
@@ -133,6 +148,11 @@ def kind_of_page(request: HttpRequest | str) -> str:
     named = found and _KINDS_OF_PAGE.get(found.url_name or "")
     by_feature = found and _KINDS_OF_PAGE.get(".".join(found.func.__module__.split(".")[:2]))
     return named or by_feature or Whereabouts.Page.OTHER
+
+
+@register.simple_tag
+def photo_bytes() -> int:
+    return PHOTO_BYTES
 
 
 @register.simple_tag

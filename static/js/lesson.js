@@ -58,7 +58,6 @@ function actOut([{ header, html }, ...rest]) {
 }
 
 answerWith(async ({ action, cards }) => {
-  if (action === "hint") return { version: state.version, ...state.hint };
   if (action === "play" || action === "pass") return submit({ action, cards });
   return (await post({ action, cards })) ?? { lost: true };
 });

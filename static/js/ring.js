@@ -15,11 +15,24 @@ try {
   // Storage can be switched off; then each page sounds it.
 }
 
+// On this page, and until it rings again.
+let putAway = null;
+let mark = "";
+
+function nameTheTab(words) {
+  const title = document.title.replace(mark, "");
+  mark = words && `【${words}】`;
+  document.title = mark + title;
+}
+
 function ring() {
   const call = calls.querySelector("[data-rang]");
-  document.body.classList.toggle("is-called", Boolean(call));
+  calls.hidden = Boolean(call) && call.dataset.rang === putAway;
+  document.body.classList.toggle("is-called", Boolean(call) && !calls.hidden);
+  if (!call) nameTheTab("");
   if (!call || call.dataset.rang === rang) return;
   rang = call.dataset.rang;
+  if (document.hidden) nameTheTab(call.querySelector("b").textContent.trim());
   if (!("silent" in call.dataset)) {
     playOnce(BELL);
     if (navigator.userActivation?.hasBeenActive) navigator.vibrate?.([200, 100, 200]);
@@ -32,3 +45,9 @@ function ring() {
 }
 
 document.addEventListener("htmx:after:swap", ring);
+document.addEventListener("visibilitychange", () => nameTheTab(""));
+calls.addEventListener("click", ({ target }) => {
+  if (!target.closest("[data-puts-away]")) return;
+  putAway = rang;
+  ring();
+});

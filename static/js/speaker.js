@@ -1,22 +1,26 @@
-// Notes synthesised on the spot. Browsers let a page make sound only after a tap, and phones take that back after a call.
+// Notes synthesised on the spot, and clips.
+// Browsers let a page make sound only after a tap, and phones take that back after a call.
 const TOO_LATE_MS = 20000;
 
 let audio = null;
 let isKeptOn = false;
 let waiting = null;
+const listeners = [];
 
 export const isRunning = () => audio?.state === "running";
 
 /** For a page that sounds all the time. To be called from a tap. */
-export function keepOn(onChange) {
+export function keepOn() {
   isKeptOn = true;
-  wake();
-  audio.onstatechange = onChange;
-  return audio;
+  return wake();
+}
+
+export function onSpeaker(listener) {
+  listeners.push(listener);
 }
 
 async function wake() {
-  audio = audio ?? new AudioContext();
+  audio = audio ?? Object.assign(new AudioContext(), { onstatechange: () => listeners.forEach((each) => each()) });
   if (!isRunning()) await audio.resume();
 }
 
@@ -32,6 +36,21 @@ export function playNotes(notes) {
     voice.start(start);
     voice.stop(start + length);
   }
+}
+
+/** Rejects with the server's `words`, if it has any. */
+export async function fetchClip(address) {
+  const response = await fetch(address);
+  if (response.status === 422) throw Object.assign(new Error(), { words: (await response.json()).error });
+  return audio.decodeAudioData(await response.arrayBuffer());
+}
+
+/** Returns its source, which can be stopped, and says when it has ended. */
+export function playClip(buffer) {
+  const source = new AudioBufferSourceNode(audio, { buffer });
+  source.connect(audio.destination);
+  source.start();
+  return source;
 }
 
 /** Now, or at the first tap if that comes soon. */

@@ -1,12 +1,13 @@
 import pytest
 
 from tests.support.browsing import Crowd, chromium
+from tests.support.sounds import microphone_flags
 
 
 # Not for the session: while Playwright runs, Django's ORM takes this thread for an event loop's.
 @pytest.fixture(scope="module")
-def browser():
-    with chromium() as launched:
+def browser(tmp_path_factory):
+    with chromium(*microphone_flags(tmp_path_factory.mktemp("microphone"))) as launched:
         yield launched
 
 

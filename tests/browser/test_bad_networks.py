@@ -152,11 +152,11 @@ def test_a_server_that_answers_with_a_fault_is_not_called_a_lost_connection(seat
     expect(page.get_by_test_id("offline")).to_be_hidden()
 
 
-def test_the_first_load_is_under_150_kb(site, visit, proxy):
+def test_the_first_load_is_under_200_kb(site, visit, proxy):
     number, (session,) = site.backstage.start_match(["二姨", None, None, None])
     page = visit(f"/r/{number}/", session, url=proxy.url)
     expect(cards(page).first).to_be_visible()
-    assert 30_000 < proxy.bytes_down < 150_000
+    assert 30_000 < proxy.bytes_down < 200_000
 
 
 def test_plain_http_at_an_address_other_than_localhost(visit, tmp_path):

@@ -148,7 +148,7 @@ def test_an_evening_that_begins_with_a_call(browser, stage):
     expect(cards(zhou)).to_have_count(46)
     expect(lin.get_by_test_id("take-back")).to_be_visible()
     backstage.play_out(number)
-    expect(aunt.get_by_test_id("match-result")).to_contain_text("小周的座位，之前是老林在打")
+    expect(aunt.get_by_test_id("match-result")).to_contain_text("小周的座位，老林也打过")
     picture(aunt, "result")
 
     aunt.goto(practice)

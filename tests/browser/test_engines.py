@@ -13,10 +13,12 @@ from selenium.webdriver.common.by import By
 from tests.support import engines
 from tests.support.browsing import PHONE
 from tests.support.site import wait_until
-from tests.support.sockets import Client
+from tests.support.sockets import Client, fetch
+from tests.support.sounds import as_sent, voice
 
 HAND = '[data-testid="hand"] [data-card]'
 RAISED = f'{HAND}[aria-pressed="true"]'
+RAW = {"Content-Type": "application/octet-stream"}
 NOT_NOW = (ElementClickInterceptedException, ElementNotInteractableException, StaleElementReferenceException)
 
 # Selenium's WebKit driver warns of its own call.
@@ -36,7 +38,7 @@ def sit(site, phone):
             ["二姨", "老周"], list(hands), {"auto_pass": False}, turn_seconds=0, **rules
         )
         phone.visit(site.url, f"/r/{number}/", mine)
-        return Table(phone.driver, stack.enter_context(Client(site.url, number, theirs)))
+        return Table(phone.driver, stack.enter_context(Client(site.url, number, theirs)), theirs)
 
     with ExitStack() as stack:
         yield start
@@ -48,8 +50,8 @@ def hook(name):
 
 
 class Table:
-    def __init__(self, driver, other):
-        self.driver, self.other = driver, other
+    def __init__(self, driver, other, their_session):
+        self.driver, self.other, self.their_session = driver, other, their_session
 
     def each(self, selector, expression):
         """In one script, so that no element is replaced halfway."""
@@ -152,3 +154,23 @@ def test_back_to_a_table_that_has_moved_on(site, phone, sit):
     table.play("KC")
     table.answer()
     table.wait_for("match-result")
+
+
+def test_a_clip_that_another_browser_recorded_plays(site, sit):
+    table = sit("5S 9D", "7S 8H")
+    table.driver.execute_script(
+        """const decode = BaseAudioContext.prototype.decodeAudioData;
+        BaseAudioContext.prototype.decodeAudioData = function (bytes) {
+          return decode.call(this, bytes).then((buffer) => (window.decoded = buffer));
+        };"""
+    )
+    table.play("5S")
+    assert (
+        fetch(f"{table.driver.current_url}talk/", table.their_session, data=as_sent(voice(3)), headers=RAW)[0]
+        == 200
+    )
+    wait_until(lambda: table.each(".seat-top [data-speaking]", "1"), what="the clip to play")
+    seconds, peak = table.driver.execute_script(
+        "return [decoded.duration, decoded.getChannelData(0).reduce((most, each) => Math.max(most, each))]"
+    )
+    assert (seconds, peak > 0.2) == (pytest.approx(3, abs=0.3), True)

@@ -21,10 +21,23 @@ PLANES = (
     "6D 6D 6H 7D 7D 7H 8D 8D 8H 9D 9D 9H 10D 10D 10H 5D 5D JD JD QD QD KD KD AD AD",
     "7S 7C 7C 8S 8C 8C 9S 9C 9C 10S 10C 10C JS JC JC 5S 5H QC QC KC KC AC AC 2C 2C",
 )
+SHOW_BUBBLE = """async ([seat, text]) => {
+  const room = document.querySelector('script[src$="/room.js"]').src;
+  const line = document.querySelectorAll("#chat-log p")[seat].cloneNode(true);
+  line.querySelector(".words").textContent = text;
+  (await import(room.replace("room.js", "bubbles.js"))).showBubble(line, true);
+}"""
+COVERED = """() => {
+  const boxes = (all) => [...document.querySelectorAll(all)].map((each) => each.getBoundingClientRect());
+  const under = boxes("#table .card, #table .tool, #controls .button, #talk, #counter");
+  const overlap = (one, other) => Math.min(one.right, other.right) - Math.max(one.left, other.left) > 1
+    && Math.min(one.bottom, other.bottom) - Math.max(one.top, other.top) > 1;
+  return boxes(".bubble, #face-card").filter((box) => under.some((other) => overlap(box, other)));
+}"""
 RULES = {"turn_seconds": 300, "card_counter": True, "cap": 1000}
 
-HEAD = ["#scores th[scope=row]", "#scores td:not(:empty)", "#info", ".tools .tool"]
-FELT = [*HEAD, ".badge .name", ".badge .tags > *", ".count", "#pot", "#hand .card"]
+HEAD = ["#talk", "#scores th[scope=row]", "#scores td:not(:empty)", "#info", ".tools .tool"]
+FELT = [*HEAD, "#counter span", ".badge .name", ".badge .tags > *", ".count", "#pot", "#hand .card"]
 PLAYS = [".seat-play .card > b", ".play:not(.beaten) .play-name"]
 TURN = ["[data-testid=your-turn]", "#clock"]
 MY_MOVE = [*TURN, "#controls .button"]
@@ -103,11 +116,11 @@ def after_the_planes(site, seated, players, locale, **options):
 @pytest.mark.parametrize("players", [2, 3, 4])
 def test_my_turn_after_the_longest_plays(site, seated, locale, look, players):
     page = after_the_planes(site, seated, players, locale)
-    look(page, f"turn{players}", [*FELT, *PLAYS, *MY_MOVE, "#sound-blocked"])
+    look(page, f"turn{players}", [*FELT, *PLAYS, *MY_MOVE, "#sound-blocked", "#order"])
     page.locator("#hand .card").first.click()
     page.locator("#hand .card").last.click()
     expect(page.locator("#note.warns")).to_be_visible()
-    look(page, f"refused{players}", [*FELT, *PLAYS, *MY_MOVE, "#note", "#clear"])
+    look(page, f"refused{players}", [*FELT, *PLAYS, *MY_MOVE, "#note", "#clear", "#together"])
     assert len(set(page.locator("#scores th[scope=row]").all_inner_texts())) == (3 if players == 3 else 2)
 
 
@@ -290,3 +303,31 @@ def test_a_call_covers_no_part_of_my_turn(site, visit, locale, look):
     look(
         page, "called", [*felt, "[data-testid=your-turn]", "#controls .button", "#calls b", "#calls .button"]
     )
+
+
+def test_bubbles_thrown_things_and_a_faces_card_cover_no_card_or_button(site, seated, locale, look):
+    # They would be gone before every size was seen.
+    keep = """const later = setTimeout;
+      setTimeout = (work, ms, ...rest) => later(work, [2200, 4500].includes(ms) ? 1e7 : ms, ...rest);"""
+    page = after_the_planes(site, seated, 4, locale, prepare=lambda page: page.add_init_script(keep))
+    choose(page, "5D 5D")
+    page.get_by_test_id("together").click()
+    for seat, thing in enumerate(("tea", "flower", "egg", "thumb")):
+        site.backstage.do(page.number, seat, "throw", thing=thing, seat=(seat + 1) % 4)
+    expect(page.locator(".thing.landed")).to_have_count(4)
+    for size in SIZES:
+        page.set_viewport_size({"width": size[0], "height": size[1]})
+        for seat, text in enumerate(("👍", "快点出牌呀，等得花儿都谢了", "Well played, partner", "好")):
+            # Not through the server, whose limit is for people.
+            page.evaluate(SHOW_BUBBLE, [seat, text])
+        page.get_by_test_id("face-left").press("Enter")
+        page.evaluate(SETTLED)
+        assert page.locator(".bubble").count() >= 3
+        assert page.evaluate(COVERED) == [], size
+        look(
+            page,
+            "lively",
+            [*HEAD, "#counter span", "#hand .card", *PLAYS, *MY_MOVE, "#face-card button"],
+            [size],
+        )
+        page.keyboard.press("Escape")

@@ -73,6 +73,11 @@ def test_a_wrong_time_is_refused(club, people, fields, words):
     assert not Appointment.objects.exists()
 
 
+def test_the_form_starts_at_tonight_in_chinese_too(club, people):
+    page = phone(people[0]).get(f"/c/{club.key}/times/new/", headers={"Accept-Language": "zh-hans"})
+    assert f'value="{real_now().astimezone(ZoneInfo("Asia/Shanghai")):%Y-%m-%d}"' in page.text
+
+
 def test_the_limit(club, people):
     answers = [propose(club, people[0], days=days) for days in range(1, 12)]
     assert ("up to 10 times" in answers[-1].text, Appointment.objects.count()) == (True, 10)

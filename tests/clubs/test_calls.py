@@ -67,14 +67,20 @@ def test_a_call_says_who_and_how_many_until_the_table_is_full(club, room, people
     assert (called(people), Call.objects.count()) == ([], 0)
 
 
-@pytest.mark.parametrize("how", ["bots", "the caller leaves", "time"])
+@pytest.mark.parametrize("how", ["bots", "everyone leaves", "time"])
 def test_other_ends_of_a_call(club, room, people, how):
-    tap(club, people[1])
     ask(room, people[0], "call")
     if how != "time":
         ask(room, people[0], "leave" if "leaves" in how else "fill-with-bots", level="normal")
     with later(1801 if how == "time" else 0):
         assert called(people) == []
+
+
+def test_a_call_goes_on_for_whoever_still_waits(club, room, people):
+    ask(room, people[0], "call")
+    tap(club, people[1])
+    ask(room, people[0], "leave")
+    assert "老周</bdi>叫您" in shown_to(people[2])
 
 
 def test_one_member_is_called_alone_and_not_twice_in_a_minute(club, room, people):
@@ -133,6 +139,8 @@ def test_silence_and_its_end(club, room, people):
     assert "has switched calls off" in client_of(people[0]).get(f"/r/{room.number}/members/").text
     assert "hear-calls" in client_of(people[1]).get(club.get_absolute_url()).text
     client_of(people[1]).post(f"/c/{club.key}/hear-calls/")
+    ask(room, people[0], "leave")
+    ask(tap(club, people[0]), people[0], "call")
     assert "老周" in called(people)
     Preferences.objects.filter(user=people[1]).update(sound=False)
     assert "data-silent" in shown_to(people[1])
@@ -141,7 +149,7 @@ def test_silence_and_its_end(club, room, people):
 def test_a_match_with_people_is_left_alone_and_one_with_bots_is_kept(club, room, people):
     with_people, with_bots = start_match(people[1:3]), start_match([people[3], None])
     ask(room, people[0], "call")
-    assert called(people) == ["大伯", "表妹"]
+    assert called(people) == [call.name for call in table_of(room).calls] == ["大伯", "表妹"]
     assert client_of(people[1]).post(link(club, room))["Location"] == with_people.get_absolute_url()
     client_of(people[3]).post(link(club, room))
     assert [table_of(each).match.paused for each in (with_people, with_bots)] == [False, True]

@@ -12,6 +12,7 @@ from accounts import belongings, tokens
 from accounts.guests import create_guest, merge
 from accounts.models import User
 from games.clubs import appointments
+from games.media import photos, recordings
 from games.models import Message, Preferences, Review, Upload
 from tests.support import cups
 from tests.support.phones import PASSWORD, Phone, as_admin
@@ -71,6 +72,8 @@ def busy(people):
     keeper.deal("0", 55, 50, number=1)
     appointments.propose(club.members.get(user=guest), club.rule_sets.get(), timezone.now(), False, "UTC")
     phone.get("/news/")
+    photos.keep(guest.pk, b"jpeg")
+    recordings.record(guest.pk, "pass", b"mp3")
     cups.organise(phone, [guest])
     room = start_match([guest, people[1]])
     ask(room, guest, "say", text="你好")

@@ -1,5 +1,6 @@
 import gzip
 import json
+from base64 import b64decode
 
 import pytest
 
@@ -30,11 +31,13 @@ def contents(path):
 def test_a_live_backup_moves_from_sqlite_to_postgresql_and_back(tmp_path):
     old, grown, last = (tmp_path / name for name in ("old", "grown", "last"))
     first, second, third = (tmp_path / f"{number}.dtz" for number in range(3))
-    old.mkdir()
+    (old / "voice").mkdir(parents=True)
+    (old / "voice/pass.mp3").write_bytes(bytes(range(256)))
     with Site(old) as site:
         key, _sessions = site.backstage.finished_match(["甲", "乙"], registered=True, rated=True, max_deals=1)
         number, (session,) = site.backstage.start_match(["丙", None], cap=5000, max_deals=50)
         with Client(site.url, number, session) as client:
+            site.backstage.speak(number, 0, bytes(range(256)))
             client.ask("autoplay", on=True)
             succeeds(site.environment, "backup", first)
         assert "already holds data" in run_dtz(site.environment, "restore", first).stderr
@@ -55,6 +58,8 @@ def test_a_live_backup_moves_from_sqlite_to_postgresql_and_back(tmp_path):
     succeeds(site_environment(last), "restore", second)
     succeeds(site_environment(last), "backup", third)
     assert contents(first) == contents(second) == contents(third)
+    ((_line, spoken),) = contents(third)["games.speech"]
+    assert b64decode(spoken) == (last / "voice/pass.mp3").read_bytes() == bytes(range(256))
 
 
 @pytest.mark.parametrize(

@@ -23,11 +23,11 @@ expect.set_options(timeout=20_000)
 
 
 @contextmanager
-def chromium():
+def chromium(*flags):
     # The shell draws no window around each page, which spares a third of the CPU.
     path = programs.find("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=path, args=_FLAGS)
+        browser = playwright.chromium.launch(executable_path=path, args=[*_FLAGS, *flags])
         yield browser
         browser.close()
 

@@ -27,7 +27,7 @@ from games.models import (
     Room,
 )
 from games.models.options import STANDARD
-from games.table import changing
+from games.table import actions, changing
 from games.table.clock import jobs
 from games.table.opening import open_room as open_room_for
 from games.table.store import reading
@@ -308,3 +308,11 @@ def play_out(number):
 
 def records_of(number):
     return [record_of(match) for match in _room(number).matches.order_by("pk")]
+
+
+def speak(number, index, mp3):
+    actions.perform(_room(number).pk, _room(number).seats.get(index=index).user_id, actions.Speak(mp3, 3))
+
+
+def do(number, index, action, **fields):
+    assert "done" in scenes.ask(_room(number), _room(number).seats.get(index=index).user, action, **fields)

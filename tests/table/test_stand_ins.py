@@ -119,7 +119,8 @@ def test_a_bots_win_is_not_had_by_sitting_down_for_the_last_card(people):
     assert (result.name, result.place, result.by_bot) == ("小林", 1, True)
     assert not ClubResult.objects.get(index=2).won
     assert (
-        "Bot C played this seat before 小林" in client_of(people[0]).get(result.match.get_absolute_url()).text
+        "小林&#x27;s seat was also played by Bot Tinny"
+        in client_of(people[0]).get(result.match.get_absolute_url()).text
     )
 
 
@@ -146,7 +147,7 @@ def test_a_seat_still_lent_at_the_end_gives_the_stand_in_the_result_and_goes_bac
     table = table_of(room)
     assert (sitters(room), table.room.host_id) == (["二姨", "老周"], people[0].pk)
     assert [result.name for result in table.match.results.all()] == ["小林", "老周"]
-    assert "二姨 played this seat before 小林" in screen(room, people[2])["sheet"]
+    assert "小林&#x27;s seat was also played by 二姨" in screen(room, people[2])["sheet"]
 
 
 def test_no_seat_is_lent_to_someone_who_is_not_looking(people):
@@ -203,7 +204,12 @@ def test_an_onlooker_sees_one_hand_and_is_kept_from_the_rest_until_the_deal_ends
     assert look(room, onlooker, people[1])["code"] == ask(room, onlooker, "claim", seat=2)["code"]
     assert sitters(room)[2] == "normal"
     ask(room, onlooker, "say", text="她有个七")
-    assert ["她有个七" in screen(room, each)["chat-log"] for each in people[:4]] == [False, False, True, True]
+    assert ["她有个七" in screen(room, each)["chat-log"] for each in people[:4]] == [
+        False,
+        False,
+        True,
+        False,
+    ]
     with changing(room.pk) as table:
         while table.game.to_move is not None:
             moves.make_move(

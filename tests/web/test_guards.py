@@ -91,6 +91,11 @@ ROUTES = {
     **dict.fromkeys(("club_new_time", "club_time", "club_calendar", "club_time_seat"), ("get", MEMBERS)),
     # These show a visitor only what is her own. tests/clubs/test_calls.py has what that is.
     **dict.fromkeys(("my_call", "my_clubs", "club_seat"), ("get", ANYONE)),
+    **dict.fromkeys(("talk", "table_voices"), ("get", MEMBERS)),
+    "my_voice": ("get", LOGGED_IN),
+    **dict.fromkeys(("my_recording", "my_photo"), ("post", LOGGED_IN)),
+    # There is none to fetch. tests/media has who may.
+    **dict.fromkeys(("speech", "reported_speech", "table_voice", "photo"), ("get", NOBODY)),
     "news": ("get", LOGGED_IN),
     "second_table": ("post", ANYONE),
     # The room is no club's.
@@ -154,6 +159,8 @@ ACTIONS = {
     "end-looking": ("playing", {}, MEMBERS),
     "call": ("club with a free seat", {}, SEATED),
     "say": ("playing", {"text": "你好"}, MEMBERS),
+    "throw": ("playing", {"thing": "tea", "seat": 3}, MEMBERS),
+    "arrange": ("playing", {"groups": "6S 6S"}, SEATED),
     "report": ("playing", {}, MEMBERS),
     "leave": ("playing", {}, MEMBERS),
     "sit": ("free seat", {}, MEMBERS),
@@ -255,7 +262,9 @@ def test_routes(database):
         "key": match.key,
         "user_id": users["host"].pk,
         "token": "x",
-        "name": "x",
+        "name": "bomb",
+        "message_id": 0,
+        "recording_id": 1,
         "uidb64": "x",
         "slug": "beating",
         "step": 1,
@@ -317,6 +326,7 @@ def test_actions(database, action):
     room, _users, clients = set_scene(scene)
     table = table_of(room)
     ids = {
+        "deal": table.deal,
         "vote": table.vote and table.vote.pk,
         "occupant": (table.visitors[0] if action in ("remove-spectator", "lend") else table.seat_at(2)).pk,
         "message": Message.objects.get().pk,

@@ -1,6 +1,7 @@
 """Splitting a hand into the shapes in which it is meant to be played."""
 
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import NamedTuple
 
 from games.engine import Card, Cards, Play, Rules, Shape, big_shapes, read_play
@@ -16,18 +17,14 @@ class Split(NamedTuple):
 
     @classmethod
     def of(cls, rules: Rules, hand: Iterable[Card]) -> "Split":
-        bigs: list[Cards] = []
+        bigs: list[Play] = []
         loose: dict[int, Cards] = {}
         for rank, group in by_rank(hand).items():
-            kept = _better_than_bombs(rules, group)
-            rest = without(group, sum(kept, ()))
-            bigs += kept
-            if len(rest) >= 4:
-                bigs.append(rest)
-            elif rest:
+            own, rest = _split_rank(rules, tuple(group))
+            bigs += own
+            if rest:
                 loose[rank] = rest
-        plays = [read_play(rules, cards) for cards in bigs]
-        return cls(rules, sorted(plays, key=lambda play: play.strength), loose)
+        return cls(rules, sorted(bigs, key=lambda play: play.strength), loose)
 
     def without(self, cards: Cards) -> "Split":
         """After playing these loose cards."""
@@ -76,6 +73,16 @@ class Split(NamedTuple):
             else:
                 turns += 1
         return turns
+
+
+@lru_cache(16384)
+def _split_rank(rules: Rules, group: Cards) -> tuple[tuple[Play, ...], Cards]:
+    """Its bombs and better, and its loose cards."""
+    bigs = _better_than_bombs(rules, list(group))
+    rest = without(group, sum(bigs, ()))
+    if len(rest) >= 4:
+        bigs, rest = [*bigs, rest], ()
+    return tuple(read_play(rules, cards) for cards in bigs), rest
 
 
 def _better_than_bombs(rules: Rules, group: list[Card]) -> list[Cards]:

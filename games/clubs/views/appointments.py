@@ -5,12 +5,13 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
+from django_htmx.http import HttpResponseClientRefresh
 
 from accounts.phones import logged_in_user
 from dtz_site.common.http import HtmxRequest, is_in_wechat, next_page, posted, posted_id, shareable, zone_of
-from games.clubs import appointments, ringing, rule_sets, tables
+from games.clubs import appointments, news, ringing, rule_sets, tables
 from games.clubs.forms import AppointmentForm
-from games.clubs.words import rule_set_name
+from games.clubs.words import rule_set_name, zone_name
 from games.refusals import refusal_shown
 
 from .access import Open, Visit, club_view
@@ -31,9 +32,17 @@ def propose(request: HttpRequest, visit: Visit) -> HttpResponse:
 
 
 @club_view(Open.TO_MEMBERS)
-def page(request: HttpRequest, visit: Visit, appointment_id: int) -> HttpResponse:
+def page(request: HtmxRequest, visit: Visit, appointment_id: int) -> HttpResponse:
+    user_id = logged_in_user(request).pk
+    version = news.clubs_versions([user_id])[user_id]
+    if request.htmx and all(
+        each.appointment.pk != appointment_id for each in appointments.upcoming(visit.club)
+    ):
+        return HttpResponseClientRefresh()
     meeting = appointments.meeting_of(visit.club, appointment_id)
     context = {
+        "version": version,
+        "zone": zone_name(zone_of(request)),
         "club": visit.club,
         "me": visit.me,
         "meeting": meeting,
@@ -41,7 +50,7 @@ def page(request: HttpRequest, visit: Visit, appointment_id: int) -> HttpRespons
         "link": shareable(request, visit.club.get_absolute_url()),
         "may_call_off": appointments.may_call_off(visit.me, meeting.appointment),
     }
-    return render(request, "clubs/time.html", context)
+    return render(request, "clubs/meeting.html" if request.htmx else "clubs/time.html", context)
 
 
 @require_POST

@@ -43,13 +43,13 @@ def poll_news(request: HttpRequest) -> HttpResponse:
 def my_call(request: HttpRequest) -> HttpResponse:
     """What a page shows of it. A post answers it, or silences all."""
     user_id, said = request.user.pk, request.POST.get("said")
-    if user_id and said in Call.Answer.values:
-        own = Member.objects.of(user_id).current().filter(club__key=request.POST.get("club", ""))
-        for member in own:
+    is_silence = said == "silence"
+    if user_id and (is_silence or said in Call.Answer.values):
+        for member in Member.objects.of(user_id).current().filter(club__key=request.POST.get("club", "")):
             with refusal_shown(request):
-                ringing.answer(member, Call.Answer(said))
-    elif user_id and said == "silence":
-        Preferences.objects.update_or_create(user_id=user_id, defaults={"mute_calls": True})
+                ringing.answer(member, Call.Answer.NOT_TODAY if is_silence else Call.Answer(said))
+        if is_silence:
+            Preferences.objects.update_or_create(user_id=user_id, defaults={"mute_calls": True})
     ring = ringing.rings_for([user_id]).get(user_id) if user_id else None
     context = ring and {
         "ring": ring,
@@ -65,6 +65,7 @@ def my_call(request: HttpRequest) -> HttpResponse:
 @club_view(Open.TO_MEMBERS)
 def hear_calls(request: HttpRequest, visit: Visit) -> HttpResponse:
     Preferences.objects.filter(user=visit.me.user_id).update(mute_calls=False)
+    Member.objects.filter(pk=visit.me.pk).update(declined_at=None)
     messages.success(request, _("You will hear calls again."))
     return redirect(visit.club)
 

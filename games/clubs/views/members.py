@@ -9,6 +9,7 @@ from django.views.decorators.http import require_POST
 from games.clubs import membership, standings
 from games.clubs.forms import FiguresQuery, RenameForm
 from games.clubs.words import net_words, win_rate_words
+from games.media import photos
 from games.models import ClubStanding, Member
 from games.refusals import refusal_shown
 
@@ -54,7 +55,10 @@ def manage_member(request: HttpRequest, visit: Visit, member_id: int) -> HttpRes
         membership.leave(member, Member.Status.REMOVED)
         messages.success(request, _("%s has been removed from the club.") % member.name)
         return redirect("club_members", visit.club.key)
-    if "steward" in request.POST:
+    if "remove_photo" in request.POST:
+        if member.is_in and member.user_id:
+            photos.remove(member.user_id)
+    elif "steward" in request.POST:
         membership.set_steward(member, on=request.POST["steward"] == "on")
     else:
         form = RenameForm(request.POST)

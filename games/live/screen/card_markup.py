@@ -1,6 +1,7 @@
 """Cards as HTML. They are drawn too often to go through a template."""
 
 from collections import Counter
+from functools import lru_cache
 from typing import NamedTuple
 
 from django.utils.html import format_html
@@ -8,11 +9,11 @@ from django.utils.safestring import SafeString
 from django.utils.translation import gettext_lazy as _
 
 from dtz_site.common.fragments import cached, page_language
-from games.engine import Card, Cards, Play, Rules, Shape, big_shapes, playable, read_play
-from games.engine.cards import RANK_NAMES, SUIT_LETTERS, TWO, by_rank, without
+from games.engine import Card, Cards, Play, Rules, Shape, View, big_shapes, card_points, playable, read_play
+from games.engine.cards import FIVE, RANK_NAMES, SUIT_LETTERS, TWO, by_rank, without
 from games.words import SHAPE_NAMES, card_name, play_name
 
-_MARKS = {Shape.TONGZI: "筒", Shape.XI: "喜", Shape.DIZHA: "炸"}
+_MARKS = {Shape.TONGZI: "筒", Shape.XI: "喜", Shape.DIZHA: "地"}
 _JOKER_FACES = {"LJ": "小王", "BJ": "大王"}
 _BOMB_ORDER = 4
 
@@ -69,8 +70,13 @@ Parts = dict[str, str | Hand]
 
 @cached(16384)
 def _rank_markup(mode: str, has_dizha: bool, cards: Cards) -> tuple[str, ...]:
-    """The cards of one rank: the loose ones, then each 筒子, 喜 or 地炸 together."""
+    """The cards of one rank: the loose ones, then each 筒子, 喜 or 地炸 together.
+
+    Where all of them together are a bomb, the loose ones say of what size.
+    """
     rules, language = Rules(mode, players=2, dizha=has_dizha), page_language()
+    size = len(cards)
+    is_a_bomb = size >= _BOMB_ORDER and cards[0].rank <= TWO
     marked: list[tuple[Card, int, Shape | None]] = []
     while len(cards) >= 3 and (best := read_play(rules, [*playable(rules, cards)][-1])).shape in _MARKS:
         order = _BOMB_ORDER + big_shapes(rules).index(best.shape)
@@ -78,14 +84,16 @@ def _rank_markup(mode: str, has_dizha: bool, cards: Cards) -> tuple[str, ...]:
         cards = without(cards, best.cards)
     copies: Counter[Card] = Counter()
     markup = []
-    for card, order, shape in [*((card, min(len(cards), _BOMB_ORDER), None) for card in cards), *marked]:
-        markup.append(_held_markup(language, card, copies[card], order, shape))
+    loose = [(card, min(len(cards), _BOMB_ORDER), Shape.BOMB if is_a_bomb else None) for card in cards]
+    for card, order, shape in [*loose, *marked]:
+        mark = f"{size}炸" if shape is Shape.BOMB else _MARKS[shape] if shape else ""
+        markup.append(_held_markup(language, card, copies[card], order, shape, mark))
         copies[card] += 1
     return tuple(markup)
 
 
 @cached(4096)
-def _held_markup(card: Card, copy: int, order: int, shape: Shape | None) -> str:
+def _held_markup(card: Card, copy: int, order: int, shape: Shape | None, mark: str) -> str:
     """`copy` tells identical cards apart, and `order` is its place when the hand is sorted by shape."""
     return format_html(
         '<button class="card{}" aria-pressed="false" data-order="{}" id="c{}-{}" data-card="{}"'
@@ -97,5 +105,26 @@ def _held_markup(card: Card, copy: int, order: int, shape: Shape | None) -> str:
         str(card),
         card_name(card) + (f", {SHAPE_NAMES[shape]}" if shape else ""),
         _face(card),
-        format_html('<i lang="zh">{}</i>', _MARKS[shape]) if shape else "",
+        format_html('<i lang="zh">{}</i>', mark) if shape else "",
     )
+
+
+def counter_markup(language: str, view: View) -> str:
+    """How many of each rank the viewer has not seen, and the points among them."""
+    unseen = view.unseen
+    counts = Counter([card.rank for card in unseen])
+    ranks = range(view.rules.deck[-1].rank, FIVE - 1, -1)
+    return _counted_points(language, card_points(unseen)) + "".join(
+        [_counted(rank, counts[rank]) for rank in ranks]
+    )
+
+
+@lru_cache(512)
+def _counted(rank: int, count: int) -> str:
+    name = RANK_NAMES[rank] if rank <= TWO else _JOKER_FACES["LJ" if rank == TWO + 1 else "BJ"][0]
+    return f"<span{'' if count else ' class=gone'}><b>{name}</b>{count}</span>"
+
+
+@cached(512)
+def _counted_points(points: int) -> str:
+    return format_html('<span class="points"><b>{}</b>{}</span>', _("Points out"), points)

@@ -29,11 +29,12 @@ class Chair(NamedTuple):
 
     seat: int
     name: str
+    avatar: str
     may_take: bool
     may_look: bool
 
     def __str__(self) -> str:
-        return shown_name(self.name, self.seat)
+        return shown_name(self.name, self.seat, self.avatar)
 
 
 class Watching(NamedTuple):
@@ -46,6 +47,7 @@ class Watching(NamedTuple):
     chairs: tuple[Chair, ...]
     behind: int | None
     has_seen_a_hand: bool
+    has_just_played: bool
     has_own_seat: bool
     wants_it_back: bool
     waits_for_the_deal: bool
@@ -67,7 +69,6 @@ class Watcher(NamedTuple):
     name: str
     may_play: bool
     is_lender: bool
-    is_behind_me: bool
 
 
 def line_of(table: Table) -> tuple[InLine, ...]:
@@ -80,7 +81,11 @@ def watching(table: Table, visitor: Visitor) -> Watching:
     open_seats = stand_ins.seats_open_to(table, user_id)
     chairs = (
         Chair(
-            seat.index, seat.name, seat in open_seats, not onlookers.obstacle_to_looking(table, user_id, seat)
+            seat.index,
+            seat.name,
+            seat.avatar,
+            seat in open_seats,
+            not onlookers.obstacle_to_looking(table, user_id, seat),
         )
         for seat in table.seats
     )
@@ -92,6 +97,7 @@ def watching(table: Table, visitor: Visitor) -> Watching:
         tuple(chairs) if table.playing else (),
         visitor.behind,
         table.glimpse_of(user_id) is not None,
+        table.has_played(user_id),
         own is not None,
         visitor.wants_seat_back,
         bool(own and onlookers.obstacle_to_seeing(table, user_id, own.index)),
@@ -105,7 +111,6 @@ def watchers_for(table: Table, seat: Seat) -> tuple[Watcher, ...]:
             each.name,
             not stand_ins.obstacle_to_playing(table, each.user_id, seat),
             each.user_id == seat.owner_id,
-            each.behind == seat.index,
         )
         for each in table.visitors
         if not each.removed

@@ -12,7 +12,7 @@ from games.engine import Move, Rules, View, card_points
 from games.engine.cards import by_rank
 from games.engine.scoring import cards_in, pooled_bonus
 from games.live.voice import call_for
-from games.models.occupant import shown_name
+from games.models.occupant import BOT_LEVELS, shown_name
 from games.words import PLACE_NAMES, SHAPE_NAMES, side_names
 
 from . import short_names
@@ -36,6 +36,7 @@ _RELATIONS = {
 }
 _MOMENT_NAMES: dict[Any, Any] = {
     **SHAPE_NAMES,
+    "out": gettext_lazy("Gone out!"),
     "wind": gettext_lazy("The lead passes on"),
     "closing": gettext_lazy("Last trick"),
 }
@@ -50,6 +51,9 @@ class Sitter(NamedTuple):
     away: bool = False
     autoplay: bool = False
     onlookers: tuple[str, ...] = ()
+    person: int | None = None
+    """At a live table, the id of their user, by which a page finds who spoke."""
+    photo: str = ""
 
 
 class Names(NamedTuple):
@@ -62,7 +66,7 @@ class Names(NamedTuple):
 
 @cached(4096)
 def names_of(sitters: tuple[Sitter, ...]) -> Names:
-    whole = tuple(shown_name(sitter.name, index) for index, sitter in enumerate(sitters))
+    whole = tuple(shown_name(sitter.name, index, sitter.avatar) for index, sitter in enumerate(sitters))
     return Names(whole, short_names.fitted(whole, _BADGE_EMS), short_names.fitted(whole, _LISTED_EMS))
 
 
@@ -108,7 +112,10 @@ class Felt:
 
     def effects_for(self, view: View) -> dict[str, Any] | None:
         """What the page should act out for the move that led here."""
-        return self._last_move and {"by": position_of(view, self._last_move[0]), **self._last_move[1]}
+        if self._last_move is None:
+            return None
+        seats, effects = self._last_move
+        return {role: position_of(view, seat) for role, seat in seats.items()} | effects
 
 
 @cached(8192)
@@ -124,6 +131,8 @@ def _badges(
             language,
             "table/badge.html",
             sitter=sitters[seat],
+            index=seat,
+            level=str(BOT_LEVELS.get(sitters[seat].bot, "")),
             name=names_of(language, sitters).on_badge[seat],
             onlookers=short_names.fitted(sitters[seat].onlookers, _ONLOOKER_EMS),
             relation=str(_RELATIONS.get(position, "")) if viewer is not None and rules.players > 2 else "",
@@ -174,22 +183,27 @@ def _pot(view: View, names: Names, language: str) -> str:
     )
 
 
-def _last_move_effects(view: View, language: str) -> tuple[int, dict[str, Any]] | None:
-    """The seat that moved, and what came of it."""
+def _last_move_effects(view: View, language: str) -> tuple[dict[str, int], dict[str, Any]] | None:
+    """The seats that have a part in it, and what came of it."""
     taken = view.tricks[-1] if view.tricks and not view.trick else None
     moves = taken.moves if taken else view.trick
     if not moves:
         return None
     seat, play = moves[-1]
     moments: list[str] = [play.shape] if play and play.strength else []
+    seats = {"by": seat}
+    if play and not view.hand_sizes[seat]:
+        moments.append("out")
     if play and view.closing and not taken:
         moments.append("closing")
     if taken and view.to_move not in (None, taken.winner):
         moments.append("wind")
+        seats["heir"] = view.to_move or 0
     effects: dict[str, Any] = {"call": call_for(play)}
     if moments:
         with translation.override(language):
             effects["moments"] = [(moment, str(_MOMENT_NAMES[moment])) for moment in moments]
     if taken:
+        seats["taker"] = taken.winner
         effects["won"] = (view.rules.side_of(taken.winner), taken.points + taken.bonus)
-    return seat, effects
+    return seats, effects

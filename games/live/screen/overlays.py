@@ -4,7 +4,7 @@ from datetime import datetime
 from typing import Any, NamedTuple
 
 from dtz_site.common import fragments
-from dtz_site.common.fragments import cached
+from dtz_site.common.fragments import cached, page_language
 from games import engine
 from games.engine import View
 from games.models import ClubResult, Match, Player, Seat, Visitor, Vote
@@ -23,14 +23,19 @@ class Viewer(NamedTuple):
 
 def sitters_of(table: Table) -> tuple[felt.Sitter, ...]:
     if not table.playing:
-        return tuple([felt.Sitter(player.name, player.avatar, player.bot) for player in table.players])
-    return tuple(
-        [
-            felt.Sitter(
-                seat.name, seat.avatar, seat.bot, seat.is_away, seat.autoplay, _onlookers(table, seat)
-            )
-            for seat in table.seats
-        ]
+        return tuple([_at_rest(player, table.seat_of(player.user_id)) for player in table.players])
+    return tuple([_in_play(table, seat) for seat in table.seats])
+
+
+def _in_play(table: Table, seat: Seat) -> felt.Sitter:
+    marks = seat.is_away, seat.autoplay, _onlookers(table, seat)
+    return felt.Sitter(seat.name, seat.avatar, seat.bot, *marks, seat.user_id, seat.photo)
+
+
+def _at_rest(player: Player, seat: Seat | None) -> felt.Sitter:
+    """A photo is shown only while its owner is at the table."""
+    return felt.Sitter(
+        player.name, player.avatar, player.bot, person=player.user_id, photo=seat.photo if seat else ""
     )
 
 
@@ -66,6 +71,7 @@ class Menu(NamedTuple):
     rated: bool
     may_end: bool
     lets_others_in: bool
+    looked_at: tuple[int | None, ...]
     alone: bool
     solo: bool
     coach: str
@@ -91,6 +97,7 @@ class Menu(NamedTuple):
             table.live.match.rated,
             table.policy.players_may_end,
             table.lets_others_in,
+            tuple([visitor.behind for visitor in table.visitors]),
             len(table.holders.people) == 1 and table.policy.players_may_end,
             table.is_solo,
             table.room.coach,
@@ -115,6 +122,7 @@ def menu_actions(menu: Menu, seat: int | None, autoplay: bool, names: tuple[str,
     mine = {
         "seated": seat is not None,
         "autoplay": autoplay,
+        "shows_hand": seat is not None and seat in menu.looked_at,
         "has_abandoned": menu.rated and seat in menu.abandoned,
         "absent": [(other, names[other]) for other in absent],
         "asked": [kind for asker, kind in menu.asked if asker == seat],
@@ -155,28 +163,41 @@ def banner(table: Table, user_id: int, names: Names) -> str:
     )
 
 
-def sheet(table: Table, view: View, names: Names, language: str) -> str:
+def sheet(table: Table, view: View, language: str) -> str:
     """It is the dearest piece by far, so partners share it, and it is not drawn again as people tap on."""
     match, game = table.live
     side = None if view.seat is None else view.rules.side_of(view.seat)
     outcome = None if table.playing else table.outcome
-    result = outcome and (match, outcome, tally_of(table), table.uncounted, table.occupancies)
-    return _sheet(language, game, names.whole, side, result)
+    result = outcome and (
+        match,
+        outcome,
+        tally_of(table),
+        table.uncounted,
+        table.occupancies,
+        table.policy.runs_itself,
+    )
+    faces = tuple(
+        [felt.Sitter(each.name, each.avatar, each.bot, photo=each.photo) for each in sitters_of(table)]
+    )
+    return _sheet(language, game, faces, side, result)
 
 
 @cached(128)
 def _sheet(
     game: engine.Match,
-    names: tuple[str, ...],
+    sitters: tuple[felt.Sitter, ...],
     side: int | None,
-    result: tuple[Match, verdicts.Outcome, tuple[Standing, ...], str, tuple[Player, ...]] | None,
+    result: tuple[Match, verdicts.Outcome, tuple[Standing, ...], str, tuple[Player, ...], bool] | None,
 ) -> str:
+    names = felt.names_of(page_language(), sitters).whole
     # A side has the number of its first seat.
-    context: dict[str, Any] = {"deal": sheets.deal_sheet(game, names, side)}
+    context: dict[str, Any] = {"deal": sheets.deal_sheet(game, names, side, sitters)}
     if result:
-        match, outcome, tally, uncounted, occupancies = result
+        match, outcome, tally, uncounted, occupancies, is_at_a_club = result
         context |= {
             "over": True,
+            "is_at_a_club": is_at_a_club,
+            "faces": [(game.rules.side_of(seat), sitter) for seat, sitter in enumerate(sitters)],
             "match": match,
             "tally": tally,
             "uncounted": uncounted and ClubResult.Uncounted(uncounted).label,

@@ -9,18 +9,17 @@ from django.utils.translation import gettext, gettext_lazy
 from dtz_site.common import fragments
 from dtz_site.common.fragments import cached
 from games import engine
-from games.engine import View, format_cards
+from games.engine import View
 from games.live.voice import call_for_phrase
 from games.models import Match, Room, Seat, Vote
-from games.models.room import PHRASES
+from games.models.room import PHRASES, THINGS
 from games.table import Table, actions, coaching, deadlines, votes
 from games.table.state import Line
-from games.teacher import picking
 from games.teacher.words import words_of_advice
 from games.words import play_name
 
 from . import company, felt
-from .card_markup import Parts
+from .card_markup import Parts, counter_markup
 from .overlays import (
     Menu,
     Viewer,
@@ -31,12 +30,14 @@ from .overlays import (
     sheet_footer,
     sitters_of,
 )
+from .turn_help import NO_HELP, turn_help
 from .waiting_room import waiting_room
 
 SLOTS = (
     *felt.SLOTS,
     "waiting",
     "info",
+    "counter",
     "cue",
     "controls",
     "banner",
@@ -55,6 +56,7 @@ _NEWS = {
     "lapsed": gettext_lazy("Not everyone agreed in time"),
     "drew": gettext_lazy("%(name)s drew the partners."),
     "stands_in": gettext_lazy("%(name)s has taken over a seat."),
+    "wants_back": gettext_lazy("%(name)s is coming back to their seat."),
     "returned": gettext_lazy("%(name)s is back in their seat."),
     "looks": gettext_lazy("%(name)s is looking at a player's hand."),
     "in_line": gettext_lazy("%(name)s is waiting to play."),
@@ -94,7 +96,7 @@ class _Scene:
         self.state = {
             "screen": "table",
             "players": view.rules.players,
-            "deal": f"{match.pk}:{match.deal_number}",
+            "deal": table.deal,
             "version": table.turn,
             "deadline": milliseconds(match.due_at) if match.due_at and match.due == _TIMEOUT else None,
             "seconds": deadlines.turn_seconds(table),
@@ -106,8 +108,10 @@ class _Scene:
 
 
 def screen_for(table: Table, viewer: Viewer) -> Screen:
-    seat = table.seat_of(viewer.user_id)
-    screen = Screen(_EMPTY.copy(), {"chat": table.room.chat, "counter": table.room.card_counter})
+    room, seat = table.room, table.seat_of(viewer.user_id)
+    screen = Screen(
+        _EMPTY.copy(), {"chat": room.chat, "counter": room.card_counter, "voices": room.voices_version}
+    )
     if table.playing or _looks_at_result(table, viewer, seat):
         _draw_table(screen, table, viewer, seat)
     else:
@@ -162,7 +166,7 @@ def _draw_table(screen: Screen, table: Table, viewer: Viewer, seat: Seat | None)
         with translation.override(language):
             parts["banner"] = banner(table, viewer.user_id, names)
     if view.to_move is None:
-        parts["sheet"] = sheet(table, view, names, language)
+        parts["sheet"] = sheet(table, view, language)
         with translation.override(language):
             parts["sheet-footer"] = sheet_footer(table, seat, watching, names)
 
@@ -171,7 +175,10 @@ def _draw_table(screen: Screen, table: Table, viewer: Viewer, seat: Seat | None)
     state["watching"] = view.seat is None
     state["warning"] = _has_abandoned(language) if seat and seat.abandoned_at and scene.menu.rated else ""
     state["mine"], state["stuck"], state["effects"] = mine, stuck, scene.felt.effects_for(view)
-    state["picks"] = _picks(view) if mine and not stuck else None
+    state.update(turn_help(table, viewer.user_id, language) if mine and not stuck else NO_HELP)
+    state["groups"] = seat.groups if seat and table.playing else None
+    if table.room.card_counter and view.to_move is not None:
+        parts["counter"] = counter_markup(language, view)
     state["coach"] = coach_state(table, viewer, mine) if table.room.coach and seat and table.playing else None
     state["asks"] = _place_of_banner(table, scene.stopped) if parts["banner"] else ""
 
@@ -181,14 +188,6 @@ def _place_of_banner(table: Table, stopped: bool) -> str:
     if not stopped:
         return "briefly" if table.vote and table.vote.kind == Vote.Kind.LOOK else "beside"
     return "above" if table.vote and table.vote.kind == Vote.Kind.DISSOLVE else "instead"
-
-
-def _picks(view: View) -> dict[str, Any] | None:
-    """Sent with the turn, so that a tap on a card needs no answer from the server."""
-    if (picks := picking.tap_help(view)) is None:
-        return None
-    answers = {str(card): format_cards(cards) for card, cards in picks.answers.items()}
-    return {**picks._asdict(), "answers": answers}
 
 
 @cached(4096)
@@ -224,7 +223,7 @@ def _chat_log(table: Table, viewer: Viewer) -> str:
 
 @cached(16384)
 def _chat_line(line: Line, is_mine: bool) -> str:
-    text = line.text or PHRASES[line.phrase]
+    text = line.text or PHRASES.get(line.phrase) or THINGS.get(line.thing)
     call = line.phrase and call_for_phrase(line.phrase)
     return fragments.render("room/chat_line.html", line=line, text=text, call=call, is_mine=is_mine)
 

@@ -12,6 +12,8 @@ from games.engine.scoring import cards_in, paid_moves, stays_in_trick
 from games.table.verdicts import Ending, Outcome, note_on
 from games.words import PLACE_NAMES, option_chips, place_rule, side_names
 
+from .felt import Sitter
+
 
 class LostBonus(NamedTuple):
     """A play that would have earned a bonus, and the one that beat it."""
@@ -77,7 +79,23 @@ def _finishers(game: Match, names: tuple[str, ...]) -> list[tuple[str, str]]:
     ]
 
 
-def deal_sheet(game: Match, names: tuple[str, ...], my_seat: int | None) -> dict[str, Any]:
+def _headline(
+    game: Match, names: tuple[str, ...], my_seat: int | None, sitters: Sequence[Sitter]
+) -> dict[str, Any]:
+    """Each side's faces and what the deal gave it, bonuses included, from the most to the least."""
+    score, rules = game.deal_scores[-1], game.rules
+    gains = list(map(sum, zip(score.card_points, score.place_points, score.bonus, strict=True)))
+    sides = sorted(range(rules.sides), key=lambda side: -gains[side])
+    return {
+        "winner": side_names(rules, names, my_seat)[sides[0]],
+        "margin": gains[sides[0]] - gains[sides[1]],
+        "sides": [(sitters[side :: rules.sides], gains[side], gains[side] == max(gains)) for side in sides],
+    }
+
+
+def deal_sheet(
+    game: Match, names: tuple[str, ...], my_seat: int | None, sitters: Sequence[Sitter] = ()
+) -> dict[str, Any]:
     """For a match whose last deal is over."""
     rules, sheet, view = game.rules, game.sheet(), game.view(None)
     assert sheet is not None
@@ -92,6 +110,9 @@ def deal_sheet(game: Match, names: tuple[str, ...], my_seat: int | None) -> dict
     first, rows = rules.side_of(my_seat or 0), list(zip(*columns, strict=True))
     return {
         "number": view.deal_number,
+        "headline": _headline(game, names, my_seat, sitters)
+        if sitters and game.current and game.current.to_move is None
+        else None,
         "sides": [
             {
                 "name": name,
@@ -118,7 +139,7 @@ def deal_sheet(game: Match, names: tuple[str, ...], my_seat: int | None) -> dict
 def _shared_seat(seat: int, name: str, occupancies: Sequence[tuple[int, str]]) -> str:
     others = dict.fromkeys(other for index, other in occupancies if index == seat and other != name)
     facts = {"name": name, "others": gettext(", ").join(others)}
-    return gettext("%(others)s played this seat before %(name)s") % facts if others else ""
+    return gettext("%(name)s's seat was also played by %(others)s") % facts if others else ""
 
 
 def result_card(

@@ -6,7 +6,7 @@ from games import bots
 from games.engine import Cards, read_play
 from games.models import Room
 from games.refusals import Code, Refused, Stale
-from games.table import Table, attendance, coaching, moves, seats, votes
+from games.table import Table, attendance, coaching, hand_groups, moves, seats, votes
 from games.teacher.mistakes import Fault, plain_blunder
 
 from .door import Command
@@ -119,3 +119,17 @@ class Answer(Command):
 
     def apply(self, table: Table, user_id: int) -> None:
         votes.answer(table, user_id, self.vote, self.agree)
+
+
+@dataclass(frozen=True)
+class Arrange(Command):
+    """Names all of the groups in her hand, so that sending it twice does no harm."""
+
+    deal: str
+    groups: tuple[Cards, ...] = ()
+
+    def apply(self, table: Table, user_id: int) -> None:
+        seat = seats.seat_in_play(table, user_id)
+        if self.deal != table.deal:
+            raise Stale
+        hand_groups.keep(seat, table.view_for(user_id).hand, self.groups)

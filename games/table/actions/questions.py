@@ -4,8 +4,10 @@ from dataclasses import dataclass
 
 from games import bots, engine, refusals
 from games.bots import Reason
+from games.bots.advice import reason_for
 from games.refusals import Code, Refused
 from games.table import Table
+from games.table.hand_groups import groups_of
 from games.teacher import picking
 
 # What is said instead, in a room that does not show how many cards the others hold.
@@ -32,9 +34,20 @@ class Hint:
         if not table.playing:
             raise Refused(Code.STALE)
         view = table.view_for(user_id)
-        instead = {} if table.room.show_counts else _WITHOUT_COUNTS
-        advice = (bots.Advice(cards, instead.get(reason, reason)) for cards, reason in bots.advise(view))
-        return Hints(table.turn, view, tuple(advice))
+        if not view.is_my_turn:
+            return Hints(table.turn, view, ())
+        if "advice" not in table.memo:
+            table.memo["advice"] = _advice(table, view, groups_of(table.seat_of(user_id)))
+        return Hints(table.turn, view, table.memo["advice"])
+
+
+def _advice(table: Table, view: engine.View, groups: tuple[engine.Cards, ...]) -> tuple[bots.Advice, ...]:
+    advice = bots.advise(view)
+    if groups:
+        moves = picking.respecting(view, groups, [each.cards for each in advice])
+        advice = [bots.Advice(cards, reason_for(view, cards)) for cards in moves]
+    instead = {} if table.room.show_counts else _WITHOUT_COUNTS
+    return tuple(bots.Advice(cards, instead.get(reason, reason)) for cards, reason in advice)
 
 
 @dataclass(frozen=True)
@@ -58,12 +71,15 @@ class Preview:
             play = engine.read_play(view.rules, self.cards, view.to_beat)
         except engine.IllegalMove as error:
             raise refusals.refusal_of(error, view) from None
-        return Reading(play, picking.kickers_for(view, self.cards))
+        free = picking.beside_groups(view, groups_of(table.seat_of(user_id)), self.cards)
+        return Reading(play, picking.kickers_for(free, self.cards))
 
 
 @dataclass(frozen=True)
 class Meant:
     cards: engine.Cards
+    view: engine.View
+    """Less the cards of her groups, unless she swept them."""
 
 
 @dataclass(frozen=True)
@@ -75,7 +91,8 @@ class Swipe:
     def answer(self, table: Table, user_id: int) -> Meant:
         if not table.playing:
             raise Refused(Code.STALE)
-        return Meant(picking.run_in(table.view_for(user_id), self.cards))
+        view = picking.beside_groups(table.view_for(user_id), groups_of(table.seat_of(user_id)), self.cards)
+        return Meant(picking.run_in(view, self.cards), view)
 
 
 Question = Hint | Preview | Swipe

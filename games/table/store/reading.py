@@ -20,6 +20,7 @@ DAMAGE = (ValueError, LookupError, TypeError, AttributeError)
 # In order of certainty. Someone who lost her cookie comes back under her name, and a bot has no name.
 _IS_THE_SAME: tuple[Callable[[Result, Result], bool], ...] = (
     lambda one, other: one.user_id is not None and one.user_id == other.user_id,
+    lambda one, other: bool(one.bot and one.avatar) and (one.name, one.avatar) == (other.name, other.avatar),
     lambda one, other: (one.name, one.index) == (other.name, other.index),
     lambda one, other: one.name == other.name,
 )
@@ -206,4 +207,6 @@ def _add_match(rows: list[Row], results: list[Result]) -> None:
 
 def _standing(row: Row) -> Standing:
     wins = sum(result.won for result in row)
-    return Standing(row[-1].name, row[-1].index, len(row), wins, sum(result.total for result in row))
+    return Standing(
+        row[-1].name, row[-1].index, len(row), wins, sum(result.total for result in row), row[-1].avatar
+    )

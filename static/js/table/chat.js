@@ -1,15 +1,20 @@
 // The chat's input is outside every slot that the server redraws, so half-typed text is never touched.
 
+import { showBubble } from "./bubbles.js";
 import { send } from "./connection.js";
 import { onPreferences, prefers } from "./preferences.js";
 import { onChange, page, tellIfFailed, toast } from "./screen.js";
+import { hearInTurn } from "./talk.js";
+import { actOutThrow } from "./throwing.js";
 import { say } from "./voice.js";
+
+// After a lost connection, the earlier ones are only to be read.
+const MOST_AT_ONCE = 4;
 
 const log = document.getElementById("chat-log");
 const input = document.getElementById("chat-input");
-const bubble = document.getElementById("chat-bubble");
-let newest = log.lastElementChild?.id;
-let bubbleTimer;
+const numberOf = (line) => Number(line?.id.slice("line-".length) ?? 0);
+let newest = numberOf(log.lastElementChild);
 let sending = false;
 
 // A half-typed message outlives a reload, such as the one after an upgrade.
@@ -47,18 +52,22 @@ document.getElementById("chat").addEventListener("keydown", ({ key, ctrlKey, met
   if (/^\S$|^Process$/.test(key) && !ctrlKey && !metaKey) input.focus();
 });
 
+function tellOf(line) {
+  const { clip, words, person, speech, thing } = line.dataset;
+  const isMine = line.classList.contains("mine");
+  const isInSight = log.offsetParent && log.getBoundingClientRect().bottom < innerHeight;
+  if (thing && actOutThrow(line.dataset)) return;
+  if (clip) say([clip, words], person);
+  if (speech && !isMine) hearInTurn(line);
+  if (!isInSight) page.classList.toggle("chat-unread", !isMine);
+  showBubble(line, isInSight);
+}
+
 onChange((before) => {
-  const line = log.lastElementChild;
-  if (line?.id !== newest || !before.screen) log.scrollTop = log.scrollHeight;
-  if (!line || line.id === newest) return;
-  newest = line.id;
-  if (prefers("mute_chat")) return;
-  if (line.dataset.clip) say([line.dataset.clip, line.dataset.words]);
-  if (log.offsetParent && log.getBoundingClientRect().bottom < innerHeight) return;
-  page.classList.toggle("chat-unread", !line.classList.contains("mine"));
-  bubble.textContent = line.querySelector(".said").textContent;
-  clearTimeout(bubbleTimer);
-  bubbleTimer = setTimeout(() => bubble.replaceChildren(), 4000);
+  const fresh = [...log.children].filter((line) => numberOf(line) > newest);
+  if (fresh.length || !before.screen) log.scrollTop = log.scrollHeight;
+  newest = Math.max(newest, numberOf(log.lastElementChild));
+  if (!prefers("mute_chat")) fresh.slice(-MOST_AT_ONCE).forEach(tellOf);
 });
 
 const applyMute = () => page.classList.toggle("chat-muted", prefers("mute_chat"));

@@ -1,5 +1,6 @@
 // Acting out each move: motion, sound, the tab's title, and words for a screen reader.
 
+import { between, isStill } from "./motion.js";
 import { onChange, page, state } from "./screen.js";
 import { playSound } from "./sound.js";
 import { say } from "./voice.js";
@@ -7,7 +8,6 @@ import { say } from "./voice.js";
 const MOMENT_MS = 1300;
 const FROM = { me: "0, 60px", top: "-50px, -20px", left: "-40px, -30px", right: "40px, -30px" };
 const title = document.title;
-const stillness = window.matchMedia("(prefers-reduced-motion: reduce)");
 const byId = (id) => document.getElementById(id);
 
 function dealIn(position) {
@@ -15,7 +15,8 @@ function dealIn(position) {
   if (!play) return;
   playSound("card");
   const from = { transform: `translate(${FROM[position]}) scale(0.6)`, opacity: 0 };
-  if (!stillness.matches)
+  // My own cards have been lying there since I tapped.
+  if (!isStill() && !(position === "me" && page.classList.contains("sending")))
     play.animate([from, { transform: "none", opacity: 1 }], { duration: 240, easing: "ease-out" });
 }
 
@@ -26,16 +27,55 @@ function showMoment([kind, text]) {
   setTimeout(() => moment.remove(), MOMENT_MS);
 }
 
-function flyPoints([side, points]) {
-  const row = byId("scores").querySelector(`[data-side="${side}"]`);
+const faceAt = (position) => byId(`badge-${position}`).querySelector(".avatar");
+const piece = (className, textContent = "") => Object.assign(document.createElement("i"), { className, textContent });
+
+/** The hand can be tapped meanwhile: its cards only fade in, each where it will stay. */
+function dealRound() {
+  playSound("deal");
+  if (isStill()) return;
+  const faces = [...document.querySelectorAll(".badge .avatar")];
+  for (let card = 0; card < 12; card++) {
+    const flight = { duration: 320, delay: card * 45, turns: 0.5, endScale: 0.6 };
+    between(piece("card-back"), byId("pot"), faces[card % faces.length], flight);
+  }
+  [...byId("hand").children].forEach((card, at) => {
+    card.animate([{ opacity: 0.15 }, { opacity: 1 }], { duration: 160, delay: at * 9, fill: "backwards" });
+  });
+}
+
+/** The points go to whoever took the trick, and from there to their side's score. */
+async function collect(taker, [side, points]) {
   playSound("points");
-  if (stillness.matches) return;
-  const [from, to] = [byId("pot").getBoundingClientRect(), row.getBoundingClientRect()];
-  const coin = Object.assign(document.createElement("div"), { className: "coin", textContent: `+${points}` });
-  const at = (box, scale) => `translate(${box.left + box.width / 2}px, ${box.top}px) translateX(-50%) scale(${scale})`;
-  byId("table").append(coin);
-  const path = [{ transform: at(from, 0.6) }, { transform: at(from, 1.4), offset: 0.3 }, { transform: at(to, 0.7) }];
-  coin.animate(path, { duration: 1000, easing: "ease-in-out" }).onfinish = () => coin.remove();
+  if (isStill()) return;
+  const face = byId(`badge-${taker}`);
+  await between(piece("coin", `+${points}`), byId("pot"), faceAt(taker), { duration: 600 });
+  const row = byId("scores").querySelector(`[data-side="${side}"]`);
+  if (row) between(piece("coin", `+${points}`), face, row, { duration: 600, endScale: 0.6 });
+}
+
+function blowOnTo(from, to) {
+  if (isStill()) return;
+  for (const delay of [0, 140, 280]) between(piece("gust"), faceAt(from), faceAt(to), { duration: 900, delay });
+}
+
+/** Gold and red, bursting from the element. */
+export function cheer(element, count) {
+  if (isStill()) return;
+  const { left, top, width, height } = element.getBoundingClientRect();
+  for (let at = 0; at < count; at++) {
+    const [spark, angle] = [piece("spark"), (at / count) * 2 * Math.PI];
+    const reach = (30 + width / 2) * (0.7 + (at % 3) * 0.2);
+    const point = (far, fall) =>
+      `translate(${left + width / 2 + far * Math.cos(angle)}px, ${top + height / 2 + far * Math.sin(angle) + fall}px)`;
+    const path = [
+      { transform: `${point(0, 0)} scale(0.3)`, opacity: 1 },
+      { transform: `${point(reach, 0)} rotate(180deg)`, opacity: 1, offset: 0.5 },
+      { transform: `${point(reach * 1.1, 30)} rotate(360deg)`, opacity: 0 },
+    ];
+    page.append(spark);
+    spark.animate(path, { duration: 1100, easing: "ease-out" }).onfinish = () => spark.remove();
+  }
 }
 
 function describe({ by, moments = [], won }) {
@@ -49,13 +89,16 @@ onChange((before) => {
   const moved = state.effects && wentOn;
   const words = moved ? describe(state.effects) : [];
   if (moved) {
-    const { by, call, moments = [], won } = state.effects;
+    const { by, call, moments = [], won, taker, heir } = state.effects;
     dealIn(by);
     byId("moments").dataset.by = by;
-    say(call);
+    say(call, faceAt(by).dataset.person);
     moments.forEach((moment, index) => setTimeout(showMoment, index * MOMENT_MS, moment));
-    if (won?.[1]) flyPoints(won);
+    if (won?.[1]) collect(taker, won);
+    if (heir) blowOnTo(taker, heir);
+    if (moments.some(([kind]) => kind === "out")) cheer(faceAt(by), 8);
   }
+  if (state.turn && before.screen && state.deal !== before.deal && !state.effects) dealRound();
   if (moved && !state.turn) words.push(document.querySelector("#sheet h2")?.textContent);
   if (state.mine && (moved || !before.mine)) {
     playSound("turn");

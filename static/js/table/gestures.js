@@ -3,7 +3,7 @@
 import { cardRows, hand, rankOf } from "./hand-layout.js";
 import { isPanelOpen } from "./panels.js";
 import { afterSwipe, afterTap } from "./picking.js";
-import { onChange, state } from "./screen.js";
+import { onChange, page, state } from "./screen.js";
 import { clear, isChosen, selectedCards, setRaised } from "./selection.js";
 
 const LONG_PRESS_MS = 600;
@@ -48,7 +48,7 @@ function toggle(card) {
 
 hand.addEventListener("pointerdown", (event) => {
   const card = event.target.closest(".card");
-  if (!card || !event.isPrimary) return;
+  if (!card || !(event.isPrimary || page.classList.contains("recording"))) return;
   const up = !isChosen(card);
   usesKeyboard = false;
   if (event.button === 2) return raiseRank(card, up);
@@ -65,7 +65,8 @@ hand.addEventListener("pointerdown", (event) => {
 
 document.addEventListener("pointermove", (event) => {
   const card =
-    stroke && event.isPrimary && document.elementFromPoint(event.clientX, event.clientY)?.closest("#hand .card");
+    stroke?.start.pointerId === event.pointerId &&
+    document.elementFromPoint(event.clientX, event.clientY)?.closest("#hand .card");
   if (!card || card === stroke.last) return;
   const drift = Math.hypot(event.clientX - stroke.start.clientX, event.clientY - stroke.start.clientY);
   if (stroke.kind !== "swipe" && drift < DRIFT_PX) return;

@@ -1,5 +1,6 @@
 // Lays the hand out in overlapping rows, as large as the space allows. A card keeps its row for the deal.
 
+import { groupOf, groups } from "./groups.js";
 import { onPreferences, prefers } from "./preferences.js";
 import { onChange, state } from "./screen.js";
 
@@ -24,14 +25,18 @@ export function rankOf(card) {
 }
 
 function cardsInOrder() {
-  const cards = [...hand.children];
-  return prefers("sort_by_shape") ? cards.sort((one, other) => one.dataset.order - other.dataset.order) : cards;
+  const cards = [...hand.children].filter((card) => !groupOf(card));
+  if (prefers("sort_by_shape")) cards.sort((one, other) => one.dataset.order - other.dataset.order);
+  return [...cards, ...groups().flat()];
 }
 
 function grouped(cards, keyOf) {
-  const groups = new Map();
-  for (const card of cards) groups.set(keyOf(card), [...(groups.get(keyOf(card)) ?? []), card]);
-  return [...groups.values()];
+  const byKey = new Map();
+  for (const card of cards) {
+    const key = (keyOf !== cardKey && groupOf(card)) || keyOf(card);
+    byKey.set(key, [...(byKey.get(key) ?? []), card]);
+  }
+  return [...byKey.values()];
 }
 
 const rankKey = (card) => `${prefers("sort_by_shape") ? card.dataset.order : ""}/${rankOf(card)}`;
@@ -61,10 +66,10 @@ function bestRowCount(count, width, height) {
 }
 
 /** In rows that are as short as they can be. */
-function pack(groups, rowCount) {
-  for (let capacity = Math.max(...groups.map((group) => group.length)); ; capacity++) {
+function pack(pieces, rowCount) {
+  for (let capacity = Math.max(...pieces.map((group) => group.length)); ; capacity++) {
     const packed = [[]];
-    for (const group of groups) {
+    for (const group of pieces) {
       if (packed[packed.length - 1].length + group.length > capacity) packed.push([]);
       packed[packed.length - 1].push(...group);
     }
@@ -86,7 +91,7 @@ function breakIntoRows(cards, width, height) {
 }
 
 function assignRows(cards, width, height) {
-  const key = [state.deal, state.seat, prefers("sort_by_shape"), width].join();
+  const key = [state.deal, state.seat, prefers("sort_by_shape"), width, groups().flat().length].join();
   const isTooTall = plan.count > Math.max(1, Math.floor((height - LIFT) / LEAST_PITCH));
   const hasMoreRoom = height >= plan.height + LEAST_PITCH;
   if (key !== plan.key || isTooTall || hasMoreRoom || cards.some((card) => !plan.rowOf.has(card.id))) {
@@ -98,7 +103,7 @@ function assignRows(cards, width, height) {
   for (const shape of grouped(cards, plan.together)) rows[plan.rowOf.get(shape[shape.length - 1].id)].push(...shape);
 }
 
-function layOut() {
+export function layOut() {
   const { clientWidth: width, clientHeight: height } = hand;
   rows = [];
   if (!hand.children.length || !width) return;
@@ -115,6 +120,9 @@ function layOut() {
       card.style.top = `${top + rowNumber * pitch}px`;
       // The button is only the part that shows; its face runs on under the next card.
       card.style.width = `${place === row.length - 1 ? cardWidth : step}px`;
+      const group = groupOf(card);
+      if (group) card.dataset.group = groups().indexOf(group) % 2;
+      else delete card.dataset.group;
       card.style.zIndex = rowNumber * 50 + place;
     });
   });

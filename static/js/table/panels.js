@@ -37,6 +37,7 @@ function openPanel(panel) {
   page.classList.toggle("panel-open", panel !== null);
   page.classList.toggle("chat-open", isChat(panel));
   chatToggle?.setAttribute("aria-expanded", isChat(panel));
+  document.dispatchEvent(new Event("panel-change"));
   makeRoomForDesk();
   if (isChat(panel)) chat.focus();
   else if (panel) panel.show();

@@ -21,7 +21,14 @@ function fit(place) {
 }
 
 const fitAll = () => places.forEach(fit);
-const observer = new ResizeObserver(fitAll);
+
+/** For a change that no frame has brought. What floats over the felt then makes way. */
+export function refit() {
+  fitAll();
+  document.dispatchEvent(new Event("felt-change"));
+}
+
+const observer = new ResizeObserver(refit);
 for (const place of places) observer.observe(place);
 onChange(fitAll);
 onPreferences(() => fitted.clear());

@@ -2,6 +2,7 @@
 
 import "./panels.js";
 import "./plays.js";
+import "./arranging.js";
 import { answerWith } from "./asking.js";
 import "./buttons.js";
 import "./calling.js";

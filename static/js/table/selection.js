@@ -1,6 +1,7 @@
 // Which cards are raised. It lives in the page alone, so no push, reconnect or reload can disturb it.
 
-import { hand } from "./hand-layout.js";
+import { groupOf, groups } from "./groups.js";
+import { hand, rankOf } from "./hand-layout.js";
 import { onChange, page, state } from "./screen.js";
 
 const STORE = `selection:${page.dataset.address}`;
@@ -48,10 +49,31 @@ export function clear() {
   select("");
 }
 
-/** Of identical cards it takes those that are up already. */
+function wholeGroupsIn(text) {
+  const count = (faces, face) => faces.filter((other) => other === face).length;
+  const fits = (faces) => faces.every((face) => count(faces, face) <= count(text.split(" "), face));
+  return groups()
+    .filter((group) => fits(group.map((card) => card.dataset.card)))
+    .flat();
+}
+
+/** A kicker that is up already, as part of the play, gives its place to another of its rank. */
+export function addKickers(text) {
+  for (const face of text.split(" ")) {
+    const free = [...hand.children].filter((card) => !isRaised(card) && !groupOf(card));
+    const rank = face.replace(/[DCHS]$/, "");
+    const card = free.find((each) => each.dataset.card === face) ?? free.find((each) => rankOf(each) === rank);
+    if (card) raised.add(card.id);
+  }
+  suggested.clear();
+  changed();
+}
+
+/** Of identical cards it takes those that are up already, and breaks no group that it need not. */
 export function cardsFor(text) {
   // A rank's loose cards come first in the hand, so a marked group is the last to be drawn on.
-  const cards = [...[...hand.children].filter(isRaised), ...hand.children];
+  const all = [...hand.children];
+  const cards = [...wholeGroupsIn(text), ...all.filter(isRaised), ...all.filter((card) => !groupOf(card)), ...all];
   const found = [];
   for (const face of text.split(" ")) {
     const card = cards.find((each) => each.dataset.card === face && !found.includes(each));

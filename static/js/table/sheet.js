@@ -1,8 +1,10 @@
 // When the score sheet takes the felt's place.
 
 import { beforeChange } from "../holding.js";
+import { cheer } from "./effects.js";
 import { closePanel, isPanelInUse, isPanelOpen } from "./panels.js";
 import { onChange, page, state } from "./screen.js";
+import { playSound } from "./sound.js";
 
 // Time to read the last play.
 const DELAY_MS = 1800;
@@ -11,6 +13,7 @@ let timer = null;
 function reveal() {
   if (!isPanelInUse()) closePanel();
   page.classList.add("shows-sheet");
+  document.dispatchEvent(new Event("felt-change"));
   const sheet = document.getElementById("sheet");
   sheet.scrollTop = 0;
   // The card or button that had the focus has gone with the deal.
@@ -23,6 +26,9 @@ function revealUnasked() {
   const afterChange = beforeChange();
   reveal();
   afterChange();
+  const winners = document.querySelector("#sheet .result.festive h2, #sheet .headline .won");
+  if (winners) cheer(winners, state.playing ? 10 : 30);
+  if (winners && !state.playing) playSound("victory");
 }
 
 const hasSheet = ({ screen, turn }) => screen === "table" && !turn;

@@ -1,5 +1,5 @@
 // The table's sounds.
-import { isRunning, keepOn, playNotes } from "../speaker.js";
+import { isRunning, keepOn, onSpeaker, playNotes } from "../speaker.js";
 
 import { onPreferences, prefers } from "./preferences.js";
 
@@ -26,6 +26,19 @@ const SOUNDS = {
   ],
   xi: [523, 587, 659, 784, 1047].map((pitch, step) => [step * 0.09, 0.3, pitch, "triangle"]),
   wind: [[0, 0.5, 300, "sine", 900]],
+  out: [659, 784, 1047].map((pitch, step) => [step * 0.1, 0.25, pitch, "sine"]),
+  deal: [0, 1, 2, 3, 4, 5].map((step) => [step * 0.08, 0.05, 420, "triangle", 200]),
+  victory: [523, 659, 784, 1047, 784, 1047].map((pitch, step) => [step * 0.12, 0.3, pitch, "triangle"]),
+  tea: [0, 1, 2, 3].map((step) => [step * 0.09, 0.08, 500 + step * 90, "sine", 800 + step * 120]),
+  flower: [1319, 1568, 2093].map((pitch, step) => [step * 0.07, 0.3, pitch, "sine"]),
+  egg: [
+    [0, 0.05, 900, "square", 300],
+    [0.04, 0.22, 220, "triangle", 60],
+  ],
+  thumb: [
+    [0, 0.1, 587, "triangle"],
+    [0.1, 0.3, 880, "triangle"],
+  ],
   closing: [
     [0, 0.2, 440, "triangle"],
     [0.2, 0.4, 330, "triangle"],
@@ -33,12 +46,11 @@ const SOUNDS = {
 };
 
 const blockedNotice = document.getElementById("sound-blocked");
-let audio = null;
 
 const wantsSound = () => prefers("sound") && Boolean(window.AudioContext);
 
 export function isAudible() {
-  return wantsSound() && Boolean(audio) && isRunning();
+  return wantsSound() && isRunning();
 }
 
 function drawNotice() {
@@ -47,23 +59,14 @@ function drawNotice() {
 
 function unlock() {
   if (!wantsSound()) return drawNotice();
-  audio = keepOn(drawNotice);
+  keepOn();
   drawNotice();
 }
 
 for (const type of ["click", "touchend", "keydown"]) document.addEventListener(type, unlock);
 onPreferences(unlock);
+onSpeaker(drawNotice);
 drawNotice();
-
-export function decodeClip(bytes) {
-  return audio.decodeAudioData(bytes);
-}
-
-export function playClip(buffer) {
-  const source = new AudioBufferSourceNode(audio, { buffer });
-  source.connect(audio.destination);
-  source.start();
-}
 
 export function playSound(name) {
   if (isAudible()) playNotes(SOUNDS[name]);

@@ -1,19 +1,21 @@
 // My turn: advice, kickers, play and pass. The server judges everything; playing never waits for its preview.
 
 import { send } from "./asking.js";
+import { showOnItsWay } from "./on-its-way.js";
 import { onPreferences, prefers } from "./preferences.js";
+import { noteReading, readingOfRaised } from "./readings.js";
 import { onChange, page, state, tellIfFailed, toast } from "./screen.js";
-import { clear, onSelection, select, selectedCards } from "./selection.js";
+import { addKickers, clear, onSelection, select, selectedCards } from "./selection.js";
 
 const PREVIEW_DELAY_MS = 120;
 
 const note = document.getElementById("note");
 const kickersButton = document.getElementById("kickers");
-let advice = { version: null };
-let preview = { question: null };
+let advice = { of: null };
 let previewTimer;
 let warning = { question: null };
 let sending = false;
+let takeBack = null;
 let autoPassTimer;
 
 const question = () => `${state.version}/${selectedCards()}`;
@@ -21,7 +23,7 @@ const isAdvised = () => advice.question === question();
 
 function draw() {
   const button = document.getElementById("play");
-  const known = button && preview.question === question() ? preview : {};
+  const known = (button && readingOfRaised()) || {};
   const warned = button && warning.question === question() ? warning.words : "";
   const reason = button && isAdvised() ? advice.reason : "";
   const refusal = known.legal === false ? known.label : "";
@@ -32,7 +34,7 @@ function draw() {
   kickersButton.hidden = !(known.kickers && prefers("smart_taps"));
   page.classList.toggle("offers-kickers", !kickersButton.hidden);
   clearTimeout(previewTimer);
-  if (button && selectedCards() && !known.question) previewTimer = setTimeout(askPreview, PREVIEW_DELAY_MS);
+  if (button && selectedCards() && !known.label) previewTimer = setTimeout(askPreview, PREVIEW_DELAY_MS);
 }
 
 /** Returns the play's name, if that does not fit on the button. */
@@ -53,21 +55,19 @@ function drawPassButton(warned) {
 }
 
 async function askPreview() {
-  const asked = question();
-  const reply = await send({ action: "preview", cards: selectedCards() });
-  if (!reply.label || asked !== question()) return;
-  preview = { ...reply, question: asked };
+  const [cards, { version }] = [selectedCards(), state];
+  const reply = await send({ action: "preview", cards });
+  if (!reply.label || version !== state.version) return;
+  noteReading(cards, reply);
   draw();
 }
 
-async function hint() {
-  if (advice.version !== state.version) {
-    const reply = await send({ action: "hint" });
-    const { version, hints, reasons, passes } = reply;
-    tellIfFailed(reply);
-    if (version !== state.version || advice.version === state.version) return;
+function hint() {
+  if (sending || !state.hint) return;
+  if (advice.of !== JSON.stringify([state.version, state.hint])) {
+    const { hints, reasons, passes } = state.hint;
     const moves = passes ? ["", ...hints] : "" in reasons ? [...hints, ""] : hints;
-    advice = { version, moves, reasons, next: 0 };
+    advice = { of: JSON.stringify([state.version, state.hint]), moves, reasons, next: 0 };
   }
   const cards = advice.moves[advice.next++ % advice.moves.length];
   if (cards === undefined) return;
@@ -85,8 +85,10 @@ async function move(cards, tell = tellIfFailed) {
   const coached = Boolean(state.coach) && !insists;
   sending = true;
   page.classList.add("sending");
+  takeBack = showOnItsWay(!cards);
   if (!wasForced) toast("");
   const reply = await send({ action: cards ? "play" : "pass", cards, careful, coached, version: state.version });
+  settle();
   sending = false;
   page.classList.remove("sending");
   if (reply.confirm) warning = { question: asked, cards, words: reply.confirm };
@@ -94,6 +96,11 @@ async function move(cards, tell = tellIfFailed) {
   if (reply.done && !wasForced) clear();
   tell(reply);
   draw();
+}
+
+function settle() {
+  takeBack?.();
+  takeBack = null;
 }
 
 function armAutoPass() {
@@ -123,7 +130,12 @@ document.getElementById("controls").addEventListener("click", (event) => {
   else if (id === "play") move(selectedCards());
 });
 
-kickersButton.addEventListener("click", () => select(`${selectedCards()} ${preview.kickers}`));
+kickersButton.addEventListener("click", () => {
+  const { kickers, laden } = readingOfRaised();
+  addKickers(kickers);
+  if (laden) noteReading(selectedCards(), { legal: true, label: laden });
+  draw();
+});
 
 let lastRaised = "";
 onSelection(() => {
@@ -132,6 +144,7 @@ onSelection(() => {
   lastRaised = selectedCards();
   draw();
 });
+onChange((before) => state.version !== before.version && settle());
 onChange(armAutoPass);
 onPreferences(armAutoPass);
 onPreferences(draw);

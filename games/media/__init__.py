@@ -1,0 +1,1 @@
+"""What people record of themselves: voice messages, their own calls, and a photo."""

@@ -1,0 +1,55 @@
+// Finds a place on the felt, near a face, that covers no card, button or vote.
+const MUST_SHOW =
+  ".seat-play .card, .play-name, .passed, .count, #pot, #hand, #desk, .score-board, #info, #counter, .tool";
+const HAD_BETTER_SHOW = ".who, .badge .avatar, .bubble";
+const STEP_PX = 6;
+
+const table = document.getElementById("table");
+
+function boxesOf(selector, butFor) {
+  const shown = [...table.querySelectorAll(selector)].filter((each) => each !== butFor && each.offsetWidth);
+  return shown.map((each) => each.getBoundingClientRect());
+}
+
+function covered(boxes, left, top, width, height) {
+  let area = 0;
+  for (const box of boxes) {
+    const across = Math.min(left + width, box.right) - Math.max(left, box.left);
+    const down = Math.min(top + height, box.bottom) - Math.max(top, box.top);
+    if (across > 0 && down > 0) area += across * down;
+  }
+  return area;
+}
+
+/** Returns false if there is none within `reach` pixels. It also aims the element's tail. */
+export function placeNear(element, face, reach) {
+  const [felt, anchor] = [table.getBoundingClientRect(), face.getBoundingClientRect()];
+  const [hard, soft] = [boxesOf(MUST_SHOW), boxesOf(HAD_BETTER_SHOW, element)];
+  const { offsetWidth: width, offsetHeight: height } = element;
+  const [x, y] = [anchor.left + anchor.width / 2, anchor.top + anchor.height / 2];
+  let best = null;
+  for (let top = Math.max(felt.top, y - reach - height); top <= Math.min(felt.bottom - height, y + reach); top += 2) {
+    const last = Math.min(felt.right - width - 2, x + reach);
+    for (let left = Math.max(felt.left + 2, x - reach - width); left <= last; left += STEP_PX) {
+      const gap = Math.hypot(Math.max(left - x, 0, x - left - width), Math.max(top - y, 0, y - top - height));
+      const askew = Math.hypot(left + width / 2 - x, top + height / 2 - y) / 5;
+      if (gap > reach || gap + askew >= best?.cost || covered(hard, left, top, width, height)) continue;
+      const hidden = covered(soft, left, top, width, height) + 9 * covered([anchor], left, top, width, height);
+      const cost = gap + askew + hidden / 25;
+      if (!best || cost < best.cost) best = { left, top, cost };
+    }
+  }
+  if (!best) return false;
+  element.style.left = `${best.left - felt.left}px`;
+  element.style.top = `${best.top - felt.top + table.scrollTop}px`;
+  const within = (value, most) => `${Math.min(Math.max(value, 0), most)}px`;
+  element.style.setProperty("--tail-x", within(x - best.left, width));
+  element.style.setProperty("--tail-y", within(y - best.top, height));
+  return true;
+}
+
+/** Undefined for someone who has no seat, or while the seats don't show. */
+export function faceWith(attribute, value) {
+  const faces = [...table.querySelectorAll(".badge .avatar")].filter((face) => face.dataset[attribute] === value);
+  return faces.find((face) => face.offsetWidth && getComputedStyle(face).visibility === "visible");
+}

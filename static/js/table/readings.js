@@ -1,0 +1,30 @@
+// What the server has said that some cards are: with the turn, or when asked. games/live/screen/turn_help.py has the keys.
+import { onChange, state } from "./screen.js";
+import { selectedCards } from "./selection.js";
+
+const asked = new Map();
+
+const sorted = (cards) => cards.split(" ").sort().join(" ");
+const unpacked = ([label, kickers, laden]) => ({ legal: true, label, kickers, laden });
+
+export function noteReading(cards, reading) {
+  asked.set(sorted(cards), reading);
+}
+
+export function noteReadings(readings = {}) {
+  for (const [cards, reading] of Object.entries(readings)) noteReading(cards, unpacked(reading));
+}
+
+/** Undefined while nothing is known of them. */
+export function readingOfRaised() {
+  const cards = sorted(selectedCards());
+  const ranks = sorted(cards.replace(/[DCHS]\b/g, ""));
+  const given = Object.entries(state.readings ?? {});
+  const [, reading] =
+    given.find(([key]) => sorted(key) === cards) ?? given.find(([key]) => sorted(key) === ranks) ?? [];
+  return asked.get(cards) ?? (reading ? unpacked(reading) : undefined);
+}
+
+onChange((before) => {
+  if (state.version !== before.version || String(state.groups) !== String(before.groups)) asked.clear();
+});
