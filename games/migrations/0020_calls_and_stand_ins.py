@@ -77,7 +77,7 @@ class Migration(migrations.Migration):
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
                 ('name', models.CharField(max_length=72)),
                 ('rings_at', models.DateTimeField()),
-                ('answer', models.CharField(blank=True, choices=[('coming', 'On my way'), ('later', 'In 10 minutes'), ('not_today', 'Not today')], max_length=9)),
+                ('answer', models.CharField(blank=True, choices=[('coming', 'On my way'), ('later', 'In 10 min'), ('not_today', 'Not today')], max_length=9)),
                 ('caller', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='+', to='games.seat')),
                 ('room', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='calls', to='games.room')),
                 ('user', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='+', to=settings.AUTH_USER_MODEL)),

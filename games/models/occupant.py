@@ -11,8 +11,8 @@ _STORED_LEVELS = {"easy": _("Easy"), **BOT_LEVELS}
 # Who a house bot is. It is stored as its avatar.
 BOT_CHARACTERS = {
     "tinny": _("Bot Tinny"),
-    "copper": _("Bot Copper"),
-    "sparky": _("Bot Sparky"),
+    "copper": _("Bot Rusty"),
+    "sparky": _("Bot Zippy"),
     "chip": _("Bot Chip"),
 }
 # By seat, for those that earlier releases stored with none.

@@ -315,7 +315,7 @@ class Call(models.Model):
 
     class Answer(models.TextChoices):
         COMING = "coming", _("On my way")
-        LATER = "later", _("In 10 minutes")
+        LATER = "later", _("In 10 min")
         NOT_TODAY = "not_today", _("Not today")
 
     room = models.ForeignKey(Room, models.CASCADE, related_name="calls", db_index=False)

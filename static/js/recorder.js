@@ -3,7 +3,7 @@
 import { csrfToken } from "./forms.js";
 
 const RATE = 16000;
-const CANCEL_PX = 60;
+const CANCEL_PX = 40;
 const SHORTEST_SECONDS = 0.3;
 const SEND_MS = 60000;
 
@@ -35,7 +35,7 @@ let take = null;
 
 /** `tell` gets what to show meanwhile, `fail` why nothing came of it, and `done` the sound. */
 export function holdToRecord(button, { mostSeconds, onPress = () => {}, tell, fail, done }) {
-  const draw = () => {
+  const report = () => {
     const left = Math.ceil(mostSeconds - take.seconds);
     button.classList.toggle("cancels", take.cancels);
     if (!take.blocks.length) tell(words.opening);
@@ -44,11 +44,11 @@ export function holdToRecord(button, { mostSeconds, onPress = () => {}, tell, fa
 
   async function start(from) {
     if (take) return;
-    const mine = { from, blocks: [], seconds: 0, cancels: false, stop, draw };
+    const mine = { from, box: button.getBoundingClientRect(), blocks: [], seconds: 0, cancels: false, stop, report };
     take = mine;
     button.setAttribute("aria-pressed", true);
     onPress();
-    draw();
+    report();
     try {
       mine.stream = await navigator.mediaDevices.getUserMedia({ audio: true });
     } catch (fault) {
@@ -64,7 +64,7 @@ export function holdToRecord(button, { mostSeconds, onPress = () => {}, tell, fa
       mine.blocks.push(inputBuffer.getChannelData(0).slice());
       mine.seconds += inputBuffer.duration;
       if (mine.seconds >= mostSeconds) stop(mine.cancels);
-      else draw();
+      else report();
     };
     mine.audio.createMediaStreamSource(mine.stream).connect(mine.tap).connect(mine.audio.destination);
     mine.audio.resume();
@@ -99,8 +99,9 @@ const isHolder = (event) => take?.from?.pointerId === event.pointerId;
 
 document.addEventListener("pointermove", (event) => {
   if (!isHolder(event)) return;
-  take.cancels = Math.hypot(event.clientX - take.from.clientX, event.clientY - take.from.clientY) > CANCEL_PX;
-  take.draw();
+  const [{ left, right, top, bottom }, { clientX: x, clientY: y }] = [take.box, event];
+  take.cancels = Math.max(left - x, x - right, top - y, y - bottom) > CANCEL_PX;
+  take.report();
 });
 document.addEventListener("pointerup", (event) => isHolder(event) && take.stop(take.cancels));
 document.addEventListener("pointercancel", (event) => isHolder(event) && cancelRecording());

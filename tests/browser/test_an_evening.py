@@ -108,7 +108,7 @@ def test_half_typed_chinese_survives_pushes_and_chat_can_be_muted(site, visit, s
     expect(cards(page)).to_have_count(2)
     keyboard.send("Input.insertText", {"text": "你好"})
     page.keyboard.press("Enter")
-    expect(friend.locator("#chat-bubble")).to_have_text("二姨: 你好")
+    expect(friend.locator(".bubble", has_text="你好")).to_be_visible()
     page.reload()
     expect(page.get_by_test_id("chat-log").locator("p:visible")).to_have_count(2)
     page.get_by_test_id("menu").click()

@@ -229,7 +229,7 @@ def test_a_whole_match_by_keyboard_with_labels_and_a_live_region(seated):
     expect(page.get_by_role("button", name="红桃5", pressed=False)).to_be_focused()
     for key in ("Space", "Escape", "r", "c"):
         page.keyboard.press(key)
-    expect(page.locator("#announcer[aria-live]")).to_have_text("电脑乙: 对6. 轮到您了")
+    expect(page.locator("#announcer[aria-live]")).to_have_text("电脑铁蛋: 对6. 轮到您了")
     page.keyboard.press("b")
     expect(page.locator("#play-top")).to_contain_text("单7")
     for key in ("ArrowRight", "Space", "c"):

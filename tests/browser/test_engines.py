@@ -165,10 +165,8 @@ def test_a_clip_that_another_browser_recorded_plays(site, sit):
         };"""
     )
     table.play("5S")
-    assert (
-        fetch(f"{table.driver.current_url}talk/", table.their_session, data=as_sent(voice(3)), headers=RAW)[0]
-        == 200
-    )
+    address = table.driver.execute_script("return location.href")
+    assert fetch(f"{address}talk/", table.their_session, data=as_sent(voice(3)), headers=RAW)[0] == 200
     wait_until(lambda: table.each(".seat-top [data-speaking]", "1"), what="the clip to play")
     seconds, peak = table.driver.execute_script(
         "return [decoded.duration, decoded.getChannelData(0).reduce((most, each) => Math.max(most, each))]"

@@ -139,7 +139,7 @@ def test_plays_and_phrases_are_called_by_the_owner_s_clip_or_a_chinese_voice(sit
     site.backstage.play(page.number, "pass")
     page.locator("#chat-toggle").tap()
     page.get_by_role("button", name="Well played!").tap()
-    expect(page.locator("#chat-bubble")).to_contain_text("Well played!")
+    expect(page.locator(".bubble")).to_contain_text("Well played!")
     while not page.evaluate("clipsPlayed"):
         page.wait_for_timeout(20)
     assert page.evaluate("spoken") == spoken

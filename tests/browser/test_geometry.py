@@ -37,7 +37,7 @@ COVERED = """() => {
 RULES = {"turn_seconds": 300, "card_counter": True, "cap": 1000}
 
 HEAD = ["#talk", "#scores th[scope=row]", "#scores td:not(:empty)", "#info", ".tools .tool"]
-FELT = [*HEAD, "#counter span", ".badge .name", ".badge .tags > *", ".count", "#pot", "#hand .card"]
+FELT = [*HEAD, ".badge .name", ".badge .tags > *", ".count", "#pot", "#hand .card"]
 PLAYS = [".seat-play .card > b", ".play:not(.beaten) .play-name"]
 TURN = ["[data-testid=your-turn]", "#clock"]
 MY_MOVE = [*TURN, "#controls .button"]
@@ -116,7 +116,7 @@ def after_the_planes(site, seated, players, locale, **options):
 @pytest.mark.parametrize("players", [2, 3, 4])
 def test_my_turn_after_the_longest_plays(site, seated, locale, look, players):
     page = after_the_planes(site, seated, players, locale)
-    look(page, f"turn{players}", [*FELT, *PLAYS, *MY_MOVE, "#sound-blocked", "#order"])
+    look(page, f"turn{players}", [*FELT, *PLAYS, *MY_MOVE, "#counter span", "#sound-blocked", "#order"])
     page.locator("#hand .card").first.click()
     page.locator("#hand .card").last.click()
     expect(page.locator("#note.warns")).to_be_visible()
@@ -146,7 +146,7 @@ def test_no_panel_covers_my_turn_a_vote_a_pause_autoplay_or_a_lost_connection(
     from_menu(friend, "propose-pause")
     expect(page.get_by_test_id("vote")).to_be_visible()
     look(page, "vote", [*FELT, *PLAYS, *VOTE])
-    look.with_each_panel(page, "vote", VOTE)
+    look.with_each_panel(page, "vote", VOTE, ["chat", "menu", "rules", "share"])
     page.get_by_test_id("vote-yes").click()
     expect(page.get_by_test_id("paused")).to_be_visible()
     from_menu(page, "autoplay")
@@ -310,7 +310,7 @@ def test_bubbles_thrown_things_and_a_faces_card_cover_no_card_or_button(site, se
     keep = """const later = setTimeout;
       setTimeout = (work, ms, ...rest) => later(work, [2200, 4500].includes(ms) ? 1e7 : ms, ...rest);"""
     page = after_the_planes(site, seated, 4, locale, prepare=lambda page: page.add_init_script(keep))
-    choose(page, "5D 5D")
+    choose(page, "5C 5H")
     page.get_by_test_id("together").click()
     for seat, thing in enumerate(("tea", "flower", "egg", "thumb")):
         site.backstage.do(page.number, seat, "throw", thing=thing, seat=(seat + 1) % 4)

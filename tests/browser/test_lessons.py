@@ -1,7 +1,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.browsing import assert_usable, cards, choose, raised_faces
+from tests.support.browsing import assert_usable, cards, choose, from_menu, raised_faces
 
 pytestmark = pytest.mark.slow
 
@@ -61,7 +61,7 @@ def test_the_last_question_leads_into_a_practice_match(visit):
 
 def test_the_card_at_the_table_leaves_my_turn_in_sight(seated):
     page = seated("KH KH KH 5S", "AS 6D", rules={"mode": "three_decks"})
-    page.get_by_test_id("rules-card").click()
+    from_menu(page, "rules-card")
     expect(page.get_by_test_id("shapes-card")).to_contain_text("炸弹 < 筒子 < 地炸")
     cue, panel = page.get_by_test_id("your-turn").bounding_box(), page.locator("#panel").bounding_box()
     assert 0 <= cue["y"] <= panel["y"] - cue["height"]

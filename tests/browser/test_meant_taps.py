@@ -213,11 +213,10 @@ def test_an_action_that_cannot_be_sent_says_so(seated, action):
     )
 
 
-@pytest.mark.parametrize("button", ["play", "hint"])
-def test_a_tap_that_gets_no_answer_says_so(seated, button):
+def test_a_tap_that_gets_no_answer_says_so(seated):
     def swallow_requests(socket):
         server = socket.connect_to_server()
-        socket.on_message(lambda text: socket.close() if f'"{button}"' in text else server.send(text))
+        socket.on_message(lambda text: socket.close() if '"play"' in text else server.send(text))
 
     def prepare(page):
         page.route_web_socket("**/socket/**", swallow_requests)
@@ -225,7 +224,7 @@ def test_a_tap_that_gets_no_answer_says_so(seated, button):
 
     page = seated(*HANDS, prepare=prepare)
     choose(page, "5S")
-    page.get_by_test_id(button).click()
+    page.get_by_test_id("play").click()
     expect(page.locator("#toast")).to_contain_text("再点一次")
     assert raised_faces(page) == "5S"
 

@@ -17,10 +17,18 @@ ROOT = Path(__file__).parents[2]
 CHECKER = ROOT / "tests/support/oldest-browsers.js"
 
 # Where a browser lacks one of these, nothing is lost but a nicety.
-NICETIES = {"accent-color", "cursor: default", "cursor: pointer", "text-underline-offset", "text-wrap"}
+NICETIES = {
+    "accent-color",
+    "cursor: default",
+    "cursor: grab",
+    "cursor: pointer",
+    "text-underline-offset",
+    "text-wrap",
+}
 # These files try first, or ask for it only under an option that we leave off.
 GUARDED = {
     "voice.js": {".speechSynthesis", ".getVoices", ".speak", "SpeechSynthesisUtterance"},
+    "ring.js": {".vibrate", ".userActivation"},
     "support.js": {":not(svg title)"},
     "htmx-4.0.1.min.js": {
         *(".adoptedStyleSheets", ".replaceSync", ".createHTML", ".createScript", ".parseHTMLUnsafe"),

@@ -59,6 +59,7 @@ def test_two_phones_and_two_bots_play_a_match_with_voice(site, visit):
     aunt.goto(f"/accounts/voice/?next={table.removeprefix(site.url)}")
     for name in ("hello", "single"):
         hold(aunt.get_by_test_id(f"call-{name}").locator(".record"), until=4)
+        expect(aunt.get_by_test_id("talking")).to_contain_text("已保存")
         expect(aunt.get_by_test_id(f"call-{name}")).to_have_class("made")
     assert_usable(aunt)
     aunt.get_by_role("link", name="完成").click()

@@ -109,7 +109,7 @@ def test_the_table_shows_each_answer_and_later_rings_again(club, room, people):
     for person, said in zip(people[1:4], ("coming", "later", "not_today"), strict=True):
         answer(club, person, said)
     page = waiting_room_of(room, people[0])
-    for words in ("老周</bdi></b>: On my way", "小林</bdi></b>: In 10 minutes", "大伯</bdi></b>: Not today"):
+    for words in ("老周</bdi></b>: On my way", "小林</bdi></b>: In 10 min", "大伯</bdi></b>: Not today"):
         assert words in page
     assert called(people) == ["老周", "表妹"]
     with later(601):

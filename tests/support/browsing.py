@@ -52,7 +52,12 @@ class Crowd:
         page.on(
             "console", lambda line: "Content Security Policy" in line.text and self.faults.append(line.text)
         )
-        page.on("request", lambda request: request.url.startswith(url) or self.faults.append(request.url))
+        page.on(
+            "request",
+            lambda request: (
+                request.url.removeprefix("blob:").startswith(url) or self.faults.append(request.url)
+            ),
+        )
         page.on("dialog", lambda dialog: self.faults.append(f"a blocking {dialog.type}") or dialog.dismiss())
         if prepare:
             prepare(page)

@@ -28,6 +28,8 @@ addEventListener("unhandledrejection", (event) => note(event.reason));
 addEventListener("securitypolicyviolation", (event) => note(event.violatedDirective));
 """
 _FIREFOX_PREFERENCES = {
+    # With no sound card, a page's audio would never start.
+    "media.cubeb.force_mock_context": True,
     "marionette.port": 0,
     "intl.accept_languages": "zh-CN",
     "devtools.console.stdout.content": True,

@@ -42,7 +42,7 @@ def poll_news(request: HttpRequest) -> HttpResponse:
 @never_cache
 def my_call(request: HttpRequest) -> HttpResponse:
     """What a page shows of it. A post answers it, or silences all."""
-    user_id, said = request.user.pk, request.POST.get("said")
+    user_id, said = request.user.pk, request.POST.get("said", "")
     is_silence = said == "silence"
     if user_id and (is_silence or said in Call.Answer.values):
         for member in Member.objects.of(user_id).current().filter(club__key=request.POST.get("club", "")):

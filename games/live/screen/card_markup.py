@@ -96,10 +96,11 @@ def _rank_markup(mode: str, has_dizha: bool, cards: Cards) -> tuple[str, ...]:
 def _held_markup(card: Card, copy: int, order: int, shape: Shape | None, mark: str) -> str:
     """`copy` tells identical cards apart, and `order` is its place when the hand is sorted by shape."""
     return format_html(
-        '<button class="card{}" aria-pressed="false" data-order="{}" id="c{}-{}" data-card="{}"'
-        ' aria-label="{}">{}{}</button>',
+        '<button class="card{}" aria-pressed="false" data-order="{}" data-mark="{}" id="c{}-{}"'
+        ' data-card="{}" aria-label="{}">{}{}</button>',
         f" {shape}" if shape else "",
         order,
+        mark,
         str(card),
         copy,
         str(card),

@@ -1,7 +1,7 @@
 // Finds a place on the felt, near a face, that covers no card, button or vote.
-const MUST_SHOW =
-  ".seat-play .card, .play-name, .passed, .count, #pot, #hand, #desk, .score-board, #info, #counter, .tool";
-const HAD_BETTER_SHOW = ".who, .badge .avatar, .bubble";
+const MUST_SHOW = `.seat-play .card, .play-name, .passed, .count, #pot, #hand, #desk, .score-board, #info, #counter,
+  .tool, #face-card`;
+const HAD_BETTER_SHOW = ".who, .badge .avatar";
 const STEP_PX = 6;
 
 const table = document.getElementById("table");
@@ -24,7 +24,8 @@ function covered(boxes, left, top, width, height) {
 /** Returns false if there is none within `reach` pixels. It also aims the element's tail. */
 export function placeNear(element, face, reach) {
   const [felt, anchor] = [table.getBoundingClientRect(), face.getBoundingClientRect()];
-  const [hard, soft] = [boxesOf(MUST_SHOW), boxesOf(HAD_BETTER_SHOW, element)];
+  const [hard, soft] = [boxesOf(MUST_SHOW, element), boxesOf(HAD_BETTER_SHOW)];
+  const dear = [anchor, ...boxesOf(".bubble", element)];
   const { offsetWidth: width, offsetHeight: height } = element;
   const [x, y] = [anchor.left + anchor.width / 2, anchor.top + anchor.height / 2];
   let best = null;
@@ -34,7 +35,7 @@ export function placeNear(element, face, reach) {
       const gap = Math.hypot(Math.max(left - x, 0, x - left - width), Math.max(top - y, 0, y - top - height));
       const askew = Math.hypot(left + width / 2 - x, top + height / 2 - y) / 5;
       if (gap > reach || gap + askew >= best?.cost || covered(hard, left, top, width, height)) continue;
-      const hidden = covered(soft, left, top, width, height) + 9 * covered([anchor], left, top, width, height);
+      const hidden = covered(soft, left, top, width, height) + 9 * covered(dear, left, top, width, height);
       const cost = gap + askew + hidden / 25;
       if (!best || cost < best.cost) best = { left, top, cost };
     }
