@@ -1,17 +1,18 @@
 import argparse
 import resource
 
-from . import capacity, club_pages, draws, engine_speed, neighbours, review, tables, taps
+from . import at_once, capacity, club_pages, draws, engine_speed, neighbours, review, tables, taps
 
 PARTS = {
     "engine": (engine_speed.run, "the rules engine against collections.Counter (seconds)"),
     "paced": (tables.paced, "dtz, the floor and boardgame.io, at 100 and 500 tables (5 min)"),
-    "people": (tables.people, "dtz at that pace, with hints, previews and chat (3 min)"),
+    "people": (tables.people, "dtz at that pace, with previews and chat (3 min)"),
     "capacity": (capacity.run, "three times the rooms that a process can carry (3 min)"),
     "neighbours": (neighbours.run, "a table beside slow requests, and a full competition's pages (4 min)"),
     "club": (club_pages.run, "a club's pages at 200 and 20,000 matches (5 min)"),
     "draws": (draws.run, "twelve rounds of 200 entrants (seconds)"),
     "review": (review.run, "planted blunders that a review finds, and how soon it shows one (3 min)"),
+    "at-once": (at_once.run, "how soon a tap shows on a slow phone, and a clip is heard (3 min)"),
     "taps": (taps.run, "the taps that a deal takes, with the page's help and without (6 min)"),
 }
 

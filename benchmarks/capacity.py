@@ -17,7 +17,7 @@ _RETRY_SECONDS, _FULL_SECONDS, _ANSWER_BEAT_SECONDS = 10, 30, 5
 
 
 class _Room:
-    """Four pages. Their cards are the server's own shuffle, so they ask for a hint, and play it."""
+    """Four pages. Their cards are the server's own shuffle, so they play the hint."""
 
     def __init__(self) -> None:
         self.has_asked = self.has_started = False
@@ -46,10 +46,8 @@ class _Room:
                     await self._ask(seat, action="continue", version=state["version"])
                 continue
             seat = next(seat for seat, state in enumerate(self._states) if state["mine"])
-            turn, hints = self._states[seat]["version"], (await self._ask(seat, action="hint"))["hints"]
+            turn, hints = self._states[seat]["version"], self._states[seat]["hint"]["hints"]
             move = {"action": "play", "cards": hints[0]} if hints else {"action": "pass"}
-            for _preview in range(2 * bool(hints)):
-                await self._ask(seat, action="preview", cards=hints[0])
             await asyncio.sleep(due - time.monotonic())
             if "done" not in (reply := await self._ask(seat, version=turn, **move)):
                 raise RuntimeError(reply)

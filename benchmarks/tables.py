@@ -16,7 +16,7 @@ Start = Callable[[list[Script]], AbstractContextManager[Server]]
 PACE_SECONDS = 2
 _WARM_UP_SECONDS = 4
 _PACED_SECONDS = 16
-# The other servers have no hints or chat, so where they are compared only moves are made.
+# The other servers have no previews or chat, so where they are compared only moves are made.
 _SERVERS: dict[str, Start] = {
     "dtz": partial(servers.dtz, kind=DtzTable),
     "The floor": servers.floor,
@@ -67,4 +67,4 @@ def paced() -> None:
 
 def people() -> None:
     runs: list[tuple[str, Start, int]] = [("dtz", servers.dtz, count) for count in (100, 300, 500)]
-    _paced("With hints, previews and chat", [*runs, ("dtz, two web processes", servers.dtz_scaled, 100)])
+    _paced("With previews and chat", [*runs, ("dtz, two web processes", servers.dtz_scaled, 100)])
