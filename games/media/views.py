@@ -132,6 +132,12 @@ def my_voice(request: HttpRequest) -> HttpResponse:
             _own_user_id(request)
             for member in clubs.filter(pk=posted_id(request, "lend") or posted_id(request, "stop")):
                 recordings.lend(member, on="lend" in request.POST)
+                words = (
+                    _("%s now has your voice.")
+                    if "lend" in request.POST
+                    else _("%s no longer has your voice.")
+                )
+                messages.success(request, words % member.club.name)
         return redirect(request.get_full_path())
     made = set(Recording.objects.filter(user=user).values_list("name", flat=True))
     context = {
@@ -153,6 +159,8 @@ def my_recording(request: HttpRequest, name: str) -> HttpResponse:
     if request.method not in ("POST", "DELETE"):
         return _mp3(get_object_or_404(Recording, user=request.user, name=name).mp3)
     user_id = _own_user_id(request)
+    if request.method == "POST" and logged_in_user(request).is_muted:
+        raise Refused(Code.MUTED)
     recordings.record(
         user_id, name, _encoded(request, limits.CALL_SECONDS).mp3 if request.method == "POST" else None
     )
@@ -177,7 +185,7 @@ def my_photo(request: HttpRequest) -> HttpResponse:
             photos.remove(user_id)
         else:
             photos.keep(user_id, _squared(request))
-        messages.success(request, _("Saved."))
+        return redirect(reverse("profile", fragment="photo"))
     return redirect("profile")
 
 

@@ -364,6 +364,7 @@ class Message(models.Model):
     phrase = models.CharField(max_length=8, blank=True, choices=PHRASES)
     # Something thrown, and the seat that it was thrown at.
     thing = models.CharField(max_length=8, blank=True, choices=THINGS, default="")
+    # The seat that it was thrown at. `text` is then the name that was there.
     target = models.PositiveSmallIntegerField(null=True)
     # Of a voice message, whose sound is its `speech`.
     seconds = models.PositiveSmallIntegerField(default=0)
@@ -381,4 +382,4 @@ class Message(models.Model):
         ]
 
     def __str__(self) -> str:
-        return self.text or self.get_phrase_display() or self.get_thing_display() or f"{self.seconds}″"
+        return self.get_thing_display() or self.get_phrase_display() or self.text or f"{self.seconds}″"

@@ -112,7 +112,8 @@ def beside_groups(view: View, groups: Iterable[Cards], chosen: Cards = ()) -> Vi
 def respecting(view: View, groups: Sequence[Cards], moves: Sequence[Cards]) -> list[Cards]:
     """The same advice in other suits where that keeps the groups whole, and the groups that are plays.
 
-    What would break one comes last. If the best did, no bomb takes its place ahead of a pass.
+    What would break one comes last, if nothing else can be played. If the best did,
+    no bomb takes its place ahead of a pass.
     """
     kept = {move: _keeping_whole(view, groups, move) for move in moves}
     whole = [cards for cards in kept.values() if cards is not None]
@@ -121,7 +122,8 @@ def respecting(view: View, groups: Sequence[Cards], moves: Sequence[Cards]) -> l
     ordered = [*whole[:is_best_kept], *own, *whole[is_best_kept:]]
     if not is_best_kept:
         ordered.sort(key=lambda cards: 2 * bool(play.strength) if (play := reading(view, cards)) else 1)
-    return list(dict.fromkeys([*ordered, *(move for move in moves if kept[move] is None)]))
+    breaking = [] if any(ordered) else [move for move in moves if kept[move] is None]
+    return list(dict.fromkeys([*ordered, *breaking]))
 
 
 def _keeping_whole(view: View, groups: Sequence[Cards], move: Cards) -> Cards | None:

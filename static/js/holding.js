@@ -5,7 +5,8 @@ const REACH_MS = 1500;
 /** Enough where the player's own tap brought the change, and only a second one can be on its way. */
 export const SECOND_TAP_MS = 500;
 const LEAST_OVERLAP_PX = 8;
-const HOLDABLE = "button:not(.card), a, summary, label.switch, #veil";
+// Not the microphone: a stray tap on it sends nothing, and a held one would lose all that is then said.
+const HOLDABLE = "button:not(.card):not(#talk), a, summary, label.switch, #veil";
 const AIMED_AT = 'button:not(.card), a, summary, label, input, select, #live:not([data-turn=""]) #hand';
 
 // By meaning, since the page may be redrawn with new elements meanwhile.

@@ -322,7 +322,7 @@ def test_bubbles_thrown_things_and_a_faces_card_cover_no_card_or_button(site, se
             page.evaluate(SHOW_BUBBLE, [seat, text])
         page.get_by_test_id("face-left").press("Enter")
         page.evaluate(SETTLED)
-        assert page.locator(".bubble").count() >= 3
+        assert page.locator(".bubble").count() >= (4 if size == DESKTOP else 1)
         assert page.evaluate(COVERED) == [], size
         look(
             page,

@@ -90,7 +90,7 @@ def test_rows_break_between_ranks_when_that_fits(seated):
 
 def test_big_shapes_are_marked_and_sorting_and_colours_are_preferences(seated):
     page = seated("5H 5H 5H 5S 6C 6C 6C 6C 7S 7S 7H 7H 7C 7C 7D 7D 9D 9C AD", "AS", size=DESKTOP)
-    assert "".join(page.locator("#hand .card i").all_inner_texts()) == "4炸" + "筒" * 3 + "喜" * 4 + "地" * 8
+    assert "".join(page.locator("#hand .card i").all_inner_texts()) == "筒" * 3 + "喜" * 4 + "地" * 8
     assert cards(page).locator("svg use").count() == 19
     page.get_by_test_id("menu").click()
     with page.expect_response("**/preferences/"):

@@ -86,7 +86,7 @@ def test_a_bomb_is_marked_with_its_size_and_the_counter_counts_the_rest(people):
     hand = "10S 10S 10H 10H 10C 10D 9S 9S 9S 9H 8S 8H 8C LJ LJ"
     room = start_match([people[0], None], [hand, "6S"], card_counter=True)
     parts = screen(room, people[0]).parts
-    assert [str(parts["hand"]).count(f">{mark}</i>") for mark in ("6炸", "4炸", "筒", "3炸")] == [6, 1, 3, 0]
+    assert [str(parts["hand"]).count(f">{mark}</i>") for mark in ("6炸", "4炸", "筒", "3炸")] == [6, 0, 3, 0]
     assert ("<b>10</b>10<" in parts["counter"], "</b>340<" in parts["counter"]) == (True, True)
     assert screen(start_match([people[1], None]), people[1]).parts["counter"] == ""
 
@@ -95,7 +95,7 @@ def test_each_bot_is_someone_and_shows_its_level(people):
     parts = screen(start_match([people[0], "beginner", "normal", "hard"]), people[0]).parts
     for at, words in {
         "left": ("Tinny", "Beginner"),
-        "top": ("Copper", "Normal"),
-        "right": ("Sparky", "Hard"),
+        "top": ("Rusty", "Normal"),
+        "right": ("Zippy", "Hard"),
     }.items():
         assert all(each in parts[f"badge-{at}"] for each in (*words, f"bot-{words[0].lower()}.svg"))

@@ -70,21 +70,16 @@ Parts = dict[str, str | Hand]
 
 @cached(16384)
 def _rank_markup(mode: str, has_dizha: bool, cards: Cards) -> tuple[str, ...]:
-    """The cards of one rank: the loose ones, then each 筒子, 喜 or 地炸 together.
-
-    Where all of them together are a bomb, the loose ones say of what size.
-    """
+    """The cards of one rank: the loose ones or their bomb, then each 筒子, 喜 or 地炸 together."""
     rules, language = Rules(mode, players=2, dizha=has_dizha), page_language()
-    size = len(cards)
-    is_a_bomb = size >= _BOMB_ORDER and cards[0].rank <= TWO
     marked: list[tuple[Card, int, Shape | None]] = []
     while len(cards) >= 3 and (best := read_play(rules, [*playable(rules, cards)][-1])).shape in _MARKS:
         order = _BOMB_ORDER + big_shapes(rules).index(best.shape)
         marked[:0] = [(card, order, best.shape) for card in best.cards]
         cards = without(cards, best.cards)
     copies: Counter[Card] = Counter()
-    markup = []
-    loose = [(card, min(len(cards), _BOMB_ORDER), Shape.BOMB if is_a_bomb else None) for card in cards]
+    markup, size = [], len(cards)
+    loose = [(card, min(size, _BOMB_ORDER), Shape.BOMB if size >= _BOMB_ORDER else None) for card in cards]
     for card, order, shape in [*loose, *marked]:
         mark = f"{size}炸" if shape is Shape.BOMB else _MARKS[shape] if shape else ""
         markup.append(_held_markup(language, card, copies[card], order, shape, mark))

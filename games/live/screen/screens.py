@@ -223,7 +223,7 @@ def _chat_log(table: Table, viewer: Viewer) -> str:
 
 @cached(16384)
 def _chat_line(line: Line, is_mine: bool) -> str:
-    text = line.text or PHRASES.get(line.phrase) or THINGS.get(line.thing)
+    text = THINGS.get(line.thing) or PHRASES.get(line.phrase) or line.text
     call = line.phrase and call_for_phrase(line.phrase)
     return fragments.render("room/chat_line.html", line=line, text=text, call=call, is_mine=is_mine)
 

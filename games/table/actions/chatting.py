@@ -60,7 +60,7 @@ class Throw(Command):
         target = table.seat_at(self.seat)
         if self.thing not in THINGS or target is None or target.user_id == user_id:
             raise Stale
-        _post(table, user_id, thing=self.thing, target=self.seat)
+        _post(table, user_id, thing=self.thing, target=self.seat, text=str(target))
 
 
 def obstacle_to_chatting(table: Table, user_id: int) -> Refused | None:

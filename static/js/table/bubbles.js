@@ -3,7 +3,7 @@ import { faceWith, placeNear } from "./placing.js";
 import { onChange, page } from "./screen.js";
 
 const SHOWN_MS = 4500;
-const REACH_PX = 70;
+const REACH_PX = 50;
 
 const inDesk = document.getElementById("chat-bubble");
 const bubbles = new Map();
@@ -13,7 +13,7 @@ function fit(bubble, person) {
   const face = faceWith("person", person);
   return ["", "narrow", "narrow brief"].some((size) => {
     bubble.className = `bubble ${size}`;
-    return face && placeNear(bubble, face, REACH_PX + face.offsetWidth / 2);
+    return face && placeNear(bubble, face, REACH_PX);
   });
 }
 

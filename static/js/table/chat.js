@@ -13,8 +13,8 @@ const MOST_AT_ONCE = 4;
 
 const log = document.getElementById("chat-log");
 const input = document.getElementById("chat-input");
-const numberOf = (line) => Number(line?.id.slice("line-".length) ?? 0);
-let newest = numberOf(log.lastElementChild);
+// Not just the newest: an onlooker's lines arrive late, among earlier ones.
+const known = new Set([...log.children].map((line) => line.id));
 let sending = false;
 
 // A half-typed message outlives a reload, such as the one after an upgrade.
@@ -64,9 +64,9 @@ function tellOf(line) {
 }
 
 onChange((before) => {
-  const fresh = [...log.children].filter((line) => numberOf(line) > newest);
+  const fresh = [...log.children].filter((line) => !known.has(line.id));
   if (fresh.length || !before.screen) log.scrollTop = log.scrollHeight;
-  newest = Math.max(newest, numberOf(log.lastElementChild));
+  for (const line of fresh) known.add(line.id);
   if (!prefers("mute_chat")) fresh.slice(-MOST_AT_ONCE).forEach(tellOf);
 });
 

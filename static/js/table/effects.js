@@ -98,7 +98,7 @@ onChange((before) => {
     if (heir) blowOnTo(taker, heir);
     if (moments.some(([kind]) => kind === "out")) cheer(faceAt(by), 8);
   }
-  if (state.turn && before.screen && state.deal !== before.deal && !state.effects) dealRound();
+  if (state.turn && before.screen && state.deal !== before.deal && !state.effects) requestAnimationFrame(dealRound);
   if (moved && !state.turn) words.push(document.querySelector("#sheet h2")?.textContent);
   if (state.mine && (moved || !before.mine)) {
     playSound("turn");

@@ -25,7 +25,7 @@ function place() {
   // With the longest plays on a small screen, it fits only without the name.
   const fits = [false, true].some((isBare) => {
     card.classList.toggle("bare", isBare);
-    return placeNear(card, opener, isBare ? 600 : 120);
+    return placeNear(card, opener, isBare ? Infinity : 80);
   });
   if (!fits || page.classList.contains("shows-sheet")) close();
 }
