@@ -77,7 +77,8 @@ def _taps(site: Any, visit: Any, url: str, seed: int, times: dict[str, list[floa
     times["提示 raises and names a play"].append(_timed(button("hint"), "#note:not(:empty)"))
     rank = next(card[:-1] for card in held if len({each for each in held if each[:-1] == card[:-1]}) >= 3)
     choose(page, " ".join([card for card in dict.fromkeys(held) if card[:-1] == rank][:3]))
-    times["带牌 raises and names the kickers"].append(_timed(button("kickers"), "#kickers[hidden]"))
+    if button("kickers").is_visible():
+        times["带牌 raises and names the kickers"].append(_timed(button("kickers"), "#kickers[hidden]"))
     times["出牌 lays the cards on their way"].append(_timed(button("play"), ".on-its-way .card"))
     expect(button("on-its-way")).to_have_count(0)
     site.backstage.play(number, "pass", "pass", "pass")
@@ -116,6 +117,6 @@ def run() -> None:
             for seed in range(_DEALS):
                 _taps(site, visit, url, seed, times)
             times["A 3 s clip starts to play, on loopback"] = _clips(site, visit)
-    rows = [[name, f"{median(each):.0f}", f"{max(each):.0f}"] for name, each in times.items()]
+    rows = [[name, len(each), f"{median(each):.0f}", f"{max(each):.0f}"] for name, each in times.items()]
     title = f"With a round trip of {_ROUND_TRIP_SECONDS} s and a CPU {_CPU_SLOWDOWN} times slower, in ms"
-    print_table(title, ["From the tap until", "Median", "Slowest"], rows)
+    print_table(title, ["From the tap until", "Times", "Median", "Slowest"], rows)

@@ -75,7 +75,8 @@ def kickers_for(view: View, cards: Cards) -> Cards:
         return ()
     if not Counter(cards) <= Counter(view.hand):
         return ()
-    rest = without(view.hand, cards)
+    # A fourth of a triple's own rank would make it a bomb.
+    rest = [card for card in without(view.hand, cards) if play.length > 1 or card.rank != play.rank]
     for_partner = (
         view.seat is not None and view.to_beat and view.table_seat == view.rules.partner_of(view.seat)
     )

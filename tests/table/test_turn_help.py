@@ -94,8 +94,8 @@ def test_a_bomb_is_marked_with_its_size_and_the_counter_counts_the_rest(people):
 def test_each_bot_is_someone_and_shows_its_level(people):
     parts = screen(start_match([people[0], "beginner", "normal", "hard"]), people[0]).parts
     for at, words in {
-        "left": ("Tinny", "Beginner"),
-        "top": ("Rusty", "Normal"),
-        "right": ("Zippy", "Hard"),
+        "left": ("Tinny", "bot-tinny.svg", "Beginner"),
+        "top": ("Rusty", "bot-copper.svg", "Normal"),
+        "right": ("Zippy", "bot-sparky.svg", "Hard"),
     }.items():
-        assert all(each in parts[f"badge-{at}"] for each in (*words, f"bot-{words[0].lower()}.svg"))
+        assert all(each in parts[f"badge-{at}"] for each in words)

@@ -3,6 +3,7 @@ import { onChange, state } from "./screen.js";
 import { selectedCards } from "./selection.js";
 
 const asked = new Map();
+let given = new Map();
 
 const sorted = (cards) => cards.split(" ").sort().join(" ");
 const unpacked = ([label, kickers, laden]) => ({ legal: true, label, kickers, laden });
@@ -19,12 +20,11 @@ export function noteReadings(readings = {}) {
 export function readingOfRaised() {
   const cards = sorted(selectedCards());
   const ranks = sorted(cards.replace(/[DCHS]\b/g, ""));
-  const given = Object.entries(state.readings ?? {});
-  const [, reading] =
-    given.find(([key]) => sorted(key) === cards) ?? given.find(([key]) => sorted(key) === ranks) ?? [];
+  const reading = given.has(cards) ? given.get(cards) : given.get(ranks);
   return asked.get(cards) ?? (reading ? unpacked(reading) : undefined);
 }
 
 onChange((before) => {
+  given = new Map(Object.entries(state.readings ?? {}).map(([cards, reading]) => [sorted(cards), reading]));
   if (state.version !== before.version || String(state.groups) !== String(before.groups)) asked.clear();
 });

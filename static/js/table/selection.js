@@ -102,7 +102,7 @@ export function suggest(chosen, text) {
 
 function changed() {
   for (const card of hand.children) {
-    card.setAttribute("aria-pressed", isRaised(card));
+    if (card.getAttribute("aria-pressed") !== String(isRaised(card))) card.setAttribute("aria-pressed", isRaised(card));
     card.toggleAttribute("data-suggested", suggested.has(card.id));
   }
   page.classList.toggle("has-selection", raised.size > 0);
