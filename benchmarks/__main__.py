@@ -1,7 +1,7 @@
 import argparse
 import resource
 
-from . import at_once, capacity, club_pages, draws, engine_speed, neighbours, review, tables, taps
+from . import at_once, capacity, club_pages, draws, engine_speed, judge, neighbours, review, tables, taps
 
 PARTS = {
     "engine": (engine_speed.run, "the rules engine against collections.Counter (seconds)"),
@@ -12,6 +12,8 @@ PARTS = {
     "club": (club_pages.run, "a club's pages at 200 and 20,000 matches (5 min)"),
     "draws": (draws.run, "twelve rounds of 200 entrants (seconds)"),
     "review": (review.run, "planted blunders that a review finds, and how soon it shows one (3 min)"),
+    "coach": (judge.coach, "whether a review faults what the coach advised (4 min)"),
+    "thinking": (judge.thinking, "30 tables of hard bots beside a queue of reviews (3 min)"),
     "at-once": (at_once.run, "how soon a tap shows on a slow phone, and a clip is heard (3 min)"),
     "taps": (taps.run, "the taps that a deal takes, with the page's help and without (6 min)"),
 }

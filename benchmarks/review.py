@@ -1,4 +1,4 @@
-"""Whether a review finds blunders planted in matches of `hard`, and how often it cries wolf."""
+"""Whether a review finds blunders planted in matches of `hard`."""
 
 import time
 from collections import Counter
@@ -9,7 +9,7 @@ from tempfile import TemporaryDirectory
 
 from games import bots
 from games.engine import Cards, Match, Play, Rules, Shape, View, playable, read_play
-from games.teacher.appraisal import appraise
+from games.teacher.asking import appraise
 from tests.support.browsing import Crowd, chromium
 from tests.support.site import Site
 
@@ -102,28 +102,26 @@ def planted_in(decisions: list[Decision], dice: Random) -> Iterator[tuple[str, D
             yield kind, place
 
 
-def _is_called_a_mistake(decision: Decision, dice: Random) -> bool:
-    found = appraise(*decision, dice)
+def _is_called_a_mistake(decision: Decision) -> bool:
+    found = appraise(*decision)
     return found is not None and not found.is_good
 
 
-def _trial(number: int) -> tuple[int, list[tuple[str, bool]]]:
-    """Of one match: its false alarms, and whether each planted blunder was found."""
+def _trial(number: int) -> list[tuple[str, bool]]:
+    """Whether each blunder that is planted in one match is found."""
     dice = Random(f"review {number}")
     decisions = decisions_of_hard(_GAMES[number % len(_GAMES)], dice)
-    alarms = sum(_is_called_a_mistake(decision, dice) for decision in decisions)
-    return alarms, [(kind, _is_called_a_mistake(each, dice)) for kind, each in planted_in(decisions, dice)]
+    return [(kind, _is_called_a_mistake(each)) for kind, each in planted_in(decisions, dice)]
 
 
 def run() -> None:
     with ProcessPoolExecutor() as pool:
-        trials = list(pool.map(_trial, range(_FIRST_MATCH, _FIRST_MATCH + _MATCHES)))
-    alarms = sum(count for count, _blunders in trials)
-    blunders = [blunder for _alarms, some in trials for blunder in some]
+        trials = pool.map(_trial, range(_FIRST_MATCH, _FIRST_MATCH + _MATCHES))
+        blunders = [blunder for some in trials for blunder in some]
     planted = Counter(kind for kind, _is_found in blunders)
     found = Counter(kind for kind, is_found in blunders if is_found)
     print_table(
-        f"Blunders planted in {_MATCHES} matches of `hard`, which raised {alarms} false alarms untouched",
+        f"Blunders planted in {_MATCHES} matches of `hard`",
         ["Blunder", "Planted", "Found"],
         [
             *([kind, planted[kind], found[kind]] for kind in _BLUNDERS),

@@ -121,7 +121,7 @@ BUILD = env.fingerprint(_ASSETS / "static", _ASSETS / "templates")
 
 # Both waits are short, so that an outage is reported at once and its end is noticed at once.
 # At most, it has a connection for each thread of a web process, so that none waits for another's.
-_POOL = {"min_size": 1, "max_size": 18, "timeout": 3, "reconnect_timeout": 2}
+_POOL = {"min_size": 1, "max_size": 20, "timeout": 3, "reconnect_timeout": 2}
 DATABASES: dict[str, Any]
 if env.text("DATABASE_URL"):
     try:

@@ -7,6 +7,7 @@ from django.utils.translation import gettext_lazy as _
 _LISTENERS = (
     "ratings.skill",
     "ratings.statistics",
+    "ratings.ladder",
     "competitions.rounds",
     "clubs.counting",
     "clubs.claims",

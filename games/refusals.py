@@ -61,6 +61,8 @@ class Code(TextChoices):
     BREAKS_SHAPE = auto(), _("That breaks up your %s. Tap again to play it.")
     # Its words are those of its `mistake`.
     BLUNDER = auto()
+    JUDGE_IS_BUSY = auto(), _("The server is too busy to work that out. Try again in a moment.")
+    STILL_PLAYED = auto(), _("Someone is still playing these cards.")
     NO_COACH = auto(), _("The coach is only for practice, alone against bots.")
     # These seven are the engine's.
     NO_DEAL_IN_PLAY = auto(), _("This deal is over")

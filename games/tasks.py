@@ -38,6 +38,11 @@ def play_bot(room_id: int, turn: str) -> None:
 
 
 @shared_task
+def counsel(room_id: int, turn: str) -> None:
+    work_on(room_id, partial(work.give_counsel, room_id, turn))
+
+
+@shared_task
 def deal_next(room_id: int, turn: str) -> None:
     def deal(table: Table) -> None:
         moves.check_due(table, turn, Match.Due.DEAL)

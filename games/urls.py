@@ -8,6 +8,8 @@ _FEATURES = (
     "clubs",
     "competitions",
     "lessons",
+    "puzzles",
+    "daily",
     "rulebook",
     "media",
     "scorekeeping",

@@ -3,6 +3,7 @@
 import multiprocessing
 import os
 import signal
+import time
 import traceback
 from collections.abc import Callable
 from contextlib import suppress
@@ -12,8 +13,8 @@ from typing import Any, TypeVar
 
 Answer = TypeVar("Answer")
 
-# The first job also has the child's imports to wait for.
-_START_SECONDS = 20
+# A child that is slow to start is kept for this long, since another would be as slow.
+_START_SECONDS = 60
 
 
 class ChildFailed(Exception):
@@ -26,18 +27,22 @@ class ChildProcess:
     def __init__(self, niceness: int, patience_seconds: float) -> None:
         self._niceness, self._patience_seconds = niceness, patience_seconds
         self._child: tuple[BaseProcess, Connection] | None = None
+        self._starts_until = 0.0
+        self._is_late = False
 
     def run(self, work: Callable[..., Answer], *arguments: Any) -> Answer:
-        patience = self._patience_seconds + (0 if self._child else _START_SECONDS)
+        """Never waits for longer than its patience, even for a child that is still starting."""
         process, pipe = self._child = self._child or self._start()
         answer: Answer
         try:
+            if self._is_late:
+                self._wait(pipe, 0)
+                pipe.recv()
             pipe.send((work, arguments))
-            if not pipe.poll(patience):
-                raise TimeoutError(f"no answer in {patience} s")
+            self._wait(pipe, self._patience_seconds)
             answer, fault = pipe.recv()
         except (OSError, EOFError) as failure:
-            self._child = None
+            self._child, self._is_late = None, False
             process.kill()
             process.join()
             pipe.close()
@@ -46,6 +51,15 @@ class ChildProcess:
             raise ChildFailed(fault)
         return answer
 
+    def _wait(self, pipe: Connection, seconds: float) -> None:
+        self._is_late = not pipe.poll(seconds)
+        if not self._is_late:
+            self._starts_until = 0
+        elif time.monotonic() < self._starts_until:
+            raise ChildFailed("it is still starting")
+        else:
+            raise TimeoutError(f"no answer in {self._patience_seconds} s")
+
     def _start(self) -> tuple[BaseProcess, Connection]:
         # Spawned, because forking a process that has threads can deadlock.
         context = multiprocessing.get_context("spawn")
@@ -53,6 +67,7 @@ class ChildProcess:
         with theirs:
             process = context.Process(target=_serve, args=(theirs, self._niceness), daemon=True)
             process.start()
+        self._starts_until = time.monotonic() + _START_SECONDS
         return process, ours
 
 

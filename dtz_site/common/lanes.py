@@ -67,6 +67,8 @@ TAPS = Lane("taps", 4)
 PAGES = Lane("pages", 6)
 # One at a time, since a photo can take hundreds of megabytes while it is read.
 PHOTOS = Lane("photos", 1)
+# One at a time, as its one child process is.
+JUDGE = Lane("judge", 1)
 # A socket that is turned away costs more than a poll, and ends its page's polling once it is in.
 MOST_AHEAD_OF_A_POLL, MOST_AHEAD_OF_A_SOCKET = 25, 150
 

@@ -18,6 +18,7 @@ _POLLING_SECONDS = {
     jobs.TIMEOUTS: 0.05,
     jobs.TABLES: 0.025,
     jobs.THINKING: 0.05,
+    jobs.COACHING: 0.05,
     jobs.RESULTS: 0.1,
     jobs.REVIEWS: 0.2,
     jobs.CHORES: 1,

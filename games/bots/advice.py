@@ -55,10 +55,14 @@ def advise(view: View) -> list[Advice]:
 
     It starts with `normal`'s own move. Going out and passing are there whenever they are legal.
     """
-    if not view.is_my_turn:
-        return []
+    return (
+        [Advice(cards, reason_for(view, cards)) for cards in advised_moves(view)] if view.is_my_turn else []
+    )
+
+
+def advised_moves(view: View) -> list[Cards]:
     moves = [players.normal(view), *_going_out(view), *hints(view), *[()] * view.may_pass]
-    return [Advice(cards, reason_for(view, cards)) for cards in dict.fromkeys(map(_sorted, moves))]
+    return list(dict.fromkeys(map(_sorted, moves)))
 
 
 def _sorted(cards: Cards) -> Cards:
@@ -137,7 +141,7 @@ def _to_lead(view: View, play: Play) -> Reason:
     rivals = [held for seat, held in enumerate(view.hand_sizes) if held and seat not in (view.seat, partner)]
     if _is_one_bonus(view, without(view.hand, play.cards)):
         return Reason.BONUS_NEXT
-    if partner is not None and view.hand_sizes[partner] == size <= 2:
+    if partner is not None and view.hand_sizes[partner] == size <= 2 and _is_low(view, play):
         return Reason.HELP_PARTNER
     if size == min(rivals) == 1:
         return Reason.LEAD_HIGH if play.rank == max(view.hand).rank else Reason.RISKS_LAST_CARD
@@ -146,6 +150,11 @@ def _to_lead(view: View, play: Play) -> Reason:
         return Reason.TOO_LONG_TO_FOLLOW
     loose = heuristic.Split.of(view.rules, view.hand).loose
     return Reason.LOWEST if size <= 2 and play.rank == min(loose, default=None) else Reason.SHED
+
+
+def _is_low(view: View, play: Play) -> bool:
+    unseen = view.unseen
+    return 2 * sum(card.rank > play.rank for card in unseen) > len(unseen)
 
 
 def _is_one_bonus(view: View, cards: Cards) -> bool:

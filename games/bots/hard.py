@@ -1,13 +1,12 @@
 """The strongest level: a learned policy proposes moves, and looking ahead settles the close choices."""
 
-from collections.abc import Sequence
 from functools import cache
 from random import Random
 from statistics import fmean
 
 import numpy as np
 
-from games.engine import Cards, Play, View
+from games.engine import Cards, View, read_play
 from games.engine.cards import without
 
 from . import endings
@@ -26,7 +25,7 @@ _POINTS_A_SCORE = 1.5
 """How much the policy's own preference counts beside the playouts, which are noisy."""
 _PLAYOUTS, _DEPTH, _WORK = 56, 4, 7000
 _ENDINGS_GUESSED = 32
-_VALUING_GUESSES, _VALUING_DEPTH, _VALUING_WORK = 24, 9, 8000
+_VALUING_DEPTH, _WORK_A_GUESS = 9, 160
 
 
 def choose(view: View, rng: Random) -> Cards:
@@ -41,7 +40,8 @@ def choose(view: View, rng: Random) -> Cards:
     if len(moves) == 1:
         worths = [0.0]
     elif ending:
-        worths = ending.mean_worths(moves, _guessed_cards(view, position, dice))
+        guesses = guess_hands(shipped_guesser(), position, _ENDINGS_GUESSED, dice)
+        worths = ending.mean_worths(moves, _by_seat(view, guesses))
     else:
         worths = _played_out(view, position, rivals, outlook, dice)
     move = moves[np.argmax(_POINTS_A_SCORE * scores + worths)]
@@ -75,10 +75,8 @@ def _played_out(
     return [fmean(map(outlook.of_estimate, of_rival)) for of_rival in leads.swapaxes(0, 1).tolist()]
 
 
-def _guessed_cards(view: View, position: Positions, dice: np.random.Generator) -> list[list[Cards]]:
-    """By guess and seat."""
+def _by_seat(view: View, guesses: Array) -> list[list[Cards]]:
     chairs = [chairs_of(view)[seat] for seat in range(view.rules.players)]
-    guesses = guess_hands(shipped_guesser(), position, _ENDINGS_GUESSED, dice)
     return [[cards_of(guess[chair]) for chair in chairs] for guess in guesses]
 
 
@@ -92,14 +90,33 @@ def shipped_guesser() -> Layers:
     return load_stacks(SHIPPED_GUESSER)["guesser"]
 
 
-def values_of(view: View, plays: Sequence[Play | None], rng: Random) -> list[float]:
-    """The mover's standing after each, in points, over the same guesses at the hands. None is a pass."""
-    assert view.seat is not None
-    left = [holdings_of(view.rules, without(view.hand, play.cards if play else ())) for play in plays]
-    rivals = Options(np.zeros(len(plays), int), plays_of(view.rules, list(plays)), np.array(left))
-    position, dice = position_of(view), np.random.default_rng(rng.getrandbits(64))
-    guesses = guess_hands(shipped_guesser(), position, _VALUING_GUESSES, dice)
-    leads = Lookahead(shipped_model(), view, position, _VALUING_WORK, dice).leads(
-        rivals, guesses, _VALUING_DEPTH
-    )
-    return [float(lead) for lead in leads[..., view.rules.side_of(view.seat)].mean(0)]
+def candidates(view: View) -> list[Cards]:
+    """The moves that the policy takes seriously, its favourite first."""
+    position = position_of(view)
+    return [cards_of(position.hand[0] - left) for left in _proposals(position)[0].left]
+
+
+class Playouts:
+    """Guesses at the hidden hands, over which any move can be played on. A seed gives the same figures."""
+
+    def __init__(self, view: View, count: int, seed: int) -> None:
+        self._view, self._position, self._seed = view, position_of(view), seed
+        self._guesses = guess_hands(shipped_guesser(), self._position, count, np.random.default_rng(seed))
+
+    def values_of(self, cards: Cards) -> list[float]:
+        """By guess: the lead, in points, that the rest of the deal is expected to add after this move."""
+        view, rules = self._view, self._view.rules
+        assert view.seat is not None
+        play = read_play(rules, cards, view.to_beat) if cards else None
+        left = np.array([holdings_of(rules, without(view.hand, cards))])
+        move, dice = (
+            Options(np.zeros(1, int), plays_of(rules, [play]), left),
+            np.random.default_rng(self._seed),
+        )
+        lookahead = Lookahead(shipped_model(), view, self._position, _WORK_A_GUESS * len(self._guesses), dice)
+        leads = lookahead.leads(move, self._guesses, _VALUING_DEPTH)
+        return [float(lead) for lead in leads[:, 0, rules.side_of(view.seat)]]
+
+    def hands(self) -> list[list[Cards]]:
+        """By guess and seat."""
+        return _by_seat(self._view, self._guesses)

@@ -52,5 +52,6 @@ class MatchAdmin(ReadOnlyAdmin):
 
     @admin.display(description=_("moves of the finished deals"))
     def finished_moves(self, match: Match) -> str:
-        deals = [] if match.sealed or match.offline else record_of(match)["deals"]
+        is_secret = match.sealed or (match.daily and not match.daily.is_over)
+        deals = [] if is_secret or match.offline else record_of(match)["deals"]
         return "\n".join(f"{number}. {', '.join(deal['moves'])}" for number, deal in enumerate(deals, 1))

@@ -187,7 +187,7 @@ def _found(key: str) -> models.Match:
 def _opened(request: TokenRequest, key: str) -> models.Match:
     found = _found(key)
     if not may_open(found, request.auth.user_id):
-        raise Failure(ApiCode.SEALED if found.sealed else Code.MEMBERS_ONLY)
+        raise Failure(ApiCode.SEALED if found.sealed or found.daily_id else Code.MEMBERS_ONLY)
     return found
 
 

@@ -9,7 +9,7 @@ from games.models.match import unguessable_key
 
 
 class Review(models.Model):
-    """The hard bot's second opinion on one player's decisions in a match."""
+    """The judge's second opinion on one player's decisions in a match."""
 
     match = models.ForeignKey("Match", models.CASCADE, related_name="reviews")
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+")

@@ -13,6 +13,7 @@ from django.utils.translation import gettext as _
 
 from accounts.models import SiteSettings
 from dtz_site.common.http import shareable
+from games.engine import Cards
 from games.models import ClubResult, Match
 
 
@@ -24,6 +25,7 @@ class PictureRow(NamedTuple):
     detail: str
     figure: object
     is_first: bool = False
+    cards: Cards = ()
 
 
 def picture_page(
@@ -41,7 +43,7 @@ def picture_page(
     picture = {
         "title": title,
         "line": line,
-        "rows": [row._asdict() for row in rows],
+        "rows": [row._asdict() | {"cards": list(map(str, row.cards))} for row in rows],
         "code": ["".join(map(str, row)) for row in segno.make_qr(link, error="m").matrix],
         "foot": [SiteSettings.current().name or "打筒子", invitation, _("Free, and never for money.")],
     }

@@ -49,7 +49,7 @@ class Particulars(BaseModel):
 
 def may_open(match: Match, user_id: int | None) -> bool:
     """Whoever has the link may, unless it is a club's or other tables are still to play its cards."""
-    if match.sealed:
+    if match.sealed or (match.daily and not match.daily.shows_cards_to(user_id)):
         return False
     kept_it = match.offline and user_id is not None and match.score_sheet.user_id == user_id
     return kept_it or policy_of(match.room).admits(user_id) or match.players.of(user_id).exists()

@@ -1,25 +1,24 @@
-"""Going through a player's decisions with the hard bot, a few at a time, and what that finds."""
+"""Going through a player's decisions with the judge, a few at a time, and what that finds."""
 
 import logging
 from collections import Counter
 from collections.abc import Iterator
-from enum import Enum, auto
 from itertools import groupby
 from operator import itemgetter
-from random import Random
-from typing import NamedTuple, TypedDict
+from typing import NamedTuple, NotRequired, TypedDict
 
 from django.db import Error as DatabaseFault
 from django.db.models import F
 
 from dtz_site.common.child_process import ChildProcess
+from dtz_site.common.db import atomically
 from games import engine
-from games.bots import broken_shape
-from games.engine import Cards, Play, View, parse_cards, read_play
+from games.engine import Play, View, parse_cards
 from games.models import Match, Move, Review
 from games.table.store import notify
-from games.teacher.appraisal import appraise, triage
-from games.teacher.mistakes import Mistake, faults_of, mistake_in
+from games.teacher.asking import appraise, triage
+from games.teacher.mistakes import Mistake, mistake_in
+from games.teacher.opinions import Line
 
 from .replays import Replay, replay_of
 
@@ -28,8 +27,9 @@ logger = logging.getLogger(__name__)
 MOST_MISTAKES, MOST_GOOD_MOVES = 10, 3
 _DECISIONS_A_TASK = 6
 _MOST_FAILURES = 3
+_REVIEWS_PRACTISED = 30
 
-_reviewer = ChildProcess(niceness=15, patience_seconds=30)
+_reviewer = ChildProcess(niceness=12, patience_seconds=90)
 
 
 class Stored(TypedDict):
@@ -37,14 +37,11 @@ class Stored(TypedDict):
     move: int
     """How many of the deal's moves came before."""
     gain: int
-
-
-class StoredMistake(Stored):
-    better: str
-
-
-class StoredGoodMove(Stored):
-    worse: str
+    better: NotRequired[str]
+    """Of a mistake; a good move has `worse`."""
+    worse: NotRequired[str]
+    line: NotRequired[list[tuple[int, str]]]
+    practised: NotRequired[bool]
 
 
 def request_review(match: Match, user_id: int) -> Review:
@@ -91,20 +88,24 @@ def _go_on(review: Review) -> None:
     decisions = review.decisions if done else _likeliest_first(replay, review.decisions)
     batch = decisions[done : done + _DECISIONS_A_TASK]
     for deal, move in batch:
-        # The seat's view is all that the bot gets: it knows what the player knew, and no more.
-        found = _reviewer.run(appraise, *replay.decision(deal, move), Random(f"{deal}/{move}"))
+        # The seat's view is all that the judge gets: it knows what the player knew, and no more.
+        found = _reviewer.run(appraise, *replay.decision(deal, move))
         if found is None:
             continue
-        other, gain = engine.format_cards(found.other), round(found.gain)
+        other, line = (
+            engine.format_cards(found.other),
+            [(seat, engine.format_cards(cards)) for seat, cards in found.line],
+        )
+        stored = Stored(deal=deal, move=move, gain=found.gain, line=line)
         if found.is_good:
-            review.good_moves.append(StoredGoodMove(deal=deal, move=move, gain=gain, worse=other))
+            review.good_moves.append({**stored, "worse": other})
         else:
-            review.findings.append(StoredMistake(deal=deal, move=move, gain=gain, better=other))
+            review.findings.append({**stored, "better": other})
     Review.objects.filter(pk=review.pk, done=done).update(
         failures=0,
         decisions=decisions,
         done=done + len(batch),
-        findings=_greatest(review.findings, MOST_MISTAKES),
+        findings=review.findings,
         good_moves=_greatest(review.good_moves, MOST_GOOD_MOVES),
         pending=done + len(batch) < len(decisions),
     )
@@ -136,6 +137,7 @@ class Finding(NamedTuple):
     is_good: bool
     mistake: Mistake
     """For a good move, the mistake that was not made."""
+    line: Line
 
     @property
     def view(self) -> View:
@@ -146,49 +148,47 @@ class Finding(NamedTuple):
         return self.mistake.preferred if self.is_good else self.mistake.played
 
 
-class Try(Enum):
-    FOUND = auto()
-    AVOIDS_THE_FAULT = auto()
-    REPEATED = auto()
-    FAULTY = auto()
-    OTHER = auto()
-
-
 def findings_of(review: Review, replay: Replay) -> list[Finding]:
     """The mistakes in the order of play, and then the good moves."""
     findings, place = [], itemgetter("deal", "move")
-    for stored in sorted(review.findings, key=place) + sorted(review.good_moves, key=place):
+    for stored in sorted(_greatest(review.findings, MOST_MISTAKES), key=place) + sorted(
+        review.good_moves, key=place
+    ):
         view, played = replay.decision(stored["deal"], stored["move"])
         is_good = "worse" in stored
         worse, better = (
             (parse_cards(stored["worse"]), played) if is_good else (played, parse_cards(stored["better"]))
         )
-        findings.append(
-            Finding(stored["deal"], stored["move"], stored["gain"], is_good, mistake_in(view, worse, better))
-        )
+        line = tuple((seat, parse_cards(cards)) for seat, cards in stored.get("line", ()))
+        mistake = mistake_in(view, worse, better)
+        findings.append(Finding(stored["deal"], stored["move"], stored["gain"], is_good, mistake, line))
     return findings
 
 
-def judge(made: Mistake, cards: Cards) -> tuple[Try, Mistake]:
-    """How a legal move compares with the mistake that was made, and its own fault beside the better move."""
-    play = read_play(made.view.rules, cards, made.view.to_beat) if cards else None
-    if play != made.played and _are_alike(made.view, play, made.preferred):
-        return Try.FOUND, made
-    tried = mistake_in(made.view, cards, made.better)
-    if _are_alike(made.view, tried.played, made.played):
-        return Try.REPEATED, tried
-    if made.fault in faults_of(made.view, tried.played, made.preferred):
-        return Try.FAULTY, tried._replace(fault=made.fault)
-    if made.is_plain and not tried.is_plain:
-        return Try.AVOIDS_THE_FAULT, tried
-    return Try.FAULTY if tried.is_plain else Try.OTHER, tried
+def points_lost_a_deal(user_id: int, most: int) -> list[int]:
+    """In each of her latest matches that has been reviewed to the end, the oldest first."""
+    whole = Review.objects.of(user_id).filter(pending=False, failures=0, done__gt=0).order_by("-match")
+    reviews = list(whole.values_list("findings", "match__deal_number")[:most])
+    return [round(sum(each["gain"] for each in findings) / deals) for findings, deals in reversed(reviews)]
 
 
-def _are_alike(view: View, one: Play | None, other: Play | None) -> bool:
-    """Whether they differ at most in suits that do not matter."""
+def to_practise(user_id: int | None) -> list[tuple[Match, int, int]]:
+    """The mistakes that she has not yet put right in practice: each one's match, deal and move."""
+    reviews = Review.objects.of(user_id).filter(pending=False).select_related("match").order_by("-id")
+    return [
+        (review.match, each["deal"], each["move"])
+        for review in reviews.defer("decisions")[:_REVIEWS_PRACTISED]
+        for each in _greatest(review.findings, MOST_MISTAKES)
+        if not each.get("practised")
+    ]
 
-    def gist(play: Play | None) -> object:
-        ranks = play and sorted(card.rank for card in play.cards)
-        return play and (play.shape, ranks, broken_shape(view.rules, view.hand, play))
 
-    return gist(one) == gist(other)
+def note_practised(review_id: int, finding: Finding) -> None:
+    def note() -> None:
+        for review in Review.objects.select_for_update().filter(pk=review_id, pending=False):
+            for stored in review.findings:
+                if (stored["deal"], stored["move"]) == (finding.deal, finding.move):
+                    stored["practised"] = True
+            review.save(update_fields=["findings"])
+
+    atomically(note)

@@ -1,6 +1,6 @@
 from django.urls import path
 
-from .views import match, my_matches, replay, review
+from .views import expert, match, my_matches, replay, review
 
 urlpatterns = [
     path("history/", my_matches.history, name="history"),
@@ -11,5 +11,7 @@ urlpatterns = [
     path("matches/<slug:key>/replay/", replay.replay, name="replay"),
     path("matches/<slug:key>/play-on/", replay.play_on, name="play_on"),
     path("matches/<slug:key>/review/", review.review, name="review"),
+    path("matches/<slug:key>/replay/retry/", review.retry, name="retry"),
+    path("matches/<slug:key>/expert/", expert.expert, name="expert"),
     path("matches/<slug:key>/picture/", match.picture, name="match_picture"),
 ]

@@ -211,7 +211,7 @@ _BIG_SHAPES = Lesson(
             solution="6C 6C 6C 6C",
             tempting="2H 2H 2H",
             tip=_("Your four 6s of clubs are a xi."),
-            moral=_("Bomb < dizha < tongzi < xi. Some rooms differ: tap Shapes at any table to see."),
+            moral=_("Bomb < dizha < tongzi < xi. Some rooms differ: the table's menu has their shapes."),
         ),
     ),
 )

@@ -5,18 +5,23 @@ from typing import Any
 
 from dtz_site.common import fragments
 from dtz_site.common.fragments import page_language
-from games.engine import Cards, IllegalMove, Match, format_cards, parse_cards
+from games.engine import Cards, IllegalMove, Match, Rules, format_cards, parse_cards
 from games.live.screen import felt
 from games.live.screen.card_markup import Parts
 from games.live.screen.screens import Screen
 from games.live.screen.sheets import deal_sheet
 
+from . import staging
 from .course import LESSONS
 from .exercises import ME, Choice, Exercise, Question, attempt
 from .progress import Place, Progress, places_in
 from .words import NAMES, sentences, what_it_paid, why_illegal, why_missed
 
 _FACES = ("🐼", "🐯", "🐰", "🐵")
+
+
+def sitters_for(rules: Rules) -> tuple[felt.Sitter, ...]:
+    return tuple(felt.Sitter(str(NAMES[seat]), _FACES[seat]) for seat in range(rules.players))
 
 
 @dataclass(frozen=True)
@@ -74,8 +79,10 @@ class Stage:
 
     def _screen(self, game: Match, **words: Any) -> Screen:
         place, view, language = self.place, game.view(ME), page_language()
-        sitters = tuple(felt.Sitter(str(NAMES[seat]), _FACES[seat]) for seat in range(view.rules.players))
-        drawn, has_sheet = felt.Felt(view, sitters, language, True), isinstance(place.step, Question)
+        drawn, has_sheet = (
+            felt.Felt(view, sitters_for(view.rules), language, True),
+            isinstance(place.step, Question),
+        )
         done = self.progress.after(place) if words.get("succeeds") else self.progress
         marks = [(each == place, each.key in done.done) for each in places_in(place.lesson)]
         parts: Parts = {
@@ -89,18 +96,8 @@ class Stage:
             parts["sheet"] = self._render(
                 "sheet", deal={**deal_sheet(game, drawn.names.whole, ME), "aside": ()}
             )
-        state = {
-            "screen": "table",
-            "players": view.rules.players,
-            "seconds": 0,
-            "deal": place.key,
-            "version": f"{place.key}:{len(view.tricks)}:{len(view.trick)}",
-            "address": place.get_absolute_url(),
-            "turn": None if view.to_move is None else felt.position_of(view, view.to_move),
-            "effects": drawn.effects_for(view),
-            "sheet": has_sheet,
-        }
-        return Screen(parts, state)
+        state = staging.state_of(drawn, view, place.key, place.get_absolute_url())
+        return Screen(parts, state | {"sheet": has_sheet})
 
     def _render(self, name: str, **context: Any) -> str:
         return fragments.render(f"learn/{name}.html", place=self.place, **context)

@@ -23,6 +23,7 @@ REQUESTS: dict[str, type[Any]] = {
     "resume": actions.Resume,
     "coach": actions.SetCoach,
     "undo": actions.Undo,
+    "advised": actions.TakeAdvice,
     "hint": actions.Hint,
     "preview": actions.Preview,
     "swipe": actions.Swipe,
@@ -131,7 +132,7 @@ def _answer(question: actions.Question, table: Table, user_id: int) -> Reply:
         return {} if refusal.code == Code.STALE else {"legal": False, "label": words_for(refusal)}
     match answer:
         case actions.Hints():
-            return {"version": answer.turn, **hint_of(answer)}
+            return {"version": answer.turn, **hint_of(answer, table)}
         case actions.Reading(play, kickers):
             return {"legal": True, "label": play_name(play), "kickers": engine.format_cards(kickers)}
         case actions.Meant(cards, view):

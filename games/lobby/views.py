@@ -14,15 +14,16 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
 from accounts.forms import NewcomerForm
-from accounts.models import SiteSettings
+from accounts.models import SiteSettings, User
 from accounts.phones import phone_of
 from dtz_site.common import fragments, lanes
 from dtz_site.common.fragments import page_language
 from games.clubs import glances, news
 from games.competitions import organising
 from games.engine import MODES
-from games.models import Club, ScoreSheet
+from games.models import Club, Preferences, Room, ScoreSheet
 from games.models.options import STANDARD
+from games.ratings import ladder
 from games.rooms import listing
 from games.rooms import listing as queries
 from games.rooms.access import play_bots
@@ -47,6 +48,7 @@ def lobby(request: HttpRequest) -> HttpResponse:
         "my_rooms": queries.rooms_of(request.user.pk) if request.user.pk else [],
         "my_sheets": ScoreSheet.objects.of(request.user.pk).under_way(),
         "competitions": organising.listed(),
+        "rank": ladder.rank_of(request.user.pk),
         "modes": MODE_NAMES,
         "wanted": wanted,
         "room_list": _room_list(wanted),
@@ -113,10 +115,31 @@ def quick_join(request: HttpRequest) -> HttpResponse:
     if wanted.mode or wanted.players:
         advice = _("No public room of that kind has a free seat just now. Try other choices, or make one.")
     else:
-        advice = _("No public room has a free seat just now. Make one, or practise against bots.")
+        advice = _("No public room has a free seat just now. Make one, or tap “Play now” to meet the bots.")
     messages.info(request, advice)
     chosen = {"mode": wanted.mode, "players": wanted.players, "free": wanted.free_only and "on"}
     return redirect(reverse("lobby", query={name: value for name, value in chosen.items() if value}))
+
+
+@require_POST
+def play_now(request: HttpRequest) -> HttpResponse:
+    """By her last rules: at a public table that is waiting for her, or else for her rank."""
+
+    def seat(user: User) -> Room:
+        if under_way := _ladder_match_of(user.pk):
+            return under_way
+        options, level = {**STANDARD, **Preferences.of(user.pk).last_room}, request.POST.get("level", "")
+        if level in ladder.BOT_POINTS:
+            return actions.play_alone(user, options, level)
+        wanted = Wanted(options["mode"], options["players"])
+        public = listing.quick_join(user, wanted, phone_of(request).earlier_user_ids)
+        return public or actions.play_alone(user, options, ladder.rank_of(user.pk).level)
+
+    return redirect(play_bots(request, seat) or "lobby")
+
+
+def _ladder_match_of(user_id: int) -> Room | None:
+    return listing.rooms_of(user_id).filter(purpose=Room.Purpose.LADDER, fault="").first()
 
 
 @require_POST

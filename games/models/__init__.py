@@ -15,8 +15,10 @@ from games.clubs.models import (
     Whereabouts,
 )
 from games.competitions.models import Board, Competition, Entrant, Heat
+from games.daily.models import DailyDeal
 from games.history.models import Review, Upload
 from games.media.models import Photo, Recording, Speech
+from games.puzzles.models import PuzzleRating, PuzzleTry
 from games.ratings.models import Career, Pairing, Rating, RatingSequence
 from games.scorekeeping.models import ScoreSheet
 

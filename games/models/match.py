@@ -56,6 +56,13 @@ class Match(models.Model):
         SLOW_BOT = "slow_bot"
         DEAL = "deal"
         SETTLE = "settle"
+        COUNSEL = "counsel"
+
+    class Ladder(models.TextChoices):
+        """What it can do to its player's rank. See `games.table.stakes`."""
+
+        EITHER_WAY = "either_way"
+        NO_GAIN = "no_gain"
 
     key = models.CharField(max_length=24, unique=True, default=unguessable_key)
     room = models.ForeignKey("Room", models.PROTECT, related_name="matches", verbose_name=_("room"))
@@ -70,6 +77,10 @@ class Match(models.Model):
     in_statistics = models.BooleanField(default=True)
     # The coach was on at some time, so it counts toward nothing.
     coached = models.BooleanField(_("coached"), default=False)
+    # The coach's move, with the name of the turn that it is for.
+    counsel = models.JSONField(default=dict)
+    ladder = models.CharField(max_length=10, blank=True, default="", choices=Ladder)
+    daily = models.ForeignKey("DailyDeal", models.PROTECT, null=True, related_name="tries")
     # Played with real cards. It has a `score_sheet` in place of deals and moves, and its room was never open.
     offline = models.BooleanField(_("real cards"), default=False)
     # If it was played on from a replay: the key of that match or upload, the deal and the move.
@@ -123,7 +134,7 @@ class Match(models.Model):
     @property
     def is_played_on(self) -> bool:
         """From a replay. Early releases kept no `origin`."""
-        return not (self.in_statistics or self.offline or hasattr(self, "board"))
+        return not (self.in_statistics or self.offline or self.daily_id or hasattr(self, "board"))
 
 
 PLAYED_TO_THE_END = frozenset({Match.Ending.PLAYED_OUT, Match.Ending.UNATTENDED})
@@ -237,6 +248,9 @@ class Result(Occupant):
     rating = models.ForeignKey("Rating", models.SET_NULL, null=True, related_name="results", db_index=False)
     rating_after = models.IntegerField(null=True)
     rating_change = models.IntegerField(null=True)
+    # On the ladder, for a match against bots that moved it.
+    rank_after = models.IntegerField(null=True)
+    rank_change = models.IntegerField(null=True)
 
     class Meta:
         verbose_name = _("result")

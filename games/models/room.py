@@ -32,6 +32,10 @@ class Room(models.Model):
         QUIET = "quiet"
         ADVISING = "advising"
 
+    class Purpose(models.TextChoices):
+        LADDER = "ladder"
+        DAILY = "daily"
+
     # Empty for a real table, whose room only holds the club and the lock of its match.
     number = models.CharField(_("room number"), max_length=6, db_index=True)
     status = models.CharField(_("status"), max_length=8, choices=Status, default=Status.WAITING)
@@ -58,8 +62,9 @@ class Room(models.Model):
     locked = models.BooleanField(default=False)
     # Empty while it is off. See `games.table.coaching`.
     coach = models.CharField(max_length=8, blank=True, default="", choices=Coach)
-    # These two say which `games.table.policy` the room has.
+    # These three say which `games.table.policy` the room has.
     arranged = models.BooleanField(default=False)
+    purpose = models.CharField(max_length=6, blank=True, default="", choices=Purpose)
     rule_set = models.ForeignKey("RuleSet", models.PROTECT, null=True, related_name="+")
     # Whose members alone may enter.
     club = models.ForeignKey(

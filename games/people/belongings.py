@@ -34,6 +34,7 @@ from games.models import (
     Player,
     Preferences,
     Promise,
+    PuzzleTry,
     Rating,
     Recording,
     Result,
@@ -47,7 +48,8 @@ from games.models import (
     Vote,
     Whereabouts,
 )
-from games.ratings import statistics
+from games.puzzles import scoring as puzzles
+from games.ratings import ladder, statistics
 
 from . import places
 
@@ -73,6 +75,7 @@ def _records(user: User, part: Any = Player) -> Iterator[dict[str, Any]]:
 def _move_matches(merge: Merge) -> None:
     Player.objects.filter(user=merge.guest).update(user=merge.into)
     statistics.hand_over(merge.guest.pk, merge.into.pk)
+    ladder.work_out_again(merge.into.pk)
 
 
 def _move_preferences(merge: Merge) -> None:
@@ -203,6 +206,14 @@ BELONGINGS = (
             for each in in_pages(Review.objects.filter(user=user).select_related("match"))
         ),
         move=lambda merge: Review.objects.filter(user=merge.guest).update(user=merge.into),
+    ),
+    Belonging(
+        "puzzles",
+        (PuzzleTry.user,),
+        export=lambda user: PuzzleTry.objects.of(user.pk).values("key", "solved", "change", "at"),
+        move=puzzles.move,
+        summary=lambda user: _counted(_("Puzzles tried: %d"), PuzzleTry.objects.of(user.pk).count()),
+        keeps_guest_for=KEPT_WITH_HISTORY,
     ),
     Belonging(
         "uploads",

@@ -69,11 +69,15 @@ def room_view(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
     return wrapper
 
 
-def play_bots(request: HttpRequest, open_for: Callable[[User], Room]) -> Room | None:
-    """A match for which a newcomer need not choose a nickname. If there is none, a message says why."""
+def visitor_as_player(request: HttpRequest) -> NewcomerForm:
+    """For what she plays alone, a newcomer need not choose a nickname."""
     stand_in = "" if request.user.is_authenticated else _("Guest %d") % (100 + secrets.randbelow(900))
-    form = NewcomerForm(request, {"nickname": stand_in})
-    if not form.is_valid():
+    return NewcomerForm(request, {"nickname": stand_in})
+
+
+def play_bots(request: HttpRequest, open_for: Callable[[User], Room]) -> Room | None:
+    """If there is no room, a message says why."""
+    if not (form := visitor_as_player(request)).is_valid():
         messages.error(request, str(form.non_field_errors()[0]))
         return None
     with refusal_shown(request):

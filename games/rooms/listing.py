@@ -12,7 +12,7 @@ from games.models.options import rules_from
 from games.refusals import Busy, Refused
 from games.table.actions.door import perform
 from games.table.actions.seating import Sit
-from games.table.policy import Arranged, AtClub
+from games.table.policy import Alone, Arranged, AtClub
 
 LISTED = 30
 # Not a cast, which one room's damaged rules would make fail for all.
@@ -49,7 +49,7 @@ def rooms_of(user_id: int) -> QuerySet[Room]:
     """Where someone has a seat, or one to take back."""
     mine = (
         Room.objects.filter(seats__user=user_id)
-        .exclude(Arranged.ROOMS | AtClub.ROOMS, status=Room.Status.WAITING)
+        .exclude(Arranged.ROOMS | AtClub.ROOMS | Alone.ROOMS, status=Room.Status.WAITING)
         .values("pk")
     )
     owned = Room.objects.filter(seats__owner=user_id, status=Room.Status.PLAYING).values("pk")

@@ -11,7 +11,7 @@ from games.models import Room
 from games.models.options import rules_from
 from games.rooms.access import table_by_number
 from games.rooms.forms import RulesForm
-from games.table import Table, attendance, upkeep
+from games.table import Table, attendance
 from games.table.policy import Arranged, Policy
 from games.words import MODE_NAMES, house_chips, meaning_of, option_chips
 
@@ -66,7 +66,7 @@ def _room_asked_for(request: HtmxRequest) -> Room | HttpResponse | None:
 def fair_play(request: HttpRequest) -> HttpResponse:
     context = {
         "away_minutes": attendance.ABANDONED_AFTER.seconds // 60,
-        "deserted_minutes": upkeep.DESERTED_MATCH_LIMIT.seconds // 60,
+        "deserted_minutes": Policy.match_waits_for.seconds // 60,
         "pause_days": Policy.longest_pause.days,
         "pause_minutes": Arranged.longest_pause.seconds // 60,
     }

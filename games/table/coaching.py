@@ -1,11 +1,13 @@
-"""The coach, for someone who is alone with bots: switching it, and taking a move back."""
+"""The coach, for someone alone with bots: switching it, keeping its counsel, and taking a move back."""
 
 from games import engine
 from games.models import Deal, Move
 from games.models.match import turn_name
 from games.refusals import Code, Refused, Stale
+from games.teacher.asking import has_a_choice
+from games.teacher.opinions import Counsel
 
-from . import attendance, seats
+from . import attendance, seats, stakes
 from .deadlines import clocks_stopped
 from .state import Table
 from .store import reading
@@ -16,13 +18,32 @@ def switch(table: Table, kind: str) -> None:
     if kind:
         if not table.playing:
             raise Stale
-        if not table.is_solo:
+        if not table.may_have_coach:
             raise Refused(Code.NO_COACH)
         table.live.match.coached = True
+        stakes.note_help(table)
     elif table.playing and table.room.coach:
         # The turn's clock, if the room has one, starts afresh.
         table.live.match.waiting_since = None
     table.room.coach = kind
+
+
+def keep(table: Table, counsel: Counsel | None) -> None:
+    """For the present turn. None if the judge failed."""
+    table.live.match.counsel = {"turn": table.turn}
+    if counsel:
+        cards, instead_of = map(engine.format_cards, counsel[:2])
+        table.live.match.counsel |= {"cards": cards, "instead_of": instead_of, "gain": counsel.gain}
+
+
+def counsel_at(table: Table) -> Counsel | None:
+    """None until the judge has answered, unless there is no choice to make."""
+    kept, game = table.live.match.counsel, table.live.game
+    if game.to_move is not None and not has_a_choice(view := game.view(game.to_move)):
+        return Counsel(view.legal_moves()[0])
+    if kept.get("turn") != table.turn or "cards" not in kept:
+        return None
+    return Counsel(engine.parse_cards(kept["cards"]), engine.parse_cards(kept["instead_of"]), kept["gain"])
 
 
 def turn_to_undo(table: Table, view: engine.View) -> str:

@@ -6,6 +6,7 @@ from django.conf import settings
 
 from games.models import Match, Seat
 from games.models.room import Attendance
+from games.teacher.asking import has_a_choice
 
 from . import attendance
 from .state import Table
@@ -70,6 +71,8 @@ def _next_wait(table: Table) -> tuple[Match.Due, float] | None:
         leads = game.current is not None and not game.current.trick
         kind = Match.Due.SLOW_BOT if seat.bot == "hard" else Match.Due.BOT
         return kind, settings.BOT_DELAY * (_LEAD_PAUSE if leads else 1)
+    if table.room.coach and match.counsel.get("turn") != table.turn and has_a_choice(game.view(seat.index)):
+        return Match.Due.COUNSEL, 0
     if seat.away_since and (grace := table.policy.bot_stands_in_after):
         grace_left = seat.away_since + grace - (match.waiting_since or table.now)
         return Match.Due.BOT, max(settings.BOT_DELAY, grace_left.total_seconds())

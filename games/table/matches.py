@@ -10,7 +10,7 @@ from games.models import Deal, Match, Move, Player, Room
 from games.models.match import Absence
 from games.models.room import GONE, Attendance
 
-from . import attendance, onlookers, seats, stand_ins
+from . import attendance, onlookers, seats, stakes, stand_ins
 from .state import Table
 from .store import reading, writing
 
@@ -49,6 +49,7 @@ def start(table: Table, first_leader: int | None = None, preset: Sequence[Sequen
         match.coached = True
     else:
         room.coach = ""
+    stakes.begin(table)
     deal(table)
 
 
@@ -56,6 +57,7 @@ def skip_to(table: Table, game: engine.Match, log: Sequence[tuple[int, int, str]
     """Takes a match that has just started to `game`, by a copied log of deal numbers, seats and cards."""
     match, scores = table.live.match, game.deal_scores
     table.game, match.version, match.deal_number, match.in_statistics = game, len(log), len(scores), False
+    match.ladder = ""
     writing.log_moves(
         match, Move.By.COPIED, table.now, [(number, *move) for number, move in enumerate(log, 1)]
     )
@@ -93,6 +95,7 @@ def close_deal(table: Table) -> None:
 
 
 def dissolve(table: Table, ending: Match.Ending = Match.Ending.DISSOLVED) -> None:
+    stakes.note_early_end(table, ending)
     table.game = table.live.game.dissolve()
     _end(table, ending)
 

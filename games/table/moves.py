@@ -6,7 +6,7 @@ from games import bots, engine
 from games.models import Match, Move
 from games.refusals import Code, Refused, Stale, refusal_of
 
-from . import attendance, hand_groups, matches, seats
+from . import attendance, hand_groups, matches, seats, stakes
 from .deadlines import clocks_stopped
 from .state import Table
 from .store import writing
@@ -15,6 +15,8 @@ from .store import writing
 def make_move(table: Table, seat: int, cards: engine.Cards, by: str) -> None:
     """Raises IllegalMove."""
     match, game = table.live
+    if by == Move.By.AUTOPLAY:
+        stakes.note_help(table)
     table.game = game.play(seat, cards)
     match.version += 1
     match.waiting_since = table.now

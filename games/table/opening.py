@@ -16,16 +16,17 @@ from accounts.models import User
 from dtz_site.common import limits
 from games import engine
 from games.engine.record import seats_that_moved
-from games.models import Room, Seat
+from games.models import DailyDeal, Match, Room, Seat
 from games.models.options import ROOM_OPTIONS
 
 from . import Table, changing, matches, seats
-from .policy import Policy
+from .policy import Alone, Policy, let_in
 
 _DRAWS_FOR_AN_UNUSED_NUMBER = 5
 # Long enough for a host to go and send the link round.
 _BOT_WAITS_FOR = timedelta(minutes=3)
 _PRACTICE = {"turn_seconds": 0, "card_counter": True}
+_ALONE = {"turn_seconds": 0, "public": False, "rated": False, "spectators": False}
 
 
 def room_fields(options: Mapping[str, Any]) -> dict[str, Any]:
@@ -65,7 +66,8 @@ def free_bot(bot: User) -> None:
 
 
 def _seated_in(user: User) -> QuerySet[Room]:
-    return Room.objects.filter(Policy.ROOMS, seats__in=Seat.objects.held_by(user.pk), fault="")
+    rooms = Room.objects.filter(Policy.ROOMS, seats__in=Seat.objects.held_by(user.pk), fault="")
+    return rooms.exclude(Alone.ROOMS, status=Room.Status.WAITING)
 
 
 def _deserted(bot: User) -> list[tuple[bool, datetime, int]]:
@@ -88,6 +90,28 @@ def open_practice(user: User, options: Mapping[str, Any], level: str, coach: boo
     return table.room
 
 
+def open_alone(user: User, options: Mapping[str, Any], level: str, daily: DailyDeal | None = None) -> Room:
+    """A match for her rank, or her try at the daily deal. While she has one under way, it is that one."""
+    purpose = Room.Purpose.DAILY if daily else Room.Purpose.LADDER
+    with transaction.atomic():
+        # Locks her, so that a second tap finds what the first has made.
+        let_in(user.pk)
+        mine = Match.objects.filter(players__user=user).select_related("room")
+        if match := (
+            mine.filter(daily=daily) if daily else mine.in_play().filter(room__purpose=purpose)
+        ).first():
+            return match.room
+        with new_room({**options, **_ALONE}) as table:
+            table.room.purpose = purpose.value
+            for index in table.free_indexes:
+                seats.occupy(table, index, None if index else user, bot=level if index else "")
+            matches.start(table, 0 if daily else None, [daily.hands] if daily else ())
+            if daily:
+                match = table.live.match
+                match.daily_id, match.in_statistics, match.ladder = daily.pk, False, ""
+    return table.room
+
+
 def find_practice(user: User, options: Mapping[str, Any], coach: bool = False) -> Room | None:
     """Asking for the coach never leads to a match that still counts."""
     columns = room_fields({**options, **_PRACTICE})
@@ -96,7 +120,7 @@ def find_practice(user: User, options: Mapping[str, Any], coach: bool = False) -
     if coach:
         mine = mine.exclude(coach="")
     # A continuation counts toward no statistics.
-    return mine.filter(~Exists(people), match__in_statistics=True).last()
+    return mine.filter(~Exists(people), purpose="", match__in_statistics=True).last()
 
 
 def open_continuation(user: User, record: engine.Record, seat: int, level: str, origin: str) -> Room:

@@ -42,6 +42,10 @@ class Policy:
     """Whether a vote, leaving or a lapsed pause can end a match early. If not, a pause gives way to play."""
     has_practice = True
     """Whether someone who is alone with bots may have the coach, and take their time over a score sheet."""
+    gives_advice = True
+    """Whether 提示 may say what is best, and the coach be had."""
+    match_waits_for = timedelta(minutes=30)
+    """Once nobody is at it."""
 
     def __init__(self, room: Room) -> None:
         self.room = room
@@ -80,7 +84,7 @@ class Arranged(Policy):
 
     ROOMS = Q(arranged=True)
 
-    plays_again = people_stand_in = players_may_end = has_practice = False
+    plays_again = people_stand_in = players_may_end = has_practice = gives_advice = False
     longest_pause = timedelta(minutes=10)
     leads_back = True
     bot_stands_in_after: timedelta = timedelta(seconds=60)
@@ -114,7 +118,25 @@ class AtClub(Policy):
         return bool(seat.bot) or seat.is_away
 
 
+class Alone(Policy):
+    """One match of one person's against bots, for her rank or for the daily deal."""
+
+    ROOMS = ~Q(purpose="")
+    plays_again = people_stand_in = gives_advice = False
+    stays_empty_for = timedelta(minutes=5)
+    # Its end is a loss, so a call to supper must not bring that about.
+    match_waits_for = timedelta(days=7)
+
+    def may_sit(self, user_id: int | None) -> bool:
+        return False
+
+    def may_host(self, user_id: int | None) -> bool:
+        return False
+
+
 def policy_of(room: Room) -> Policy:
+    if room.purpose:
+        return Alone(room)
     if room.rule_set_id:
         return AtClub(room)
     return Arranged(room) if room.arranged else Policy(room)

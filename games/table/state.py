@@ -142,6 +142,14 @@ class Table:
         return [player.bot for player in self.players].count("") == 1 and self.policy.has_practice
 
     @property
+    def gives_advice(self) -> bool:
+        return self.policy.gives_advice and not self.live.match.rated
+
+    @property
+    def may_have_coach(self) -> bool:
+        return self.is_solo and self.gives_advice
+
+    @property
     def lets_others_in(self) -> bool:
         """Whether anyone but its own players may play or see a hand of its match."""
         return self.policy.people_stand_in and not self.live.match.rated

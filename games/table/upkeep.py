@@ -9,7 +9,6 @@ from .state import Table
 
 # Long enough for a host to go and send the link round, or to put the phone down between matches.
 HOST_AWAY_LIMIT = timedelta(minutes=3)
-DESERTED_MATCH_LIMIT = timedelta(minutes=30)
 IDLE_ROOM_LIMIT = timedelta(hours=12)
 
 
@@ -23,7 +22,7 @@ def follow_up(table: Table) -> None:
         votes.count(table, table.vote)
     if _has_come(table, deadlines.pause_ends_at(table)):
         _end_pause(table)
-    if table.playing and _has_come(table, _deserted_at(table, DESERTED_MATCH_LIMIT)):
+    if table.playing and _has_come(table, _deserted_at(table, table.policy.match_waits_for)):
         dissolve(table)
     if table.playing and _is_forgotten(table):
         dissolve(table)
@@ -143,7 +142,7 @@ def _all_want_to_play(table: Table) -> bool:
 def _next_check(table: Table) -> datetime | None:
     if table.playing:
         moments = [
-            _deserted_at(table, DESERTED_MATCH_LIMIT),
+            _deserted_at(table, table.policy.match_waits_for),
             deadlines.pause_ends_at(table),
             table.vote.expires_at if table.vote else None,
             _next_look_at_solo(table),

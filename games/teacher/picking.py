@@ -102,6 +102,13 @@ def bare_plays(view: View) -> Iterator[Play]:
             yield play
 
 
+def cheapest_first(view: View) -> tuple[Cards, ...]:
+    """The legal plays, with no judgement in their order: ordinary shapes by size and rank, then the rest."""
+    plays = [read_play(view.rules, cards, view.to_beat) for cards in view.legal_moves() if cards]
+    plays.sort(key=lambda play: (play.strength, WIDTHS.get(play.shape, 0) * play.length, play.rank))
+    return tuple([play.cards for play in plays])
+
+
 def beside_groups(view: View, groups: Iterable[Cards], chosen: Cards = ()) -> View:
     """With only the cards that the help may raise: those in no group, and those that are `chosen`."""
     grouped = Counter(chain(*groups))
@@ -116,7 +123,7 @@ def respecting(view: View, groups: Sequence[Cards], moves: Sequence[Cards]) -> l
     What would break one comes last, if nothing else can be played. If the best did,
     no bomb takes its place ahead of a pass.
     """
-    kept = {move: _keeping_whole(view, groups, move) for move in moves}
+    kept = {move: keeping_whole(view, groups, move) for move in moves}
     whole = [cards for cards in kept.values() if cards is not None]
     own = [group for group in groups if reading(view, group)]
     is_best_kept = kept[moves[0]] is not None
@@ -127,7 +134,7 @@ def respecting(view: View, groups: Sequence[Cards], moves: Sequence[Cards]) -> l
     return list(dict.fromkeys([*ordered, *breaking]))
 
 
-def _keeping_whole(view: View, groups: Sequence[Cards], move: Cards) -> Cards | None:
+def keeping_whole(view: View, groups: Sequence[Cards], move: Cards) -> Cards | None:
     free, wanted = list(beside_groups(view, groups).hand), Counter(move)
     taken: list[Card] = []
     for group in groups:

@@ -8,6 +8,10 @@ const LEADING = 1.3;
 const FIGURE = 50;
 const FOOT = 300;
 const CODE = 228;
+const [CARD_WIDTH, CARD_HEIGHT] = [64, 94];
+// As text, and not as emoji.
+const SUITS = { D: "♦\ufe0e", C: "♣\ufe0e", H: "♥\ufe0e", S: "♠\ufe0e" };
+const JOKERS = { LJ: "小王", BJ: "大王" };
 const GOLD = "#ffe08f";
 const INK = "#33240a";
 // With its marks, and whatever is joined to it in one emoji.
@@ -36,7 +40,7 @@ export function paint(frame) {
   }
   paintFoot(pen, picture, footTop);
   const image = new Image();
-  const told = picture.rows.map((row) => [...row.names, row.detail, row.figure].join(" "));
+  const told = picture.rows.map((row) => [...row.names, ...row.cards, row.detail, row.figure].join(" "));
   image.alt = [picture.title, picture.line, ...told].join(", ");
   image.src = canvas.toDataURL("image/png");
   frame.replaceChildren(image);
@@ -91,20 +95,32 @@ function laidOut(pen, row) {
   const left = MARGIN + (row.badge ? 100 : 28);
   setFont(pen, FIGURE, 700);
   const width = WIDTH - MARGIN - 40 - left - pen.measureText(row.figure).width;
+  const cardsHeight = row.cards.length ? CARD_HEIGHT + GAP : 0;
   const block = [
     ...row.names.flatMap((name) => lines(pen, name, { size: 38, weight: 700, colour, width })),
     ...lines(pen, row.detail, { size: 28, colour, width }),
   ];
-  return { ...row, ground, colour, left, block, height: heightOf(block) + 2 * GAP + 4 };
+  return { ...row, ground, colour, left, block, height: heightOf(block) + 2 * GAP + 4 + cardsHeight };
 }
 
-function paintRow(pen, { badge, figure, ground, colour, left, block, height }, top) {
+function paintRow(pen, { badge, figure, ground, colour, left, block, height, cards }, top) {
   const middle = top + height / 2;
   fillRounded(pen, ground, MARGIN, top, INSIDE, height, 22);
   if (badge) fillRounded(pen, colour, MARGIN + 20, middle - 30, 60, 60, 30);
   write(pen, badge, MARGIN + 50, middle + 2, { size: 34, weight: 700, colour: ground, width: 50, align: "center" });
   writeLines(pen, block, left, top + GAP + 4);
+  const step = Math.min(CARD_WIDTH + 6, (INSIDE - 56 - CARD_WIDTH) / Math.max(1, cards.length - 1));
+  cards.forEach((card, at) => paintCard(pen, card, left + at * step, top + height - CARD_HEIGHT - GAP - 4));
   write(pen, figure, WIDTH - MARGIN - 22, middle + 2, { size: FIGURE, weight: 700, colour, align: "right" });
+}
+
+function paintCard(pen, card, x, y) {
+  const [rank, suit] = JOKERS[card] ?? [card.slice(0, -1), SUITS[card.slice(-1)]];
+  const style = { colour: /[DH]$|BJ/.test(card) ? "#c21a2b" : "#1c1c22", width: 52, weight: 700, align: "center" };
+  fillRounded(pen, "#0005", x - 2, y - 1, CARD_WIDTH + 3, CARD_HEIGHT + 3, 10);
+  fillRounded(pen, "#fff", x, y, CARD_WIDTH, CARD_HEIGHT, 9);
+  write(pen, rank, x + CARD_WIDTH / 2, y + 28, { ...style, size: 40 });
+  write(pen, suit, x + CARD_WIDTH / 2, y + 68, { ...style, size: 36 });
 }
 
 function paintFoot(pen, { code, foot: [site, invitation, motto] }, top) {

@@ -92,3 +92,18 @@ def test_normal_blocks_a_player_who_is_nearly_out():
 
 def test_normal_leads_low_to_a_partner_with_one_card():
     assert move_of("normal", view_after(["6S 8C 8C 9H 9H", JUNK[0], "QD", JUNK[1]])) == "6S"
+
+
+@pytest.mark.parametrize(
+    ("lead", "mine", "last", "move"),
+    [
+        ("6S", "7H 8H KS 2S 9D 9C", "QD", "2S"),
+        ("6S", "5H 5D 2S 2H 9D 9C", "QD", "2H"),
+        ("6S", "5H 7D 9H 9S 9D 9C", "QD", "9D 9C 9H 9S"),
+        ("6S 6H", "7H 7D AS AH 9D 5H", "QD QC", "AH AS"),
+        ("BJ", "5H 7D 9H 9S 9D 9C", "QD", "pass"),
+    ],
+)
+def test_normal_raises_a_partners_low_lead_ahead_of_an_opponents_last_cards(lead, mine, last, move):
+    hands = [f"{lead} 8S 8D JS JH QS QH", "5C 7C 8C 8C 10C 10D JC", mine, last]
+    assert move_of("normal", view_after(hands, lead, "pass", mode="four_decks")) == move

@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 
 from games.engine import Rules, format_cards, parse_cards
 from games.engine.cards import without
+from games.puzzles.puzzle import collection
 from tests.support.browsing import DESKTOP, PHONE, SIDEWAYS, SMALL_PHONE, choose, from_menu
 
 pytestmark = pytest.mark.slow
@@ -129,6 +130,24 @@ def test_the_coach(seated, locale, look):
     from_menu(page, "coach-on")
     expect(page.locator("#hand [data-advised]").first).to_be_visible()
     look(page, "coach", [*FELT, "[data-testid=your-turn]", "#note", "#undo", "#controls .button"])
+
+
+def test_the_fullest_puzzles(visit, locale, look):
+    for players in (2, 3, 4):
+        own = [each for each in collection().values() if each.rules.players == players and each.moves]
+        puzzle = max(own, key=lambda each: (min(sizes := each.game.view(0).hand_sizes), sum(sizes)))
+        page = visit(f"/puzzles/{puzzle.key}/", locale=locale)
+        expect(page.locator("#live.awake")).to_be_visible()
+        needed = [
+            ".held .card > b",
+            *PLAYS,
+            ".badge .name",
+            "#pot",
+            ".task p",
+            "#hand .card",
+            "#controls .button",
+        ]
+        look(page, f"puzzle{players}", needed)
 
 
 def test_large_text(site, seated, locale, look):

@@ -1,13 +1,8 @@
-from itertools import permutations
-
 import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
 
-from games import chance, engine
-from games.history.reviews import Try, judge
 from games.models import Match, Move, Review
-from games.teacher.mistakes import mistake_in
-from games.teacher.words import describe
-from tests.support.scenes import client_of, play, quick_match, run_due, start_match
+from tests.support.scenes import client_of, play, play_out, quick_match, run_due, start_match
 from tests.support.sockets import Screen, cards_in
 
 pytestmark = pytest.mark.slow
@@ -42,7 +37,12 @@ def finding(address, me):
 
     def show(client=me, **query):
         screen = Screen()
-        screen.take(client.get(f"{address}replay/", {"move": 1, "frame": 1, "finding": "try", **query}).text)
+        if "cards" in query:
+            screen.take(client.post(f"{address}replay/retry/?move=1{query.pop('more', '')}", query).text)
+        else:
+            screen.take(
+                client.get(f"{address}replay/", {"move": 1, "frame": 1, "finding": "try", **query}).text
+            )
         return screen
 
     return show
@@ -74,7 +74,7 @@ def test_a_finding_asks_before_it_answers(finding):
     ("cards", "words", "is_solved"),
     [
         ("JD", "You found it", True),
-        ("2S 2S 2S 2S", "avoids the mistake", True),
+        ("2S 2S 2S 2S", "short of the best. A lower play beats it too", False),
         ("2S", "the move that you made", False),
         ("5D", "Needs one card above 9", False),
         ("AS", "Choose cards from your hand", False),
@@ -115,16 +115,44 @@ def test_a_pass_is_found_where_it_was_the_better_move(finding):
     assert "You found it" in finding(cards="").parts["banner"]
 
 
-def test_every_legal_try_gets_a_verdict_beside_every_better_move():
-    rules, dice = engine.Rules("happy_xi", 4), chance.dice()
-    game = engine.Match.new(rules).deal(rules.cut(dice.sample(rules.deck, len(rules.deck))))
-    while game.to_move is not None:
-        view = game.view(game.to_move)
-        plays = list(engine.playable(rules, view.hand, view.to_beat))
-        moves = dice.sample(plays, min(4, len(plays))) + [()] * bool(view.to_beat)
-        for played, better in permutations(moves, 2):
-            made = mistake_in(view, played, better)
-            verdicts = {cards: judge(made, cards) for cards in moves}
-            assert (verdicts[better][0], verdicts[played][0]) == (Try.FOUND, Try.REPEATED)
-            assert all(describe(tried) for _verdict, tried in verdicts.values())
-        game = game.play(game.to_move, dice.choice(moves))
+def test_a_try_that_splits_the_same_bomb_is_no_answer(people, me):
+    hands = ["KS KH KC KD 5H 8H 8S JH AH", "6S 7D 7C 8D 9D 9C JD QD"]
+    room = start_match(people[:2], hands, first_leader=0, max_deals=1)
+    play(room, "KS")
+    play_out(room)
+    match, screen = Match.objects.get(), Screen()
+    stored = [{"deal": 1, "move": 0, "better": "5H", "gain": 40}]
+    Review.objects.create(match=match, user=people[0], decisions=[], pending=False, findings=stored)
+    screen.take(me.post(f"{match.get_absolute_url()}replay/retry/?move=0", {"cards": "KS KH"}).text)
+    assert (screen.state["answer"], "short of the best. That splits your Bomb" in screen.parts["banner"]) == (
+        None,
+        True,
+    )
+
+
+def test_a_mistake_comes_back_until_it_is_put_right_in_practice(address, me, finding):
+    finding(cards="JD")
+    assert (
+        me.get("/puzzles/mine/").url == f"{address}replay/?deal=1&move=1&seat=0&open=0&finding=try&practice=1"
+    )
+    finding(cards="2S", more="&practice=1")
+    assert "still to put right: 1" in me.get("/puzzles/").text
+    assert "/puzzles/mine/" in finding(cards="JD", more="&practice=1").parts["controls"]
+    assert me.get("/puzzles/mine/").url == "/puzzles/"
+
+
+def test_the_expert_speaks_of_my_next_move_or_else_of_the_last(address, people):
+    anyone = client_of(people[2])
+    own, other = (anyone.get(f"{address}expert/", {"move": 1, "seat": seat}).text for seat in (0, 1))
+    assert ("Move 2, by" in own, "splits your Xi" in own, "points lost" in own) == (True, True, True)
+    assert ("Move 1, by" in other, other.count("move-made")) == (True, 1)
+    Match.objects.update(sealed=True)
+    assert anyone.get(f"{address}expert/").status_code == 403
+
+
+def test_an_upload_cannot_bring_a_live_hand_before_the_expert(address, people, me):
+    record = SimpleUploadedFile("a.json", me.get(f"{address}record.json").content)
+    brought = me.post("/history/upload/", {"record": record}).url
+    assert "move-made" in me.get(f"{brought}expert/").text
+    start_match(people[2:4], [HANDS[0], "7S"], mode="happy_xi")
+    assert "still playing these cards" in me.get(f"{brought}expert/").text

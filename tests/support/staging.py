@@ -12,6 +12,7 @@ from dtz_site.health import parts
 from games import bots, chance
 from games.clubs import counting
 from games.history.records import record_of
+from games.history.reviews import request_review
 from games.models import (
     Career,
     ClubPairing,
@@ -24,6 +25,7 @@ from games.models import (
     Preferences,
     Pulse,
     Result,
+    Review,
     Room,
 )
 from games.models.options import STANDARD
@@ -316,3 +318,14 @@ def speak(number, index, mp3):
 
 def do(number, index, action, **fields):
     assert "done" in scenes.ask(_room(number), _room(number).seats.get(index=index).user, action, **fields)
+
+
+def queue_reviews(count):
+    for number in range(count):
+        key, _sessions = finished_match([f"复盘{number}", "normal"])
+        match = Match.objects.get(key=key)
+        request_review(match, match.players.first().user_id)
+
+
+def reviews_waiting():
+    return Review.objects.filter(pending=True).count()

@@ -3,6 +3,7 @@ from unittest import mock
 
 import pytest
 
+from dtz_site.common.child_process import ChildFailed
 from games import bots, chance, engine, tasks
 from games.history.records import record_of
 from games.history.replays import replay_of
@@ -10,9 +11,10 @@ from games.live.screen.overlays import Viewer
 from games.live.screen.screens import screen_for
 from games.models import Career, Match, Room
 from games.refusals import Code
-from games.table import actions, changing, matches, moves, seats
+from games.table import actions, changing, coaching, matches, moves, seats
 from games.table.clock import work
 from games.table.store import loading, notify
+from games.teacher.opinions import Counsel
 from tests.support import staging
 from tests.support.scenes import (
     ask,
@@ -156,11 +158,32 @@ def test_a_match_that_was_ever_coached_counts_toward_nothing(me):
 
 def test_the_advice_comes_with_my_turn_unless_it_is_hidden(me):
     room = coached(me, ["9S 9H", "7D 8D 8C"])
+    assert (screen(room, me).state["coach"]["words"], run_due()) == ("The coach is thinking…", ["counsel"])
     advice = screen(room, me).state["coach"]
+    assert ask(room, me, "hint")["hints"] == [advice["cards"]]
     assert (sorted(advice["cards"].split()), advice["undo"]) == (["9H", "9S"], "")
     assert advice["words"] == "Pair of 9. Go out: these are your last cards"
     ask(room, me, "coach", on=True, quiet=True)
     assert screen(room, me).state["coach"] == {"undo": ""}
+
+
+def test_an_exception_says_that_it_is_one_and_why(me):
+    room = coached(me, ["8S 8H 8C 8D 9S 9H 9C 9D 5H", "7S 5D 6D 6C JD JC QD QC AD AC"], first_leader=1)
+    with changing(room.pk) as table:
+        moves.make_move(table, 1, engine.parse_cards("7S"), "bot")
+        coaching.keep(table, Counsel(engine.parse_cards("8S 8H 8C 8D"), (), 31))
+    words = "An exception, about 31 points better than “Pass”. You hold 2 bombs or better"
+    assert screen(room, me).state["coach"]["words"].endswith(words)
+    assert "holds 0 points" in ask(room, me, "play", cards="9S 9H 9C 9D", coached=True)["confirm"]
+    assert ask(room, me, "play", cards="8S 8H 8C 8D", coached=True)["done"]
+
+
+def test_a_coach_that_fails_says_so_and_the_game_goes_on(me):
+    room = coached(me)
+    with mock.patch.object(work._coach, "run", side_effect=ChildFailed):
+        assert (run_due(), run_due()) == (["counsel"], [])
+    assert screen(room, me).state["coach"]["words"] == "The coach has no advice this turn"
+    assert ask(room, me, "play", cards="5S", coached=True)["done"]
 
 
 def test_a_blunder_is_held_back_until_i_insist(me):
@@ -222,7 +245,7 @@ def test_a_bot_that_was_thinking_about_the_undone_move_does_not_land(me):
         play(room, "6S")
         return engine.parse_cards("JC")
 
-    with mock.patch.object(work, "_choose", think_while_i_change_my_mind):
+    with mock.patch.object(bots, "choose", think_while_i_change_my_mind):
         assert run_due() == ["play_bot"]
     assert table_of(room).match.version == 1
     assert run_due() == ["play_bot"]
@@ -296,7 +319,7 @@ def test_a_match_full_of_undoing_stays_sound_through_restarts(me):
 
 def test_the_coach_stops_the_turn_clock_which_starts_afresh_without_it(me):
     room = coached(me, turn_seconds=15)
-    assert (pass_time(HOUR), screen(room, me).state["seconds"]) == ([], 0)
+    assert (pass_time(HOUR), pass_time(HOUR), screen(room, me).state["seconds"]) == (["counsel"], [], 0)
     with changing(room.pk) as table:
         table.match.waiting_since -= timedelta(hours=1)
     ask(room, me, "coach", on=False)

@@ -188,6 +188,14 @@ def test_a_hard_bot_thinks_in_another_process(people, caplog):
     assert "bot failed" not in caplog.text
 
 
+def test_a_move_that_falls_to_a_weaker_bot_is_announced(people):
+    room = start_match([people[0], "hard"], HANDS)
+    play(room, "5S")
+    with mock.patch.object(work._thinker, "run", side_effect=work.ChildFailed):
+        run_due()
+    assert (log(room)[-1][2], table_of(room).room.news[1]) == ("bot", "weaker_bot")
+
+
 def test_the_sheet_waits_for_everyone_up_to_a_limit(people):
     rooms = [start_match(people[:2], ["5S", "6S 7S"]) for _ in range(2)]
     for room in rooms:

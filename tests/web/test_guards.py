@@ -15,9 +15,11 @@ from accounts.models import User
 from dtz_site.health.monitoring import MONITORS
 from games.api.site import api, document
 from games.clubs import membership
+from games.daily.tries import todays_deal
 from games.live.protocol import REQUESTS
 from games.models import Club, Competition, Member, Message
 from games.models.options import STANDARD
+from games.puzzles.puzzle import collection
 from games.table import changing, matches, seats
 from games.table.actions import Invite, Watch
 from games.table.opening import open_room
@@ -96,6 +98,15 @@ ROUTES = {
     **dict.fromkeys(("my_recording", "my_photo"), ("post", LOGGED_IN)),
     # There is none to fetch. tests/media has who may.
     **dict.fromkeys(("speech", "reported_speech", "table_voice", "photo"), ("get", NOBODY)),
+    **dict.fromkeys(
+        ("puzzles", "next_puzzle", "my_mistake", "puzzle", "puzzle_in_theme", "puzzle_picture"),
+        ("get", ANYONE),
+    ),
+    **dict.fromkeys(("puzzle_act", "puzzle_act_in_theme", "play_now"), ("post", ANYONE)),
+    # tests/alone has who may see a daily deal, and tests/history whose a finding is.
+    **dict.fromkeys(("daily", "daily_of", "rank_after", "expert"), ("get", ANYONE)),
+    "hards_try": ("get", NOBODY),
+    "retry": ("post", NOBODY),
     "news": ("get", LOGGED_IN),
     "second_table": ("post", ANYONE),
     # The room is no club's.
@@ -151,6 +162,7 @@ ACTIONS = {
     "resume": ("playing", {}, SEATED),
     # tests/table/test_coach.py has the tables at which these are done.
     "coach": ("playing", {"on": True}, NOBODY),
+    "advised": ("playing", {}, SEATED),
     "undo": ("following", {}, NOBODY),
     "claim": ("playing", {"seat": 3}, {"spectator"}),
     "lend": ("playing", {}, SEATED),
@@ -268,6 +280,8 @@ def test_routes(database):
         "uidb64": "x",
         "slug": "beating",
         "step": 1,
+        "theme": "race",
+        "deal_id": todays_deal().pk,
     }
     own = {"host": Counter(HANDS[0].split()), "seat": Counter(HANDS[1].split())}
     for name, (method, allowed) in sorted(ROUTES.items(), key=lambda route: route[0] == "logout"):
@@ -279,6 +293,7 @@ def test_routes(database):
         )
         key = {"key": club.key} if name.startswith("club") else key
         key = {"key": keeper.match.key} if name.startswith("score_") and name != "score_sheets" else key
+        key = {"key": next(iter(collection()))} if name.startswith("puzzle") else key
         address = (
             name
             if name in MONITORS

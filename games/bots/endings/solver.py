@@ -71,6 +71,12 @@ class Solver:
         nothing = (0,) * (2 * self._sides)
         return self._after(move, held, self._seat, self._pot, self._view.finish_order, nothing, low, high)
 
+    def value_as_it_stands(self, held: Held, low: float = -inf, high: float = inf) -> float:
+        """The same, whoever is to move."""
+        view, nothing = self._view, (0,) * (2 * self._sides)
+        assert view.to_move is not None
+        return self._best(held, view.to_move, self._pot, view.finish_order, nothing, low, high)
+
     def _with_pass(self, steps: list[Step], to_beat: Play | None) -> list[Step | None]:
         return [*steps] if to_beat is None or (steps and self._rules.must_beat) else [*steps, None]
 
@@ -136,7 +142,7 @@ class Solver:
             columns[self._sides + side] += own_bonus + pooled
             earned = tuple(columns)
         if closing:
-            return self._end(out, earned)
+            return self.worth_of_end(out, earned)
         if not held[winner].cards:
             partner = self._rules.partner_of(winner)
             winner = self._next_holder(held, winner) if partner is None else partner
@@ -148,7 +154,7 @@ class Solver:
             following = (following + 1) % self._players
         return following
 
-    def _end(self, out: Seats, earned: Earned) -> float:
+    def worth_of_end(self, out: Seats, earned: Earned) -> float:
         if (out, earned) not in self._ends:
             score = [earned[side] + points for side, points in enumerate(place_points(self._rules, out))]
             self._ends[out, earned] = self._worth(score, earned[self._sides :])

@@ -8,6 +8,8 @@ from games.engine.shapes import WIDTHS
 from .situation import Situation
 
 _WORTH_SPLITTING_FOR = 10
+# Shares of the unseen cards that would let an opponent out.
+_WORTH_GUARDING, _WORTH_A_BOMB = 0.1, 0.35
 
 
 def small_answers(situation: Situation, to_beat: Play) -> list[Play]:
@@ -31,7 +33,10 @@ def follow(situation: Situation, to_beat: Play) -> Play | None:
     """None is a pass."""
     answers = [(_extra_turns(situation, play), play) for play in small_answers(situation, to_beat)]
     if situation.partner_is_winning:
-        return _over_partner(situation, to_beat, [play for extra, play in answers if extra < 0])
+        planned = [play for extra, play in answers if extra < 0]
+        return _guard(situation, to_beat, [play for _extra, play in answers]) or _over_partner(
+            situation, to_beat, planned
+        )
     small = _in_kind(situation, to_beat, answers)
     return _big(situation, to_beat, small) or small
 
@@ -39,6 +44,19 @@ def follow(situation: Situation, to_beat: Play) -> Play | None:
 def _extra_turns(situation: Situation, play: Play) -> int:
     """How many more turns the hand needs after this play: -1 if it is one of the planned shapes."""
     return situation.split.without(play.cards).small_turns() - situation.small_turns
+
+
+def _guard(situation: Situation, to_beat: Play, answers: list[Play]) -> Play | None:
+    """Raise the partner's single or pair where the next player could go out on it (顶下家)."""
+    size = len(to_beat.cards)
+    if size > 2 or situation.next_size != size or situation.share_above(to_beat.rank) < _WORTH_GUARDING:
+        return None
+    highest = answers[-1] if answers else None
+    still_open = situation.share_above((highest or to_beat).rank)
+    # Two last cards are often no pair, so they are not worth a bomb.
+    if size == 1 and still_open > _WORTH_A_BOMB and situation.split.bigs:
+        return situation.split.bigs[0]
+    return highest
 
 
 def _over_partner(situation: Situation, to_beat: Play, answers: list[Play]) -> Play | None:

@@ -67,11 +67,17 @@ class Situation:
         self.opponent_sizes = [
             view.hand_sizes[seat] for seat in clockwise if seat != partner and view.hand_sizes[seat]
         ]
+        self.next_size = view.hand_sizes[clockwise[0]]
         self.partner_size = 0 if partner is None else view.hand_sizes[partner]
         self.partner_is_winning = partner is not None and view.table_seat == partner
         self.shortest_opponent = min(self.opponent_sizes, default=0)
         self.threatened = self.shortest_opponent <= style.nearly_out
         self.time_left = min(1.0, self.shortest_opponent / style.patience)
+
+    def share_above(self, rank: int) -> float:
+        """Of the cards that have not been seen."""
+        unseen = self.view.unseen
+        return sum(card.rank > rank for card in unseen) / len(unseen)
 
     def tier(self, play: Play) -> int:
         """0 to 4 for bombs of 4 to 8 or more cards, 5 for a 筒子, 6 for the mode's best shape."""

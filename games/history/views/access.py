@@ -39,6 +39,9 @@ def match_view(view: Callable[[HttpRequest, Source], HttpResponse]) -> Callable[
     def wrapper(request: HttpRequest, key: str) -> HttpResponse:
         match = Match.objects.filter(key=key).first()
         if match and not may_open(match, request.user.pk):
+            if match.daily_id:
+                advice = _("It is the daily deal. It opens once you have played it, or when its day is over.")
+                return notice(request, _("This match is not open yet"), advice, 403)
             if not match.sealed:
                 return members_only(request, match.room.club_id)
             advice = _("Other tables are still playing these cards. It opens when the round has ended.")

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 from urllib.parse import urlencode
 
-from django.http import QueryDict
+from django.http import HttpResponse, QueryDict
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
@@ -12,6 +12,7 @@ from dtz_site.common import fragments
 from games import engine
 from games.history.replays import Replay
 from games.live.screen import felt
+from games.live.screen.frames import frame, slots
 from games.live.screen.screens import Screen
 
 from .access import Source
@@ -105,3 +106,9 @@ def screen_at(source: Source, place: Place, game: engine.Match, language: str) -
         "effects": drawn.effects_for(view),
     }
     return Screen(parts, state)
+
+
+def frame_of(screen: Screen) -> HttpResponse:
+    return HttpResponse(
+        frame({"state": screen.state}, slots(screen.parts)), content_type="text/plain; charset=utf-8"
+    )

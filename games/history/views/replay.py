@@ -15,17 +15,18 @@ from dtz_site.common import fragments
 from dtz_site.common.fragments import page_language
 from dtz_site.common.http import shareable
 from games import engine
+from games.history.consulting import is_still_played
 from games.history.records import may_open
 from games.live.screen import felt
-from games.live.screen.frames import frame, slots
 from games.live.screen.screens import Screen
 from games.models import Match, Preferences, Upload
 from games.models.occupant import BOT_LEVELS
+from games.refusals import Code, Refused, words_for
 from games.rooms.access import play_bots
 from games.table import actions
 
 from .access import Source, match_view
-from .places import Place, place_in, screen_at, stops_around
+from .places import Place, frame_of, place_in, screen_at, stops_around
 from .review import Listed, finding_screen, my_findings
 
 _BEFORE_A_CARD = re.compile('(?=<(?:button|span) class="card)')
@@ -41,14 +42,13 @@ def replay(request: HttpRequest, source: Source) -> HttpResponse:
     place, findings = place_in(request.GET, source), my_findings(request, source)
     if "reel" in request.GET:
         return JsonResponse(_reel(source, place, findings), json_dumps_params={"separators": (",", ":")})
-    game = source.replay.position(place.deal, place.move)
-    screen = screen_at(source, place, game, page_language())
     shows_finding = "finding" in request.GET and any(each.place == place for each in findings)
     if shows_finding:
-        screen = finding_screen(screen, findings, place, request.GET)
+        screen = finding_screen(request, source, findings, place, request.GET["finding"] == "answer")
+    else:
+        screen = screen_at(source, place, source.replay.position(place.deal, place.move), page_language())
     if "frame" in request.GET:
-        text = frame({"state": screen.state}, slots(screen.parts))
-        return HttpResponse(text, content_type="text/plain; charset=utf-8")
+        return frame_of(screen)
     context = {
         "source": source,
         "parts": screen.for_page(),
@@ -111,6 +111,10 @@ def play_on(request: HttpRequest, source: Source) -> HttpResponse:
 def _obstacle_to_playing_on(source: Source, place: Place) -> str:
     if source.match and source.match.sealed:
         return _("Other tables are still playing these cards. It opens when the round has ended.")
+    if source.match and source.match.daily and not source.match.daily.is_over:
+        return _("Others have yet to play today's deal. You can play on from it tomorrow.")
+    if source.match is None and is_still_played(source.replay.record.deals[place.deal - 1].hands):
+        return words_for(Refused(Code.STILL_PLAYED))
     if source.replay.position(place.deal, place.move).status != "in_progress":
         return _("The match is over at this point. Step back to play on from earlier.")
     if place.deal > _MOST_DEALS_COPIED:

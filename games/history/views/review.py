@@ -5,22 +5,28 @@ from typing import Any, NamedTuple
 
 from django.contrib import messages
 from django.core.exceptions import PermissionDenied
-from django.http import HttpRequest, HttpResponse, QueryDict
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST
 
-from dtz_site.common import fragments, limits
+from dtz_site.common import fragments, lanes, limits
+from dtz_site.common.fragments import page_language
 from games.engine import BadInput, IllegalMove, format_cards, parse_cards
 from games.history import reviews
-from games.history.reviews import Finding, Try, findings_of, judge
+from games.history.consulting import consult
+from games.history.reviews import Finding, findings_of
+from games.live.screen import felt
 from games.live.screen.screens import Screen
 from games.models import Match, Review
-from games.refusals import refusal_of, words_for
-from games.teacher.mistakes import Mistake
-from games.teacher.words import describe
+from games.refusals import Refused, refusal_of, words_for
+from games.teacher import asking
+from games.teacher.mistakes import Mistake, mistake_in
+from games.teacher.thumb import are_alike
+from games.teacher.words import describe, words_of_comparison, words_of_line
 
 from .access import Source, match_view
-from .places import Place
+from .places import Place, frame_of, place_in, screen_at
 
 
 class Listed(NamedTuple):
@@ -85,20 +91,44 @@ def _listed(found: Review | None, source: Source) -> list[Listed]:
     ]
 
 
-def finding_screen(felt: Screen, findings: list[Listed], place: Place, query: QueryDict) -> Screen:
-    at = [each.place for each in findings].index(place)
-    finding = findings[at].finding
-    mistake, tried = finding.mistake, query.get("cards")
-    is_solved, verdict = (
-        _verdict(mistake, tried) if tried is not None and not finding.is_good else (False, "")
+@lanes.served_by(lanes.JUDGE)
+@require_POST
+@match_view
+def retry(request: HttpRequest, source: Source) -> HttpResponse:
+    """Another move in place of a mistake. The answer is a frame."""
+    found = _my_review(request, source) if _may_review(source) else None
+    findings = _listed(found, source)
+    place = place_in(request.GET, source) if findings else None
+    finding = next(
+        (each.finding for each in findings if each.place == place and not each.finding.is_good), None
     )
-    is_answered = is_solved or finding.is_good or query.get("finding") == "answer"
+    if not (found and place and finding):
+        raise PermissionDenied
+    is_solved, verdict = _verdict(request, finding.mistake)
+    if is_solved and "practice" in request.GET:
+        reviews.note_practised(found.pk, finding)
+    return frame_of(finding_screen(request, source, findings, place, is_solved, verdict))
+
+
+def finding_screen(
+    request: HttpRequest,
+    source: Source,
+    findings: list[Listed],
+    place: Place,
+    is_answered: bool,
+    verdict: str = "",
+) -> Screen:
+    at = [each.place for each in findings].index(place)
+    finding, language = findings[at].finding, page_language()
+    mistake, is_answered = finding.mistake, is_answered or finding.is_good
+    names = felt.names_of(language, source.sitters).whole
     context = {
         "each": findings[at],
         "following": findings[at + 1] if at + 1 < len(findings) else None,
+        "is_practice": "practice" in request.GET,
         "is_answered": is_answered,
         "verdict": verdict,
-        "why": describe(mistake),
+        "why": describe(mistake) or words_of_line(finding.line, mistake.view, names),
         "may_pass": mistake.view.may_pass,
         "number": at + 1,
         "count": len(findings),
@@ -107,26 +137,29 @@ def finding_screen(felt: Screen, findings: list[Listed], place: Place, query: Qu
         slot: fragments.render(f"history/finding_{piece}.html", **context)
         for slot, piece in (("play-me", "played"), ("banner", "words"), ("controls", "controls"))
     }
+    drawn = screen_at(source, place, source.replay.position(place.deal, place.move), language)
     state = {"effects": None, "answer": format_cards(mistake.better) if is_answered else None}
-    return Screen(felt.parts | parts, felt.state | state)
+    return Screen(drawn.parts | parts, drawn.state | state)
 
 
-def _verdict(made: Mistake, text: str) -> tuple[bool, str]:
+def _verdict(request: HttpRequest, made: Mistake) -> tuple[bool, str]:
     """Whether the try ends the question, and what to say of it."""
+    view, played = made.view, made.played.cards if made.played else ()
     try:
-        cards = parse_cards(text)
-        if Counter(cards) - Counter(made.view.hand) or not (cards or made.view.may_pass):
+        cards = parse_cards(request.POST.get("cards", "")[: limits.FRAME_CHARACTERS])
+        if Counter(cards) - Counter(view.hand) or not (cards or view.may_pass):
             return False, _("Choose cards from your hand.")
-        outcome, tried = judge(made, cards)
+        if are_alike(view, cards, played):
+            return False, _("That is the move that you made.")
+        if are_alike(view, cards, made.better):
+            return True, _("You found it!")
+        comparison = consult(request, asking.compare, view, cards, played, made.better)
     except BadInput:
         return False, _("Choose cards from your hand.")
     except IllegalMove as error:
-        return False, words_for(refusal_of(error, made.view))
-    words = {
-        Try.FOUND: _("You found it!"),
-        Try.AVOIDS_THE_FAULT: _("Yes, that avoids the mistake."),
-        Try.REPEATED: _("That is the move that you made."),
-        Try.FAULTY: _("Not that one. %(why)s") % {"why": describe(tried)},
-        Try.OTHER: _("The bot found a different move."),
-    }
-    return outcome in (Try.FOUND, Try.AVOIDS_THE_FAULT), words[outcome]
+        return False, words_for(refusal_of(error, view))
+    except Refused as refusal:
+        return False, words_for(refusal)
+    is_solved = comparison.over_played > 0 and not comparison.short_of_best
+    why = "" if is_solved else describe(mistake_in(view, cards, made.better))
+    return is_solved, f"{words_of_comparison(comparison)} {why}".strip()

@@ -73,7 +73,8 @@ class Menu(NamedTuple):
     lets_others_in: bool
     looked_at: tuple[int | None, ...]
     alone: bool
-    solo: bool
+    may_have_coach: bool
+    purpose: str
     coach: str
     coached: bool
     abandoned: tuple[int, ...]
@@ -99,7 +100,8 @@ class Menu(NamedTuple):
             table.lets_others_in,
             tuple([visitor.behind for visitor in table.visitors]),
             len(table.holders.people) == 1 and table.policy.players_may_end,
-            table.is_solo,
+            table.may_have_coach,
+            table.room.purpose,
             table.room.coach,
             table.live.match.coached,
             tuple([seat.index for seat in table.seats if seat.abandoned_at]),

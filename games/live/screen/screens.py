@@ -8,15 +8,13 @@ from django.utils.translation import gettext, gettext_lazy
 
 from dtz_site.common import fragments
 from dtz_site.common.fragments import cached
-from games import engine
 from games.engine import View
 from games.live.voice import call_for_phrase
 from games.models import Match, Room, Seat, Vote
 from games.models.room import PHRASES, THINGS
 from games.table import Table, actions, coaching, deadlines, votes
 from games.table.state import Line
-from games.teacher.words import words_of_advice
-from games.words import play_name
+from games.teacher.words import move_name
 
 from . import company, felt
 from .card_markup import Parts, counter_markup
@@ -30,7 +28,7 @@ from .overlays import (
     sheet_footer,
     sitters_of,
 )
-from .turn_help import NO_HELP, turn_help
+from .turn_help import NO_HELP, hint_of, turn_help
 from .waiting_room import waiting_room
 
 SLOTS = (
@@ -54,6 +52,7 @@ _NEWS = {
     "refused": gettext_lazy("%(name)s said no"),
     "withdrawn": gettext_lazy("%(name)s took the request back"),
     "lapsed": gettext_lazy("Not everyone agreed in time"),
+    "weaker_bot": gettext_lazy("The server is busy, so a weaker bot made that move."),
     "drew": gettext_lazy("%(name)s drew the partners."),
     "stands_in": gettext_lazy("%(name)s has taken over a seat."),
     "wants_back": gettext_lazy("%(name)s is coming back to their seat."),
@@ -91,6 +90,7 @@ class _Scene:
             rules=view.rules,
             rated=match.rated,
             coached=match.coached,
+            purpose=room.purpose,
             series=tuple(room.series),
         )
         self.state = {
@@ -238,9 +238,17 @@ def coach_state(table: Table, viewer: Viewer, is_my_turn: bool) -> dict[str, Any
 
 def _advice(table: Table, user_id: int) -> dict[str, str]:
     hints = actions.Hint().answer(table, user_id)
-    view, best = hints.view, hints.advice[0]
-    words = words_of_advice(best, view)
-    if best.cards:
-        play = play_name(engine.read_play(view.rules, best.cards, view.to_beat))
-        words = gettext("%(play)s. %(reason)s") % {"play": play, "reason": words}
-    return {"cards": engine.format_cards(best.cards), "words": words}
+    if not hints.advice:
+        is_thinking = table.live.match.due == Match.Due.COUNSEL
+        return {
+            "words": gettext("The coach is thinking…")
+            if is_thinking
+            else gettext("The coach has no advice this turn")
+        }
+    ((cards, words),) = hint_of(hints, table)["reasons"].items()
+    if cards:
+        words = gettext("%(play)s. %(reason)s") % {
+            "play": move_name(hints.view, hints.advice[0].cards),
+            "reason": words,
+        }
+    return {"cards": cards, "words": words}

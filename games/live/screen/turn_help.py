@@ -8,10 +8,11 @@ from django.utils import translation
 from dtz_site.common.fragments import cached, page_language
 from games.engine import Cards, Play, View, format_cards
 from games.engine.cards import SUIT_LETTERS
+from games.models import Match
 from games.table import Table, actions
 from games.table.hand_groups import groups_of
 from games.teacher import picking
-from games.teacher.words import words_of_advice
+from games.teacher.words import words_of_advice, words_of_exception
 from games.words import play_name
 
 Readings = dict[str, tuple[str, ...] | None]
@@ -19,6 +20,7 @@ Readings = dict[str, tuple[str, ...] | None]
 
  None leaves them to be asked about."""
 
+_MOST_NAMED = 20
 NO_HELP = dict.fromkeys(("hint", "picks", "readings"))
 
 
@@ -26,20 +28,35 @@ def turn_help(table: Table, user_id: int, language: str) -> dict[str, Any]:
     hints, groups = actions.Hint().answer(table, user_id), groups_of(table.seat_of(user_id))
     free = picking.beside_groups(hints.view, groups)
     picks = picking.tap_help(free)
-    raised = [*(each.cards for each in hints.advice), *groups, *(picks.answers.values() if picks else ())]
+    raised = [
+        *(each.cards for each in hints.advice),
+        *hints.plays[:_MOST_NAMED],
+        *groups,
+        *(picks.answers.values() if picks else ()),
+    ]
     answers = picks and {str(card): format_cards(cards) for card, cards in picks.answers.items()}
     with translation.override(language):
         return {
-            "hint": hint_of(hints),
+            "hint": hint_of(hints, table),
             "picks": picks and {**picks._asdict(), "answers": answers},
             "readings": _by_ranks(free) | _of_identical(hints.view) | readings_of(free, raised),
         }
 
 
-def hint_of(hints: actions.Hints) -> dict[str, Any]:
+def hint_of(hints: actions.Hints, table: Table) -> dict[str, Any]:
+    """With `tells`, the page says so when it is shown: that takes the match off the ladder."""
     reasons = {format_cards(each.cards): words_of_advice(each, hints.view) for each in hints.advice}
-    passes = bool(hints.advice) and not hints.advice[0].cards
-    return {"hints": list(filter(None, reasons)), "reasons": reasons, "passes": passes}
+    if hints.exception:
+        (best,), view = hints.advice, hints.view
+        reasons = dict.fromkeys(
+            reasons, words_of_exception(hints.exception, best, view, table.room.show_counts)
+        )
+    return {
+        "hints": [*filter(None, reasons), *map(format_cards, hints.plays)],
+        "reasons": reasons,
+        "passes": bool(hints.advice) and not hints.advice[0].cards,
+        "tells": bool(hints.advice) and table.live.match.ladder == Match.Ladder.EITHER_WAY,
+    }
 
 
 def readings_of(view: View, plays: Iterable[Cards]) -> Readings:

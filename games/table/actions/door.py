@@ -12,7 +12,7 @@ from django.db import Error as DatabaseFault
 from accounts.models import User
 from dtz_site.common import limits
 from games import engine
-from games.models import Room
+from games.models import DailyDeal, Room
 from games.refusals import Code, Refused
 from games.table import Table, capacity, changing, opening
 from games.table.policy import let_in
@@ -72,6 +72,11 @@ def practise(user: User, options: Mapping[str, Any], level: str, coach: bool = F
         return under_way
     check_may_start(user)
     return opening.open_practice(user, options, level, coach)
+
+
+def play_alone(user: User, options: Mapping[str, Any], level: str, daily: DailyDeal | None = None) -> Room:
+    check_may_start(user)
+    return opening.open_alone(user, options, level, daily)
 
 
 def play_on(user: User, record: engine.Record, seat: int, level: str, origin: str) -> Room:

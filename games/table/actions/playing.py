@@ -3,11 +3,12 @@
 from dataclasses import dataclass
 
 from games import bots
+from games.bots import players
 from games.engine import Cards, read_play
 from games.models import Room
 from games.refusals import Code, Refused, Stale
-from games.table import Table, attendance, coaching, hand_groups, moves, seats, votes
-from games.teacher.mistakes import Fault, plain_blunder
+from games.table import Table, attendance, coaching, hand_groups, moves, seats, stakes, votes
+from games.teacher.mistakes import Fault, blunder_in
 
 from .door import Command
 
@@ -19,7 +20,7 @@ class Play(Command):
     careful: bool = False
     """Refuse it if it breaks up a bomb or better, so that the player can think again."""
     coached: bool = False
-    """Likewise if it is a plain blunder, while the coach is on."""
+    """Likewise if it breaks a rule of thumb, while the coach is on."""
 
     def apply(self, table: Table, user_id: int) -> None:
         if not self.cards:
@@ -43,9 +44,10 @@ class Pass(Command):
 
 def _move(table: Table, user_id: int, turn: str, cards: Cards, coached: bool) -> None:
     before = table.view_for(user_id) if coached and table.room.coach and table.playing else None
+    counsel = coaching.counsel_at(table) if before else None
     # First, because only a legal move can be judged. A refusal undoes it.
     moves.play(table, user_id, turn, cards)
-    mistake = plain_blunder(before, cards) if before else None
+    mistake = before and blunder_in(before, cards, counsel.cards if counsel else players.normal(before))
     if mistake and (table.room.show_counts or mistake.fault is not Fault.FEEDS_LAST_CARD):
         raise Refused(Code.BLUNDER, mistake=mistake)
 
@@ -90,6 +92,16 @@ class SetCoach(Command):
         seats.seat_held_by(table, user_id)
         kind = Room.Coach.QUIET if self.quiet else Room.Coach.ADVISING
         coaching.switch(table, kind.value if self.on else "")
+
+
+@dataclass(frozen=True)
+class TakeAdvice(Command):
+    """Advice comes with the turn, so the page says when 提示 is first tapped in a match on the ladder."""
+
+    def apply(self, table: Table, user_id: int) -> None:
+        seats.seat_in_play(table, user_id)
+        if table.gives_advice:
+            stakes.note_help(table)
 
 
 @dataclass(frozen=True)

@@ -4,11 +4,12 @@ from dataclasses import dataclass
 
 from games import bots, engine, refusals
 from games.bots import Reason
-from games.bots.advice import reason_for
+from games.bots.advice import advised_moves, reason_for
 from games.refusals import Code, Refused
-from games.table import Table
+from games.table import Table, coaching
 from games.table.hand_groups import groups_of
 from games.teacher import picking
+from games.teacher.opinions import Counsel
 
 # What is said instead, in a room that does not show how many cards the others hold.
 _WITHOUT_COUNTS = {
@@ -25,7 +26,11 @@ class Hints:
     turn: str
     view: engine.View
     advice: tuple[bots.Advice, ...]
-    """The best first. None if it is someone else's turn."""
+    """The best first. None if it is someone else's turn, or the coach is still thinking."""
+    plays: tuple[engine.Cards, ...] = ()
+    """In place of advice, where that is not given: the legal plays, from the cheapest."""
+    exception: Counsel | None = None
+    """The coach's, if it breaks a rule of thumb."""
 
 
 @dataclass(frozen=True)
@@ -37,17 +42,23 @@ class Hint:
         if not view.is_my_turn:
             return Hints(table.turn, view, ())
         if "advice" not in table.memo:
-            table.memo["advice"] = _advice(table, view, groups_of(table.seat_of(user_id)))
-        return Hints(table.turn, view, table.memo["advice"])
+            table.memo["advice"] = _hints(table, view, groups_of(table.seat_of(user_id)))
+        hints: Hints = table.memo["advice"]
+        return hints
 
 
-def _advice(table: Table, view: engine.View, groups: tuple[engine.Cards, ...]) -> tuple[bots.Advice, ...]:
-    advice = bots.advise(view)
-    if groups:
-        moves = picking.respecting(view, groups, [each.cards for each in advice])
-        advice = [bots.Advice(cards, reason_for(view, cards)) for cards in moves]
+def _hints(table: Table, view: engine.View, groups: tuple[engine.Cards, ...]) -> Hints:
+    if not table.gives_advice:
+        return Hints(table.turn, view, (), picking.cheapest_first(view))
+    counsel = coaching.counsel_at(table) if table.room.coach else None
+    if table.room.coach:
+        moves = [picking.keeping_whole(view, groups, counsel.cards) or counsel.cards] if counsel else []
+    else:
+        moves = advised_moves(view)
+        moves = picking.respecting(view, groups, moves) if groups else moves
     instead = {} if table.room.show_counts else _WITHOUT_COUNTS
-    return tuple(bots.Advice(cards, instead.get(reason, reason)) for cards, reason in advice)
+    advice = [bots.Advice(cards, instead.get(reason := reason_for(view, cards), reason)) for cards in moves]
+    return Hints(table.turn, view, tuple(advice), exception=counsel if counsel and counsel.gain else None)
 
 
 @dataclass(frozen=True)

@@ -11,8 +11,8 @@ from games.table import seats
 from . import outages
 
 # Whatever can be slow, or can wait for a row outside its own room, stays out of the first two.
-QUEUES = ("timeouts", "tables", "thinking", "results", "reviews", "chores")
-TIMEOUTS, TABLES, THINKING, RESULTS, REVIEWS, CHORES = QUEUES
+QUEUES = ("timeouts", "tables", "thinking", "coaching", "results", "reviews", "chores")
+TIMEOUTS, TABLES, THINKING, COACHING, RESULTS, REVIEWS, CHORES = QUEUES
 
 _PROBE_EVERY = timedelta(seconds=10)
 # When a crowd drops off at once, its rooms take turns, newest first, and the tables that play on don't wait.
@@ -21,6 +21,7 @@ _MATCH_TASKS = {
     Match.Due.TIMEOUT.value: ("time_out", TIMEOUTS),
     Match.Due.BOT.value: ("play_bot", TABLES),
     Match.Due.SLOW_BOT.value: ("play_bot", THINKING),
+    Match.Due.COUNSEL.value: ("counsel", COACHING),
     Match.Due.DEAL.value: ("deal_next", TABLES),
 }
 

@@ -1,6 +1,7 @@
 """Background work on one room, done so that its trouble stays in that room."""
 
 import logging
+import operator
 import random
 from collections.abc import Callable
 from contextlib import suppress
@@ -8,18 +9,22 @@ from contextlib import suppress
 from django.db import InterfaceError, OperationalError
 
 from dtz_site.common.child_process import ChildFailed, ChildProcess
-from games import bots, chance, engine
+from games import bots, chance
+from games.bots.repeatable import dice_for
 from games.models import Match, Move, Room
 from games.refusals import Busy, Stale
-from games.table import damage
+from games.table import coaching, damage
 from games.table.deadlines import AUTOPLAY_LEVEL, level_of
 from games.table.moves import check_due, least_move, make_move
 from games.table.state import Table
 from games.table.store import loading
 from games.table.transaction import changing
+from games.teacher import asking
 
 logger = logging.getLogger(__name__)
-_thinker = ChildProcess(niceness=10, patience_seconds=5)
+# Live bots go before the coach, and both before reviews.
+_thinker = ChildProcess(niceness=3, patience_seconds=5)
+_coach = ChildProcess(niceness=7, patience_seconds=15)
 
 
 def work_on(room_id: int, work: Callable[[], None]) -> None:
@@ -58,24 +63,39 @@ def play_bot(room_id: int, turn: str) -> None:
     match, game = seen.live
     seat = seen.seat_at(game.to_move)
     assert seat is not None
-    view = game.view(seat.index)
+    view, level, is_weakened = game.view(seat.index), level_of(seat), False
+    dice = (
+        dice_for(match.daily_id, match.version) if match.daily_id else random.Random(chance.dice().random())
+    )
     try:
-        cards = _choose(level_of(seat), view, is_slow=match.due == Match.Due.SLOW_BOT)
+        cards = (_thinker.run if match.due == Match.Due.SLOW_BOT else operator.call)(
+            bots.choose, level, view, dice
+        )
         game.play(seat.index, cards)
+    except ChildFailed as failure:
+        logger.error("The %s bot failed at %s: %s", level, turn, failure)
+        # Everyone is to meet the same bots in the daily deal, so that one waits.
+        if match.daily_id:
+            raise Stale from None
+        cards, is_weakened = bots.choose(AUTOPLAY_LEVEL, view, dice), True
     except Exception:
-        logger.exception("The %s bot failed at %s; making the cheapest legal move", level_of(seat), turn)
-        cards = least_move(view)
+        logger.exception("The %s bot failed at %s; making the cheapest legal move", level, turn)
+        cards, is_weakened = least_move(view), True
     with changing(room_id, wait=False) as table:
         check_due(table, turn, match.due)
+        if is_weakened:
+            table.tell_everyone("weaker_bot")
         make_move(table, seat.index, cards, Move.By.BOT if seat.bot else Move.By.AUTOPLAY)
 
 
-def _choose(level: str, view: engine.View, is_slow: bool) -> engine.Cards:
-    dice = random.Random(chance.dice().random())
-    if not is_slow:
-        return bots.choose(level, view, dice)
+def give_counsel(room_id: int, turn: str) -> None:
+    seen = loading.current(room_id).copy()
+    check_due(seen, turn, Match.Due.COUNSEL)
     try:
-        return _thinker.run(bots.choose, level, view, dice)
+        counsel = _coach.run(asking.counsel, seen.live.game.view(seen.live.game.to_move))
     except ChildFailed as failure:
-        logger.error("The %s bot failed, so the %s one makes this move: %s", level, AUTOPLAY_LEVEL, failure)
-        return bots.choose(AUTOPLAY_LEVEL, view, dice)
+        logger.error("The coach failed at %s: %s", turn, failure)
+        counsel = None
+    with changing(room_id, wait=False) as table:
+        check_due(table, turn, Match.Due.COUNSEL)
+        coaching.keep(table, counsel)

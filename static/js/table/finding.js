@@ -2,16 +2,19 @@
 
 import "./plays.js";
 import "./gestures.js";
+import { csrfToken } from "../forms.js";
 import { onChange, page, readFrame, show, state, toast } from "./screen.js";
 import { clear, onSelection, select, selectedCards } from "./selection.js";
 
 let latest = 0;
 
-async function ask(asked) {
+const practice = new URLSearchParams(location.search).has("practice") ? "&practice=1" : "";
+
+async function ask(path, request) {
   const number = ++latest;
   page.classList.add("sending");
   try {
-    const response = await fetch(`${page.dataset.address}${state.query}&frame=1&${new URLSearchParams(asked)}`);
+    const response = await fetch(page.dataset.address + path + practice, request);
     const { header, html } = readFrame(await response.text());
     if (number === latest) show(header, html);
   } catch {
@@ -23,9 +26,10 @@ async function ask(asked) {
 document.getElementById("controls").addEventListener("click", (event) => {
   const button = event.target.closest("button");
   if (button?.dataset.ask) {
-    ask({ finding: button.dataset.ask });
+    ask(`${state.query}&frame=1&finding=${button.dataset.ask}`);
   } else if (button) {
-    ask({ finding: "try", cards: button.id === "play" ? selectedCards() : "" });
+    const body = new URLSearchParams({ cards: button.id === "play" ? selectedCards() : "" });
+    ask(`retry/${state.query}`, { method: "POST", headers: { "X-CSRFToken": csrfToken() }, body });
   }
 });
 

@@ -2,6 +2,7 @@
 
 import "./plays.js";
 import "./effects.js";
+import "./expert.js";
 import { hand } from "./hand-layout.js";
 import { fetchAhead, keep, reelFor, slotsAt } from "./reels.js";
 import { page, show } from "./screen.js";

@@ -15,6 +15,7 @@ let advice = { of: null };
 let previewTimer;
 let warning = { question: null };
 let sending = false;
+let awaitsHint = null;
 let takeBack = null;
 let autoPassTimer;
 
@@ -64,6 +65,9 @@ async function askPreview() {
 
 function hint() {
   if (sending || !state.hint) return;
+  // The coach may still be thinking.
+  awaitsHint = state.hint.hints.length || state.hint.passes ? null : state.version;
+  if (state.hint.tells) send({ action: "advised" });
   if (advice.of !== JSON.stringify([state.version, state.hint])) {
     const { hints, reasons, passes } = state.hint;
     const moves = passes ? ["", ...hints] : "" in reasons ? [...hints, ""] : hints;
@@ -73,7 +77,7 @@ function hint() {
   if (cards === undefined) return;
   toast("");
   select(cards);
-  Object.assign(advice, { question: question(), reason: advice.reasons[cards] });
+  Object.assign(advice, { question: question(), reason: advice.reasons[cards] ?? "" });
   draw();
 }
 
@@ -145,6 +149,7 @@ onSelection(() => {
   draw();
 });
 onChange((before) => state.version !== before.version && settle());
+onChange(() => awaitsHint === state.version && hint());
 onChange(armAutoPass);
 onPreferences(armAutoPass);
 onPreferences(draw);

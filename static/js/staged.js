@@ -1,4 +1,4 @@
-// A lesson: the live table's own scripts, answered by the lesson in place of a room.
+// A lesson or a puzzle: the live table's own scripts, with no room behind them.
 
 import "./table/panels.js";
 import "./table/plays.js";
@@ -8,7 +8,7 @@ import "./table/turn.js";
 import "./table/second-tap.js";
 import { csrfToken } from "./forms.js";
 import { answerWith } from "./table/asking.js";
-import { onChange, page, show, state, toast } from "./table/screen.js";
+import { onChange, page, show, state, tellIfFailed, toast } from "./table/screen.js";
 import { holdReloadWhile, noteBuild } from "./upgrade.js";
 
 const PLAY_MS = 900;
@@ -25,7 +25,8 @@ async function post(fields) {
   const abort = new AbortController();
   const timer = setTimeout(() => abort.abort(), GIVE_UP_MS);
   try {
-    const request = { method: "POST", headers: { "X-CSRFToken": csrfToken() }, body: new URLSearchParams(fields) };
+    const body = new URLSearchParams({ ...fields, line: state.line ?? "" });
+    const request = { method: "POST", headers: { "X-CSRFToken": csrfToken() }, body };
     const response = await fetch(`${state.address}act/`, { ...request, signal: abort.signal });
     noteBuild(response.headers.get("X-Build"));
     return response.ok ? await response.json() : null;
@@ -46,6 +47,7 @@ async function submit(fields) {
   busy = false;
   toast(answer ? "" : words.lost);
   if (!answer) return { lost: true };
+  if (answer.error) return answer;
   onward = answer.onward;
   actOut(answer.frames);
   return { done: true };
@@ -53,7 +55,7 @@ async function submit(fields) {
 
 function actOut([{ header, html }, ...rest]) {
   show(header, html);
-  if (rest.length) setTimeout(actOut, state.effects.call[0] === "pass" ? PASS_MS : PLAY_MS, rest);
+  if (rest.length) setTimeout(actOut, state.effects?.call[0] === "pass" ? PASS_MS : PLAY_MS, rest);
   else document.querySelector("#onward, #sheet-footer [data-testid=practice]")?.focus({ preventScroll: true });
 }
 
@@ -64,7 +66,7 @@ answerWith(async ({ action, cards }) => {
 
 document.getElementById("desk").addEventListener("click", ({ target }) => {
   const choice = target.closest("[data-choice]")?.dataset.choice;
-  if (choice) submit({ action: "answer", choice });
+  if (choice) submit({ action: "answer", choice }).then(tellIfFailed);
   else if (target.closest("#onward")) show(onward.header, onward.html);
 });
 

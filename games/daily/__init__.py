@@ -1,0 +1,1 @@
+"""每日一局: one deal a day, with the same cards and the same bots for everyone."""
