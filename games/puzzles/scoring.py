@@ -53,7 +53,12 @@ def next_for(user_id: int | None, theme: str = "", after: str = "") -> Puzzle:
 
 
 def of_the_day() -> Puzzle:
-    fitting = [puzzle for puzzle in collection().values() if puzzle.first_rating in _DAILY_RATINGS]
+    """One with her on the lead, so that the hands alone tell the whole of it."""
+    fitting = [
+        puzzle
+        for puzzle in collection().values()
+        if puzzle.first_rating in _DAILY_RATINGS and not puzzle.moves
+    ]
     return fitting[DailyDeal.today().toordinal() % len(fitting)]
 
 
