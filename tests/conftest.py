@@ -1,5 +1,6 @@
 import gc
 import signal
+from pathlib import Path
 
 import pytest
 from django.db import connection
@@ -7,7 +8,7 @@ from django.db import connection
 from games.lobby.views import _room_list_at
 from tests.support import scenes
 from tests.support.seeding import seeding
-from tests.support.site import Site
+from tests.support.site import Site, empty_database, run_folder
 
 
 def pytest_addoption(parser):
@@ -19,6 +20,7 @@ def pytest_configure():
     signal.signal(signal.SIGINT, signal.default_int_handler)
     # As a web process does. By default, much of a migration's time goes to collecting.
     gc.set_threshold(50_000)
+    run_folder()
 
 
 @pytest.hookimpl(wrapper=True)
@@ -42,6 +44,13 @@ def seed(request, set_seed):
     own = f"{request.config.getoption('seed')}/{request.node.nodeid}"
     set_seed(own)
     return own
+
+
+@pytest.fixture(scope="session")
+def django_db_keepdb(django_db_modify_db_settings):
+    if connection.vendor == "sqlite":
+        Path(connection.settings_dict["TEST"]["NAME"]).write_bytes(empty_database())
+    return connection.vendor == "sqlite"
 
 
 @pytest.fixture

@@ -24,7 +24,7 @@ def test_an_evening_with_the_family(site, visit):
     host = visit("/rooms/new/")
     host.fill("[name=nickname]", "二姨")
     host.check("[name=mode][value=three_decks]")
-    host.fill("[name=cap]", " 500 ")
+    host.fill("[name=cap]", " 100 ")
     host.get_by_text("更多选项").click()
     host.check("[name=pick_seats]")
     host.get_by_test_id("create").click()
@@ -69,7 +69,7 @@ def test_an_evening_with_the_family(site, visit):
             int(score)
             for score in re.findall(r"积分 (-?\d+)", cousin.get_by_test_id("match-result").inner_text())
         )
-        >= 500
+        >= 100
     )
 
     agree(host.get_by_test_id("leave"))
@@ -84,7 +84,7 @@ def test_an_evening_with_the_family(site, visit):
     expect(cards(cousin)).to_have_count(33)
     uncle.context.set_offline(False)
     uncle.get_by_test_id("stop-autoplay").click()
-    expect(uncle.locator("#info")).to_have_text("第1局 · 三副牌 · 封顶500")
+    expect(uncle.locator("#info")).to_have_text("第1局 · 三副牌 · 封顶100")
     assert uncle.url == link
 
     from_menu(zhou, "propose-dissolve")

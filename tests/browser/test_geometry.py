@@ -95,7 +95,8 @@ class Inspector:
             for opener in openers:
                 page.locator(opener).press("Enter")
             expect(page.locator(content)).to_be_visible()
-            self(page, f"{scene}-{panel}", [*needed, "dialog[open] .dialog-close .button, #chat-input"])
+            closer = "dialog[open] .dialog-close .button, #chat-input"
+            self(page, f"{scene}-{panel}", [*needed, closer], (SMALL_PHONE, SIDEWAYS, DESKTOP))
             page.keyboard.press("Escape")
 
 

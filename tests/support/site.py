@@ -1,8 +1,11 @@
 """A real site in processes of its own, on loopback."""
 
+import atexit
+import fcntl
 import multiprocessing
 import os
 import re
+import shutil
 import signal
 import subprocess
 import sys
@@ -11,7 +14,7 @@ from concurrent.futures import ProcessPoolExecutor
 from contextlib import contextmanager, suppress
 from functools import cache
 from pathlib import Path
-from tempfile import TemporaryDirectory
+from tempfile import TemporaryDirectory, mkdtemp
 
 from . import backstage
 from .ports import free_port
@@ -179,7 +182,7 @@ class Site(Process):
     def __enter__(self):
         if self._skips_migrating and not self._database.exists():
             self._database.touch(0o600)
-            self._database.write_bytes(_empty_database())
+            self._database.write_bytes(empty_database())
         return self.start()
 
     def __exit__(self, *exception):
@@ -194,9 +197,22 @@ def run_dtz(environment, *arguments):
     )
 
 
+def empty_database():
+    """Migrated once a run, since that is half of the time that a site takes to start."""
+    with (run_folder() / "empty.sqlite3").open("a+b") as file:
+        fcntl.flock(file, fcntl.LOCK_EX)
+        if not file.seek(0, os.SEEK_END):
+            with TemporaryDirectory() as folder:
+                run_dtz(site_environment(folder), "migrate").check_returncode()
+                file.write((Path(folder) / "dtz.sqlite3").read_bytes())
+        file.seek(0)
+        return file.read()
+
+
 @cache
-def _empty_database():
-    """Migrating is half of the time that a new site takes to start."""
-    with TemporaryDirectory() as folder:
-        run_dtz(site_environment(folder), "migrate").check_returncode()
-        return (Path(folder) / "dtz.sqlite3").read_bytes()
+def run_folder():
+    """Processes that are started afterwards share it."""
+    if "TEST_RUN_FOLDER" not in os.environ:
+        os.environ["TEST_RUN_FOLDER"] = folder = mkdtemp(prefix="dtz-run-")
+        atexit.register(shutil.rmtree, folder)
+    return Path(os.environ["TEST_RUN_FOLDER"])

@@ -2,6 +2,8 @@
 
 from collections import Counter
 
+import pytest
+
 from games import bots, chance, engine
 from games.engine import parse_cards
 from games.live.screen.overlays import Viewer
@@ -9,6 +11,8 @@ from games.live.screen.screens import screen_for
 from games.table import changing, matches, moves
 from games.table.store import loading
 from tests.support.scenes import ask, play, start_match, table_of
+
+pytestmark = pytest.mark.any_database
 
 
 def screen(room, person):
