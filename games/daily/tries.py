@@ -11,7 +11,7 @@ from games.models.options import STANDARD
 from games.table import matches
 from games.teacher.thumb import play_of
 
-OPTIONS = {**STANDARD, "max_deals": 1, "card_counter": True}
+OPTIONS = {**STANDARD, "max_deals": 1, "cap": None, "card_counter": True}
 LEVEL, SEAT = "hard", 0
 _MOST_COMPARED = 50
 

@@ -21,10 +21,11 @@ from games.history.pictures import PictureRow, picture_page
 from games.history.replays import replay_of
 from games.history.views.places import Place
 from games.lessons import staging
-from games.lessons.words import NAMES
+from games.lessons.words import NAMES, sentences
 from games.models import DailyDeal, PuzzleTry
 from games.refusals import Code, Refused, refusal_of, words_for
 from games.rooms.access import visitor_as_player
+from games.teacher.words import move_name
 from games.words import MODE_NAMES, play_name
 
 from . import scoring
@@ -101,7 +102,8 @@ def act(request: HttpRequest, key: str, theme: str = "") -> HttpResponse:
     if is_right and puzzle.outcome(games[-1]) is None:
         last = stage.my_turn(games[-1], [*line, cards])
     else:
-        verdict = goal_of(puzzle) if is_right else why_missed(puzzle, games[-1])
+        slip = _("“%s” lets it slip.") % move_name(game.view(ME), cards)
+        verdict = "" if is_right else sentences(slip, why_missed(puzzle, games[-1]))
         last = stage.judged(games[-1], verdict, is_right, _noted(request, puzzle, is_right))
     return staging.acted_out([*map(stage.showing, games), last], again)
 

@@ -71,6 +71,10 @@ def room(request: HtmxRequest, table: Table) -> HttpResponse:
         return HttpResponseClientRefresh() if request.htmx else onward
     if table.fault:
         return notice(request, str(table.room), words_for(Refused(Code.ROOM_CLOSED)), 410)
+    if table.member(request.user.pk) is None and table.room.purpose:
+        messages.info(request, _("That table is for one person alone."))
+        onward = redirect("daily" if table.room.purpose == Room.Purpose.DAILY else "lobby")
+        return HttpResponseClientRefresh() if request.htmx else onward
     if table.member(request.user.pk) is None:
         return _invitation(request, table)
     if request.htmx:

@@ -15,17 +15,17 @@ def note_help(table: Table) -> None:
     """Advice, the coach or 托管."""
     match = table.live.match
     if match.ladder == Ladder.EITHER_WAY:
-        match.ladder = Ladder.NO_GAIN.value if _is_bound(table) else ""
+        match.ladder = Ladder.NO_GAIN.value if is_bound(table) else ""
 
 
 def note_early_end(table: Table, ending: Match.Ending) -> None:
     """If it stays on the ladder, it is lost."""
     match = table.live.match
-    if match.ladder and (ending == Match.Ending.CALLED_OFF or not _is_bound(table)):
+    if match.ladder and (ending == Match.Ending.CALLED_OFF or not is_bound(table)):
         match.ladder = ""
 
 
-def _is_bound(table: Table) -> bool:
+def is_bound(table: Table) -> bool:
     """She asked for a match on the ladder, or the deals that have ended leave her behind."""
     game = table.live.game
     side = game.rules.side_of(next(player.index for player in table.players if not player.bot))

@@ -79,14 +79,14 @@ class Judge:
         return Appraisal(natural, gain, True, self._line_for(played, natural)) if gain else None
 
     def ranking(self, played: Cards) -> list[Worth]:
-        """The best move, the one that was played, and a few more, with what each loses."""
+        """The best move, then a few more and the one that was played, with what each loses."""
         view, best = self._view, self.counsel.cards
         others: list[Cards] = []
         for cards in [played, *self._known]:
             if not any(thumb.are_alike(view, cards, other) for other in (best, *others)):
                 others.append(cards)
         losses = [Worth(cards, self.proven_gain(best, cards)) for cards in others[:_MOST_LISTED]]
-        losses.sort(key=lambda worth: (worth.cards != played, worth.loss))
+        losses.sort(key=lambda worth: worth.loss)
         return [Worth(best, 0, self.line_after(best)), *losses]
 
     def line_after(self, cards: Cards) -> Line:

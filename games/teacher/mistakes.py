@@ -165,5 +165,7 @@ def _damage(view: View, play: Play | None) -> int:
 
 
 def _splits_a_rank(hand: Cards, play: Play) -> bool:
-    """Whether a single or a pair leaves behind more cards of its rank."""
-    return play.shape in (Shape.SINGLE, Shape.PAIR) and len(by_rank(hand)[play.rank]) > len(play.cards)
+    """Whether a single or a pair leaves behind odd cards of its rank."""
+    return (
+        play.shape in (Shape.SINGLE, Shape.PAIR) and 0 < len(by_rank(hand)[play.rank]) - len(play.cards) < 3
+    )

@@ -29,7 +29,7 @@ _REASONS: dict[Reason, Promise] = {
     Reason.WAIT: _("Pass, and keep your cards: the trick holds %(points)d points"),
     Reason.GO_OUT: _("Go out: these are your last cards"),
     Reason.LAST_TRICK: _("The last trick: this takes it, with %(taken)d points"),
-    Reason.BREAKS_SHAPE: _("It breaks up your %(broken)s, and leaves you %(left)d in hand"),
+    Reason.BREAKS_SHAPE: _("It sheds %(count)d and leaves you %(left)d, at the cost of your %(broken)s"),
     Reason.BONUS: _("A bonus of %(bonus)d, if nobody beats it"),
     Reason.ADD_POINTS: _("Your partner's play is on top, and this adds %(own_points)d points"),
     Reason.BEATS_PARTNER: _("Careful: this beats your own partner"),

@@ -117,8 +117,8 @@ CLAIMS = {
     f"The last trick: this takes it, with {N} points": lambda it, points: (
         (after := it.deal.play(it.seat, it.cards)).to_move is None and after.tricks[-1].points == points
     ),
-    f"It breaks up your {SHAPE}, and leaves you {N} in hand": lambda it, shape, left: (
-        it.breaks(shape) and left == len(it.rest)
+    f"It sheds {N} and leaves you {N}, at the cost of your {SHAPE}": lambda it, count, left, shape: (
+        it.breaks(shape) and (count, left) == (len(it.cards), len(it.rest))
     ),
     f"A bonus of {N}, if nobody beats it": lambda it, bonus: it.if_it_stands(it.cards)[0].bonus == bonus,
     f"Your partner's play is on top, and this adds {N} points": lambda it, points: (

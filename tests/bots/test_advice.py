@@ -96,7 +96,7 @@ CASES = {
     Reason.WAIT: ([f"6S {MANY}", "8S 5S"], ["6S"], "", "keep your cards"),
     Reason.GO_OUT: (["8S 8H 8C 8D 5S", MANY], [], "5S 8D 8C 8H 8S", "your last cards"),
     Reason.LAST_TRICK: (["6S", "8S 5S"], ["6S"], "8S", "this takes it"),
-    Reason.BREAKS_SHAPE: ([f"6S {MANY}", "8S 8S 8S 5S"], ["6S"], "8S", "breaks up your Tongzi"),
+    Reason.BREAKS_SHAPE: ([f"6S {MANY}", "8S 8S 8S 5S"], ["6S"], "8S", "cost of your Tongzi"),
     Reason.BONUS: (["KS KS KS 5S 6S 8S", MANY], [], "KS KS KS", "bonus of 100"),
     Reason.ADD_POINTS: (["6S 5S", "6H", "KS 5H", "7S"], ["6S", "pass"], "KS", "adds 10 points"),
     Reason.BEATS_PARTNER: (

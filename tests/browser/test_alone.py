@@ -40,6 +40,8 @@ def test_a_puzzle_is_missed_refuted_solved_and_forwarded(visit):
     solve(page, puzzle)
     page.get_by_test_id("continue").click()
     page.wait_for_url(lambda url: puzzle.key not in url)
+    agree(page.get_by_test_id("answer"))
+    expect(page.get_by_test_id("explanation")).to_contain_text("关键")
     page.get_by_test_id("picture").click()
     expect(page.get_by_test_id("result-picture").locator("img")).to_be_visible()
 

@@ -8,7 +8,7 @@ from dtz_site.common.fragments import cached, page_language
 from games import engine
 from games.engine import View
 from games.models import ClubResult, Match, Player, Seat, Visitor, Vote
-from games.table import Table, deadlines, onlookers, verdicts, votes
+from games.table import Table, deadlines, onlookers, stakes, verdicts, votes
 from games.table.state import Standing
 
 from . import company, felt, sheets
@@ -60,6 +60,10 @@ def tally_of(table: Table) -> tuple[Standing, ...]:
     return table.tally if any(standing.matches > 1 for standing in table.tally) else ()
 
 
+def _is_lost_if_left(table: Table) -> bool:
+    return bool(table.room.purpose or (table.playing and table.live.match.ladder and stakes.is_bound(table)))
+
+
 class Menu(NamedTuple):
     """All that the menu needs to know of a table."""
 
@@ -74,7 +78,8 @@ class Menu(NamedTuple):
     looked_at: tuple[int | None, ...]
     alone: bool
     may_have_coach: bool
-    purpose: str
+    lost_if_left: bool
+    is_ranked: bool
     coach: str
     coached: bool
     abandoned: tuple[int, ...]
@@ -101,7 +106,8 @@ class Menu(NamedTuple):
             tuple([visitor.behind for visitor in table.visitors]),
             len(table.holders.people) == 1 and table.policy.players_may_end,
             table.may_have_coach,
-            table.room.purpose,
+            _is_lost_if_left(table),
+            bool(table.room.purpose) and table.live.match.ladder == Match.Ladder.EITHER_WAY,
             table.room.coach,
             table.live.match.coached,
             tuple([seat.index for seat in table.seats if seat.abandoned_at]),
@@ -146,7 +152,10 @@ def banner(table: Table, user_id: int, names: Names) -> str:
         return ""
     if vote is None:
         until, lapses = deadlines.pause_ends_at(table), table.policy.players_may_end
-        return fragments.render("table/paused.html", seated=seat is not None, until=until, lapses=lapses)
+        loses = _is_lost_if_left(table)
+        return fragments.render(
+            "table/paused.html", seated=seat is not None, until=until, lapses=lapses, loses=loses
+        )
     awaited = [voter for voter in votes.voters(table, vote) if voter.index not in vote.agreed]
     return fragments.render(
         "table/vote.html",
