@@ -86,9 +86,8 @@ def act(request: HttpRequest, key: str, theme: str = "") -> HttpResponse:
     puzzle, cards, again = stage.puzzle, staging.posted_cards(request), stage.my_turn(stage.puzzle.game, [])
     if action == "answer":
         games = [puzzle.game, *puzzle.played_on(puzzle.game, stops_for_me=False)]
-        shown = stage.judged(
-            games[-1], goal_of(puzzle), False, _noted(request, puzzle, False), was_shown=True
-        )
+        key_move = _("The key is “%s”.") % move_name(puzzle.game.view(ME), puzzle.best_move(puzzle.game))
+        shown = stage.judged(games[-1], key_move, False, _noted(request, puzzle, False), was_shown=True)
         return staging.acted_out([*map(stage.showing, games), shown], again)
     game, line = _after_her_moves(puzzle, request.POST.get("line", "")[: limits.FRAME_CHARACTERS])
     if action not in ("play", "pass"):
