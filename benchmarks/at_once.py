@@ -19,7 +19,7 @@ from tests.support.sounds import microphone_flags
 
 from .report import print_table
 
-_ROUND_TRIP_SECONDS, _CPU_SLOWDOWN, _DEALS, _CLIPS = 0.6, 4, 10, 5
+_ROUND_TRIP_SECONDS, _CPU_SLOWDOWN, _DEALS, _CLIPS = 0.6, 4, 6, 5
 # From the tap to the end of the first frame that shows its answer.
 _WATCH = """(selector) => {
   window.took = new Promise((done) => addEventListener("pointerup", ({ timeStamp }) => {

@@ -17,7 +17,7 @@ from tests.support.sockets import Client
 from .report import percentile, print_table
 
 _MATCHES = 100
-_TABLES, _REVIEWS, _SECONDS = 30, 12, 60
+_TABLES, _REVIEWS, _SECONDS = 30, 12, 50
 
 
 def _followed(seed: int) -> Counter[str]:
@@ -51,6 +51,8 @@ def _waits(url: str, number: str, session: str) -> tuple[list[float], int]:
             while client.state["version"] == before:
                 client.read()
             waits.append(time.monotonic() - since)
+            if len(waits) % 4 == 0:
+                client.socket.send('{"action": "beat"}')
             news.add(str(client.state["news"]))
     return waits, len(news - {"None"})
 

@@ -12,7 +12,7 @@ from django.utils.translation import gettext_lazy as _
 from games.models import Match, Result
 from games.table.signals import match_settled
 
-BOT_POINTS = {"beginner": 1050, "normal": 1200, "hard": 1450}
+BOT_POINTS = {"beginner": 1025, "normal": 1200, "hard": 1450}
 """From their matches in the arena: docs/performance.md."""
 _START = 1100
 # A newcomer's rank moves faster, so that an expert soon meets `hard`.

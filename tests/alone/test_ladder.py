@@ -57,7 +57,7 @@ def test_it_takes_a_fitting_public_table(people):
 def test_a_guests_rank_and_her_level_follow_her_results(database):
     guest = create_guest("外公")
     assert against(guest, "normal", wins=True) == (1151, 1)
-    assert (rank := against(guest, "beginner", wins=False)) == (1100, 2)
+    assert (rank := against(guest, "beginner", wins=False)) == (1097, 2)
     for _match in range(4):
         rank = against(guest, "hard", wins=True)
     assert (rank.level, table_of(play_now(guest)).seats[1].bot) == ("hard", "hard")
@@ -88,7 +88,7 @@ def test_no_way_out_of_a_ladder_match_dodges_the_loss(people, way_out):
             room, people[0], "propose", kind="dissolve"
         )
         run_due()
-    assert ladder.rank_of(people[0].pk) == (1057, 1)
+    assert ladder.rank_of(people[0].pk) == (1056, 1)
 
 
 @pytest.mark.parametrize(
@@ -109,7 +109,7 @@ def test_a_merge_works_the_rank_out_from_both_peoples_matches(database):
     guest, account = create_guest("外公"), register("外公的账号")
     against(guest, "normal", wins=True), against(account, "beginner", wins=False)
     merge(guest, account)
-    assert ladder.rank_of(account.pk) == (1100, 2)
+    assert ladder.rank_of(account.pk) == (1097, 2)
 
 
 @pytest.mark.parametrize("kind", ["rated", "arranged", "ladder"])
