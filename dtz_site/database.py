@@ -108,3 +108,11 @@ def refuse_a_newer_database() -> None:
     django.setup()
     with reaching_the_database():
         refuse_newer()
+
+
+def holds_data() -> bool:
+    tables = {"accounts_user", "games_room", "games_upload"}.intersection(
+        connection.introspection.table_names()
+    )
+    with connection.cursor() as cursor:
+        return any(cursor.execute(f"SELECT 1 FROM {table} LIMIT 1").fetchone() for table in tables)

@@ -1,8 +1,10 @@
 """`dtz-backup/1`: gzipped JSON lines that either database can read back. docs/backup.md has the format."""
 
+import errno
 import gzip
 import json
 import os
+import shutil
 import tempfile
 import zlib
 from base64 import b64encode
@@ -19,6 +21,16 @@ from dtz_site import Trouble, database
 from dtz_site.common.limits import CLIP_BYTES
 
 FORMAT = "dtz-backup/1"
+# The longest row is an upload of 2 MB, with its Chinese escaped twice over.
+_LONGEST_LINE = 64 << 20
+_UNREADABLE = (OSError, EOFError, ValueError, StopIteration, RecursionError, zlib.error)
+_MOST_KEPT_FREE, _CHECK_SPACE_EVERY = 100 << 20, 100_000
+
+
+def spare_bytes(folder: Path) -> int:
+    """What a backup may take of that disk. The rest is left for the live database."""
+    disk = shutil.disk_usage(folder)
+    return disk.free - min(_MOST_KEPT_FREE, disk.total // 20)
 
 
 def write_backup(path: Path) -> int:
@@ -27,12 +39,15 @@ def write_backup(path: Path) -> int:
     database.refuse_newer()
     descriptor, draft = tempfile.mkstemp(dir=path.parent, prefix=f".{path.name}.")
     try:
-        rows = 0
+        rows, unchecked = 0, _CHECK_SPACE_EVERY
         with os.fdopen(descriptor, "wb") as file:
             with gzip.open(file, "wt", encoding="utf-8", compresslevel=4) as text, _one_moment():
                 for line in _lines():
                     rows += isinstance(line, tuple)
-                    text.write(json.dumps(line, default=_as_text) + "\n")
+                    if unchecked >= _CHECK_SPACE_EVERY:
+                        _check_space(path.parent)
+                        unchecked = 0
+                    unchecked += text.write(json.dumps(line, default=_as_text) + "\n")
                 text.write(json.dumps({"rows": rows}) + "\n")
             file.flush()
             os.fsync(file.fileno())
@@ -41,6 +56,11 @@ def write_backup(path: Path) -> int:
     finally:
         Path(draft).unlink(missing_ok=True)
     return rows
+
+
+def _check_space(folder: Path) -> None:
+    if spare_bytes(folder) <= 0:
+        raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
 
 
 def _as_text(value: Any) -> str:
@@ -85,7 +105,7 @@ def checked_header(path: Path) -> dict[str, Any]:
     try:
         lines = lines_of(path)
         header, rows, last = next(lines), 0, None
-        if not isinstance(header, dict) or not str(header.get("format")).startswith("dtz-backup/"):
+        if not _is_a_header(header):
             raise ValueError
         for last in lines:
             rows += isinstance(last, list)
@@ -93,13 +113,30 @@ def checked_header(path: Path) -> dict[str, Any]:
         raise Trouble(f"{path} does not exist.") from None
     except PermissionError:
         raise Trouble(f"{path} can't be read by this user. Nothing was changed.") from None
-    except (OSError, EOFError, ValueError, StopIteration, zlib.error):
+    except _UNREADABLE:
         raise Trouble(f"{path} is not a dtz backup, or it is damaged. Nothing was changed.") from None
     if last != {"rows": rows}:
         raise Trouble(f"{path} is cut short. Nothing was changed.")
     return header
 
 
+def begins_soundly(path: Path) -> bool:
+    """Quick enough for a page, since it reads one line."""
+    try:
+        return _is_a_header(next(lines_of(path)))
+    except _UNREADABLE:
+        return False
+
+
+def _is_a_header(line: Any) -> bool:
+    match line:
+        case {"format": str(name)} if name != FORMAT:
+            return name.startswith("dtz-backup/")
+        case {"format": _, "secret_key": str(), "migrations": [_, *_] as migrations}:
+            return all(isinstance(each, list) and list(map(type, each)) == [str, str] for each in migrations)
+    return False
+
+
 def lines_of(path: Path) -> Iterator[Any]:
     with gzip.open(path, "rt", encoding="utf-8") as text:
-        yield from map(json.loads, text)
+        yield from map(json.loads, iter(lambda: text.readline(_LONGEST_LINE), ""))

@@ -19,11 +19,12 @@ from django.utils import timezone
 
 from dtz_site import Trouble, database
 
-from .archive import checked_header, write_backup
+from .archive import begins_soundly, checked_header, spare_bytes, write_backup
 
 logger = logging.getLogger(__name__)
 
 _DAILY, _WEEKLY, _BEFORE_CHANGES = 7, 4, 5
+_GROWTH = 1.25
 _NIGHTLY = "nightly-%Y-%m-%d.dtz"
 _AFTER_MIDNIGHT = timedelta(hours=4)
 _LOOK_SECONDS, _RETRY_SECONDS, _MOST_SECONDS = 60, 3600, 3600
@@ -42,7 +43,7 @@ def made_at(path: Path) -> datetime:
 
 
 def newest() -> Path | None:
-    return max(folder().glob("*.dtz"), key=made_at, default=None)
+    return max(filter(begins_soundly, folder().glob("*.dtz")), key=made_at, default=None)
 
 
 def set_aside() -> list[Path]:
@@ -60,11 +61,31 @@ def add(path: Path) -> None:
 def set_aside_the_damaged() -> None:
     """Renamed, so that none takes a sound one's place, and `dtz doctor` sees it without reading it."""
     for path in [*_nightlies().values(), *_before_changes()]:
-        try:
-            checked_header(path)
-        except Trouble:
-            logger.error("The backup %s can't be read", path)
-            path.rename(path.with_suffix(".damaged"))
+        if path.suffix == ".dtz":
+            _set_aside_if_damaged(path)
+
+
+def _set_aside_if_damaged(path: Path) -> None:
+    try:
+        checked_header(path)
+    except Trouble:
+        logger.error("The backup %s can't be read", path)
+        path.rename(path.with_suffix(".damaged"))
+
+
+def _make_room() -> None:
+    """The oldest nights give way to a new one, if that would be enough. The latest two never do."""
+    if (latest := newest()) is None:
+        return
+    missing = latest.stat().st_size * _GROWTH - spare_bytes(folder())
+    oldest_first = [path for _night, path in sorted(_nightlies().items())][:-2]
+    if sum(path.stat().st_size for path in oldest_first) < missing:
+        return
+    for path in oldest_first:
+        if missing > 0:
+            missing -= path.stat().st_size
+            logger.warning("The disk is nearly full, so the backup %s gives way", path)
+            path.unlink()
 
 
 def thin_out(tonight: date) -> None:
@@ -85,7 +106,11 @@ def _nightlies() -> dict[date, Path]:
 
 
 def _before_changes() -> list[Path]:
-    found = [*folder().glob("before-migration-*.dtz"), *folder().glob("before-upgrade-*.dtz")]
+    found = [
+        *folder().glob("before-migration-*.dtz"),
+        *folder().glob("before-upgrade-*.dtz"),
+        *folder().glob("before-restore-*"),
+    ]
     return sorted(found, key=made_at)
 
 
@@ -105,6 +130,23 @@ def protect_the_data(plan: Sequence[Any], **_: Any) -> None:
         raise Trouble(f"the database was not migrated, because its backup failed: {trouble}") from None
 
 
+def keep_before_restoring() -> str:
+    """Says where the copy is. No other backup gives way to it: one of them may be what is being restored."""
+    path = folder() / f"before-restore-{timezone.localtime():%Y-%m-%d-%H%M%S}.dtz"
+    if not database.is_newer():
+        add(path)
+    elif connection.vendor == "sqlite":
+        # Only the newer dtz could write it as a backup.
+        path = path.with_suffix(".sqlite3")
+        folder().mkdir(mode=0o700, exist_ok=True)
+        path.touch(0o600)
+        with connection.cursor() as cursor:
+            cursor.execute("VACUUM INTO %s", [str(path)])
+    else:
+        return "The data that was erased was a newer dtz's, so no copy of it could be made."
+    return f"The data that was erased is kept in {path}."
+
+
 def night_before(moment: datetime) -> date:
     return (moment.astimezone(timezone.get_default_timezone()) - _AFTER_MIDNIGHT).date()
 
@@ -121,9 +163,12 @@ def back_up_tonight() -> None:
     with (settings.DATA_DIR / "backup.lock").open("w") as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)
         if path.exists():
+            _set_aside_if_damaged(path)
+        if path.exists():
             return
         for draft in folder().glob(".nightly-*"):
             draft.unlink()
+        _make_room()
         add(path)
         set_aside_the_damaged()
         thin_out(tonight)
@@ -154,10 +199,15 @@ def _watch(stop: threading.Event) -> None:
             pause = _RETRY_SECONDS
 
 
+def is_missed(moment: datetime) -> bool:
+    """Whether the night before that moment has no backup, though the site was there."""
+    night = night_before(moment)
+    return not begins_soundly(nightly_path(night)) and night_before(database_made_at()) < night
+
+
 def _is_due() -> bool:
-    """Also by day, on a machine that was off in the night."""
-    tonight = night_before(timezone.now())
+    """Also by day: on a machine that was off in the night, and as soon as a new site has anything to lose."""
     try:
-        return not nightly_path(tonight).exists() and night_before(database_made_at()) < tonight
+        return is_missed(timezone.now()) or (newest() is None and database.holds_data())
     finally:
         connection.close()

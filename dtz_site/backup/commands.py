@@ -8,6 +8,7 @@ from pathlib import Path
 
 import django
 from django.conf import settings
+from django.db import Error as DatabaseFault
 
 from dtz_site import Trouble, database, environment
 
@@ -48,7 +49,8 @@ def restore(argv: list[str]) -> int:
         prog="dtz restore", description="Bring a backup back, on either database."
     )
     parser.add_argument("file", type=Path)
-    parser.add_argument("--force", action="store_true", help="erase the data that is there")
+    parser.add_argument("--force", action="store_true", help="erase the data that is there, keeping a copy")
+    parser.add_argument("--no-copy", action="store_true", help="with --force, keep no copy")
     options = parser.parse_args(argv)
     django.setup()
 
@@ -56,11 +58,12 @@ def restore(argv: list[str]) -> int:
 
     header = restoring.restorable_header(options.file)
     with database.reaching_the_database():
-        if restoring.holds_data() and not options.force:
+        if database.holds_data() and not options.force:
             raise Trouble(
                 "the database already holds data. Nothing was changed; --force erases it and restores."
             )
         with restoring.database_to_ourselves():
+            kept = [_kept_copy()] if database.holds_data() and not options.no_copy else []
             try:
                 with _replacing_the_key(header["secret_key"]):
                     changes = restoring.restore(options.file, header)
@@ -74,8 +77,18 @@ def restore(argv: list[str]) -> int:
         changes.append(
             "DTZ_SECRET_KEY is not the backup's key, so everyone is logged out. See docs/backup.md."
         )
-    print(*changes, f"Restored {options.file}.", sep="\n")
+    print(*kept, *changes, f"Restored {options.file}.", sep="\n")
     return 0
+
+
+def _kept_copy() -> str:
+    try:
+        return automatic.keep_before_restoring()
+    except (Trouble, OSError, DatabaseFault) as fault:
+        raise Trouble(
+            f"can't keep a copy of the present data ({str(fault).rstrip('.')}). "
+            "Nothing was changed; --no-copy restores without one."
+        ) from None
 
 
 @contextmanager

@@ -19,7 +19,6 @@ from .fitting import PostgresFitter
 
 _BATCH = 2000
 _STOP_FIRST = "Stop every process first, suspended ones too. Nothing was changed."
-_TABLES_OF_PEOPLE = ("accounts_user", "games_room", "games_upload")
 
 
 def restorable_header(path: Path) -> dict[str, Any]:
@@ -28,15 +27,6 @@ def restorable_header(path: Path) -> dict[str, Any]:
     if header["format"] != FORMAT or any(tuple(key) not in known for key in header["migrations"]):
         raise Trouble(f"{path} was made by a newer dtz. Upgrade, then restore it.")
     return header
-
-
-def holds_data() -> bool:
-    tables = set(connection.introspection.table_names())
-    with connection.cursor() as cursor:
-        return any(
-            cursor.execute(f"SELECT 1 FROM {table} LIMIT 1").fetchone()
-            for table in tables.intersection(_TABLES_OF_PEOPLE)
-        )
 
 
 @contextmanager

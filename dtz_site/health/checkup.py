@@ -3,6 +3,7 @@
 import base64
 import http.client
 import json
+import os
 import secrets
 import shutil
 import smtplib
@@ -48,7 +49,7 @@ _LABELS = {
     "settings": gettext_lazy("settings"),
     "recordings": gettext_lazy("recordings"),
 }
-_OLD_BACKUP = timedelta(days=2)
+_OLD_BACKUP, _TIME_TO_BACK_UP = timedelta(days=2), timedelta(minutes=20)
 _GB = 1024**3
 # Caddy renews sooner than this, so one that is this near its end has failed to renew.
 _NEAR_ITS_END = timedelta(days=14)
@@ -151,19 +152,26 @@ def backups() -> Iterator[Finding]:
         made_at = automatic.made_at(newest)
         text = _("%(file)s, made %(time)s ago") % {"file": newest, "time": timesince(made_at)}
         is_old = timezone.now() - made_at > _OLD_BACKUP
+        if not is_old and _has_missed_a_night(made_at):
+            is_old, text = True, _("last night's is missing. The newest is %s") % text
         yield Finding(Level.WARN, "backup", text, remedy) if is_old else Finding(Level.OK, "backup", text)
-    elif _should_have_a_backup():
+    elif _has_missed_a_night():
         yield Finding(Level.WARN, "backup", _("there is none"), remedy)
     else:
-        yield Finding(Level.NOTE, "backup", _("none yet; one is made each night at 04:00, China time"))
+        yield Finding(
+            Level.NOTE, "backup", _("none yet; one is made once someone has come, and then each night")
+        )
     for path in automatic.set_aside():
         remedy = _("The disk may be failing. Copy the newest backup to another machine, and delete this one.")
         yield Finding(Level.WARN, "backup", _("%s can't be read") % path, remedy)
 
 
-def _should_have_a_backup() -> bool:
+def _has_missed_a_night(newest_at: datetime | None = None) -> bool:
+    moment = timezone.now() - _TIME_TO_BACK_UP
+    if newest_at and automatic.night_before(newest_at) >= automatic.night_before(moment):
+        return False
     try:
-        return timezone.now() - automatic.database_made_at() > _OLD_BACKUP
+        return automatic.is_missed(moment)
     except DatabaseFault:
         return False
 
@@ -177,7 +185,9 @@ def notes() -> Iterator[Finding]:
         yield Finding(Level.NOTE, "settings", text)
     for clip in voice.clip_files():
         if fault := voice.fault_of(clip):
-            text = _("%(file)s is not used: %(fault)s. See docs/table.md") % {"file": clip, "fault": fault}
+            # A name from a Chinese Windows is no UTF-8.
+            name = os.fsencode(clip).decode(errors="replace")
+            text = _("%(file)s is not used: %(fault)s. See docs/table.md") % {"file": name, "fault": fault}
             yield Finding(Level.NOTE, "recordings", text)
 
 

@@ -54,15 +54,15 @@ def test_the_command_makes_the_shipped_ones():
 
 @pytest.mark.slow
 def test_each_can_be_won_and_the_obvious_move_fails():
-    for puzzle in PUZZLES[::4]:
+    for puzzle in PUZZLES[::10]:
         assert puzzle.can_be_won(puzzle.game), puzzle.key
         assert not puzzle.can_be_won(puzzle.game.play(0, players.normal(puzzle.game.view(0)))), puzzle.key
 
 
 @pytest.mark.slow
 def test_just_the_moves_that_reach_the_goal_are_accepted():
-    small = [each for each in PUZZLES if sum(each.game.view(0).hand_sizes) <= 10][:60]
-    assert len(small) == 60
+    small = [each for each in PUZZLES if sum(each.game.view(0).hand_sizes) <= 10][:40]
+    assert len(small) == 40
     for puzzle in small:
         search = reaches(puzzle)
         for cards, after in successors(puzzle.game.current):

@@ -348,6 +348,9 @@ def test_a_duplicate_deal_leaves_the_site_by_no_route_until_its_round_ends(organ
             "lend",
             "delete_account",
             "practice",
+            "play_now",
+            "daily",
+            "daily_of",
             "rules",
             "rules_card",
         ):

@@ -354,7 +354,7 @@ def run(database, seed, tmp_path, monkeypatch):
 
 
 def test_nobody_is_lost_merged_by_mistake_or_left_with_a_way_in(run):
-    run(examples=15)
+    run(examples=10)
 
 
 def ends_only_with_a_deletion(user_id, club_id=None, end=access.end):

@@ -101,6 +101,7 @@ def test_the_download_has_each_kind_and_no_live_hand(busy):
     data = download(Phone.of(busy))
     assert data.keys() == {"account", *(each.name for each in belongings.everything())}
     assert {name for name, found in data.items() if not found} == {
+        "puzzles",
         "ratings",
         "bots",
         "tokens",

@@ -3,13 +3,20 @@ import json
 import os
 import sqlite3
 import time
-from contextlib import closing
+from contextlib import closing, nullcontext
 from datetime import date, timedelta
+from types import SimpleNamespace
 
 import pytest
+from django.utils import timezone
 
+from accounts.models import User
+from dtz_site import Trouble
 from dtz_site.backup import automatic
+from dtz_site.backup.archive import checked_header
+from dtz_site.health import checkup
 from tests.support import services
+from tests.support.scenes import client_of, later
 from tests.support.site import Site, run_dtz, site_environment, wait_until
 from tests.support.wall_clock import WallClock
 
@@ -56,6 +63,56 @@ def test_seven_nights_and_four_weeks_are_kept(settings, tmp_path):
         *(f"nightly-{night}.dtz" for night in (*mondays, *(f"2027-01-{day}" for day in range(23, 30)))),
         *(f"before-upgrade-2027-01-{day}.dtz" for day in range(25, 30)),
     }
+
+
+def a_backup(path, size=0):
+    header = {"format": "dtz-backup/1", "secret_key": "", "migrations": [["games", "0001_initial"]]}
+    path.parent.mkdir(exist_ok=True)
+    path.write_bytes(gzip.compress(json.dumps(header).encode() + b'\n{"rows": 0}\n').ljust(size, b"\0"))
+
+
+def test_an_empty_file_is_no_backup_and_is_made_again(database, settings, tmp_path):
+    settings.DATA_DIR = tmp_path
+    with later(2 * DAY + 3600):
+        night = automatic.night_before(timezone.now() - timedelta(minutes=20))
+        a_backup(before := automatic.nightly_path(night - timedelta(days=1)))
+        os.utime(before, (0, timezone.now().timestamp() - 1.5 * DAY))
+        automatic.nightly_path(night).touch()
+        (finding,) = checkup.backups()
+        assert (finding.level, "last night's is missing" in finding.text) == ("warn", True)
+        (tonight := automatic.nightly_path(automatic.night_before(timezone.now()))).touch()
+        automatic.back_up_tonight()
+        assert checked_header(tonight)["secret_key"] == settings.SECRET_KEY
+
+
+@pytest.mark.parametrize(("spare", "left"), [(-100_000, [3, 4, 5]), (-1_000_000, None)])
+def test_old_nights_give_way_on_a_full_disk_but_the_last_bytes_are_never_taken(
+    database, settings, tmp_path, monkeypatch, spare, left
+):
+    settings.DATA_DIR = tmp_path
+    for day in range(1, 6):
+        a_backup(automatic.nightly_path(date(2026, 1, day)), 200_000)
+
+    def disk_usage(_path):
+        used = sum(path.stat().st_size for path in automatic.folder().iterdir())
+        return SimpleNamespace(total=20_000_000, free=2_000_000 + spare - used)
+
+    monkeypatch.setattr("shutil.disk_usage", disk_usage)
+    with pytest.raises(Trouble, match="No space") if left is None else nullcontext():
+        automatic.back_up_tonight()
+    kept = sorted(int(path.stem[-2:]) for path in automatic.folder().glob("nightly-2026-01-*"))
+    assert kept == (left or [1, 2, 3, 4, 5])
+
+
+def test_the_admin_bears_a_recording_named_in_gbk_and_an_apps_page_claims_no_health(
+    database, settings, tmp_path
+):
+    settings.DATA_DIR = tmp_path
+    (tmp_path / "voice").mkdir()
+    (tmp_path / "voice" / os.fsdecode("炸弹.mp3".encode("gbk"))).write_bytes(b"x")
+    admin = client_of(User.objects.create_superuser("admin"))
+    assert "no play or phrase has that name" in admin.get("/admin/").text
+    assert 'site-health"' not in admin.get("/admin/games/").text
 
 
 def test_a_running_site_makes_the_backup_that_it_missed_and_sets_a_damaged_one_aside(tmp_path, old_database):
@@ -134,3 +191,4 @@ def test_a_newer_database_is_refused_until_an_older_backup_is_restored(request, 
     kept = request.config.rootpath / "tests/kept/1/backup.dtz"
     assert run_dtz(environment, "restore", "--force", kept).returncode == 0
     assert "ok    migrations" in run_dtz(environment, "doctor").stdout
+    assert migrations_in(next(tmp_path.glob("backups/before-restore-*.sqlite3"))) == before

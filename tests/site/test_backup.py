@@ -47,6 +47,7 @@ def test_a_live_backup_moves_from_sqlite_to_postgresql_and_back(tmp_path):
         environment = site_environment(grown, DATABASE_URL=postgres.url)
         succeeds(environment, "restore", first)
         succeeds(environment, "restore", "--force", first)
+        assert contents(next(grown.glob("backups/before-restore-*.dtz"))) == contents(first)
         succeeds(environment, "backup", second)
         with Site(grown, DATABASE_URL=postgres.url) as site:
             assert site.backstage.unsound_matches() == []
@@ -67,6 +68,11 @@ def test_a_live_backup_moves_from_sqlite_to_postgresql_and_back(tmp_path):
     [
         (lambda data: data[:-20], "damaged"),
         (lambda data: b"hello", "not a dtz backup"),
+        (
+            lambda data: gzip.compress(gzip.decompress(data).replace(b'"migrations"', b'"other"', 1)),
+            "not a dtz backup",
+        ),
+        (lambda data: gzip.compress(b"[" * 100_000), "not a dtz backup"),
         (lambda data: gzip.compress(gzip.decompress(data).rsplit(b"\n", 3)[0]), "cut short"),
         (
             lambda data: gzip.compress(gzip.decompress(data).replace(b"dtz-backup/1", b"dtz-backup/9")),

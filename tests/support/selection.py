@@ -12,9 +12,9 @@ def pytest_addoption(parser):
     parser.addoption("--quick", action="store_true", help="leave out the tests that are marked slow")
     parser.addoption(
         "--database",
-        choices=["sqlite", "postgresql"],
+        choices=["sqlite", "postgresql", "rest"],
         default="sqlite",
-        help="with postgresql, start one and run only the tests that would use it (default: sqlite)",
+        help="with postgresql, start one and run only the tests that would use it; with rest, only the others",
     )
 
 
@@ -50,6 +50,7 @@ def _is_wanted(config, item):
     is_asked_for = config.getoption("markexpr") or config.args_source == pytest.Config.ArgsSource.ARGS
     if ("slow" in marks and config.getoption("quick")) or ("tooling" in marks and not is_asked_for):
         return False
-    if config.getoption("database") == "postgresql":
-        return "django_db_setup" in item.fixturenames and "any_database" not in marks
-    return True
+    wants_postgresql = "django_db_setup" in item.fixturenames and "any_database" not in marks
+    return {"sqlite": True, "postgresql": wants_postgresql, "rest": not wants_postgresql}[
+        config.getoption("database")
+    ]

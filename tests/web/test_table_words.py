@@ -65,7 +65,7 @@ def test_a_refusal_says_what_would_work(people, table, tried, words):
 def test_advice_tells_nothing_of_counts_that_the_room_hides(people, show_counts):
     room = start_match(people[:2], ["6S 5S", "8S 5H"], show_counts=show_counts)
     play(room, "6S")
-    assert ("nearly out" in ask(room, people[1], "hint")["reasons"]["8S"]) == show_counts
+    assert ("only 1 left" in ask(room, people[1], "hint")["reasons"]["8S"]) == show_counts
 
 
 @pytest.mark.parametrize(("who", "news"), [(0, "二姨 took the request back"), (1, "老周 said no")])
@@ -82,8 +82,8 @@ def test_a_vote_that_ends_during_a_pause_says_how_and_promises_no_play(people, w
 
 def test_in_chinese_only_a_deal_is_called_局(request):
     catalogue = polib.pofile(request.config.rootpath / "dtz_site/locale/zh_Hans/LC_MESSAGES/django.po")
-    # 终局奖励 is the game's own name for the end reward, and 约局 a word of its own.
-    with_ju = [entry.msgid for entry in catalogue if "局" in re.sub("终局奖励|约局", "", entry.msgstr)]
+    # 终局奖励 is the game's own name for the end reward, and 约局 and 残局 are words of their own.
+    with_ju = [entry.msgid for entry in catalogue if "局" in re.sub("终局奖励|约局|残局", "", entry.msgstr)]
     assert [english for english in with_ju if not re.search("deal|these cards", english, re.I)] == []
 
 
@@ -118,7 +118,7 @@ def test_the_tally_names_the_bots_in_each_reader_s_language(people):
     room = quick_match([people[0], None]).room
     ask(room, people[0], "ready", on=True)
     play_out(room)
-    for language, other, name in (("en", "zh-hans", "Bot B"), ("zh-hans", "en", "电脑乙")):
+    for language, other, name in (("en", "zh-hans", "Bot Tinny"), ("zh-hans", "en", "电脑铁蛋")):
         with translation.override(other):
             sheet = screen_for(table_of(room), Viewer(people[0].pk, language)).parts["sheet"]
         assert name in sheet.partition('data-testid="tally"')[2].partition("</table>")[0]
