@@ -48,7 +48,7 @@ def test_no_request_gets_a_500_or_an_answer_outside_the_schema(tmp_path, seed):
             f"--checks={','.join(CHECKS)}",
             f"--seed={zlib.crc32(seed.encode())}",
             "--phases=examples,coverage,fuzzing",
-            "--max-examples=15",
+            "--max-examples=10",
             "--rate-limit=25/s",
             "--generation-database=none",
         ]

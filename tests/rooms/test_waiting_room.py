@@ -154,7 +154,7 @@ def test_chat_is_text_survives_a_reload_and_can_be_off(people):
         client_of(people[1]).get(room.get_absolute_url(), headers={"Accept-Language": "zh"}).content.decode()
     )
     assert '"words">&lt;img src=x&gt; {{ 1 }} --&gt;</bdi>' in page
-    assert "<bdi>打得好！</bdi>" in page
+    assert '"words">打得好！</bdi>' in page
     assert ask(room, people[0], "say", text="啊" * 201)["code"] == Code.MESSAGE_TOO_LONG
     assert ask(silent, people[0], "say", text="hello")["code"] == Code.CHAT_OFF
 

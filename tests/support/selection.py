@@ -14,7 +14,7 @@ def pytest_addoption(parser):
         "--database",
         choices=["sqlite", "postgresql", "rest"],
         default="sqlite",
-        help="with postgresql, start one and run only the tests that would use it; with rest, only the others",
+        help="postgresql starts one, and runs only the tests that would use it; rest runs the others",
     )
 
 

@@ -7,6 +7,7 @@ import pytest
 from django.utils import timezone
 
 from accounts.models import User
+from dtz_site.backup import automatic
 from games import tasks
 from games.models import Pulse
 from games.table.clock import jobs
@@ -35,8 +36,7 @@ def first_page(database, settings, tmp_path, monkeypatch):
 def test_a_sound_site_says_so_with_its_facts(first_page, people, tmp_path):
     start_match(people[:2])
     start_match(people[2:4])
-    (tmp_path / "backups").mkdir()
-    (tmp_path / "backups/nightly-2027-01-01.dtz").touch()
+    automatic.add(tmp_path / "backups/nightly-2027-01-01.dtz")
     facts = (
         f"dtz {version('dtz')}",
         "Live tables 2",
