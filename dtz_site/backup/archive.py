@@ -104,7 +104,8 @@ def checked_header(path: Path) -> dict[str, Any]:
     """Reads the whole file, so that a damaged one is refused before anything is erased."""
     try:
         lines = lines_of(path)
-        header, rows, last = next(lines), 0, None
+        header: dict[str, Any] = next(lines)
+        rows, last = 0, None
         if not _is_a_header(header):
             raise ValueError
         for last in lines:
