@@ -1,7 +1,19 @@
 import argparse
 import resource
 
-from . import at_once, capacity, club_pages, draws, engine_speed, judge, neighbours, review, tables, taps
+from . import (
+    at_once,
+    capacity,
+    club_pages,
+    draws,
+    engine_speed,
+    judge,
+    neighbours,
+    restoring,
+    review,
+    tables,
+    taps,
+)
 
 PARTS = {
     "engine": (engine_speed.run, "the rules engine against collections.Counter (seconds)"),
@@ -10,6 +22,7 @@ PARTS = {
     "capacity": (capacity.run, "three times the rooms that a process can carry (3 min)"),
     "neighbours": (neighbours.run, "a table beside slow requests, and a full competition's pages (4 min)"),
     "club": (club_pages.run, "a club's pages at 200 and 20,000 matches (5 min)"),
+    "restore": (restoring.run, "backing up, rating again and restoring 20,000 matches (5 min)"),
     "draws": (draws.run, "twelve rounds of 200 entrants (seconds)"),
     "review": (review.run, "planted blunders that a review finds, and how soon it shows one (3 min)"),
     "coach": (judge.coach, "whether a review faults what the coach advised (4 min)"),

@@ -1,5 +1,5 @@
 from base64 import b64decode
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from itertools import takewhile
 from pathlib import Path
@@ -8,16 +8,21 @@ from typing import Any
 from django.conf import settings
 from django.core.management import call_command
 from django.core.management.color import no_style
-from django.db import connection, transaction
+from django.db import DEFAULT_DB_ALIAS, connection, connections, transaction
 from django.db.migrations.executor import MigrationExecutor
 from django.db.migrations.loader import MigrationLoader
 
 from dtz_site import Trouble, database
 
 from .archive import FORMAT, checked_header, lines_of
-from .fitting import PostgresFitter
+from .fitting import PostgresFitter, Rows
 
 _BATCH = 2000
+# Nearly all values are of these kinds, and Django's conversion of each would be most of a restore's time.
+_STORED_AS_WRITTEN = {
+    *("BigAutoField", "ForeignKey", "BooleanField", "CharField", "TextField"),
+    *("IntegerField", "PositiveIntegerField", "PositiveSmallIntegerField"),
+}
 _STOP_FIRST = "Stop every process first, suspended ones too. Nothing was changed."
 
 
@@ -96,25 +101,34 @@ def _migrate_to_the_present() -> None:
     call_command("migrate", verbosity=0)
 
 
-def _insert(model: Any, columns: list[str], rows: list[list[Any]]) -> None:
+def _insert(model: Any, columns: list[str], rows: Rows) -> None:
     fields = [model._meta.get_field(column) for column in columns]
-    names = ", ".join(connection.ops.quote_name(field.column) for field in fields)
+    for at, field in enumerate(fields):
+        if field.get_internal_type() not in _STORED_AS_WRITTEN:
+            stored = _storing(field)
+            for row in rows:
+                row[at] = stored(row[at])
+    table = (
+        f"{model._meta.db_table} ({', '.join(connection.ops.quote_name(field.column) for field in fields)})"
+    )
     with connection.cursor() as cursor:
-        cursor.executemany(
-            f"INSERT INTO {model._meta.db_table} ({names}) VALUES ({', '.join(['%s'] * len(fields))})",
-            [
-                [
-                    field.get_db_prep_save(field.to_python(value), connection)
-                    for field, value in zip(fields, row, strict=True)
-                ]
-                for row in rows
-            ],
-        )
+        if connection.vendor == "postgresql":
+            with cursor.copy(f"COPY {table} FROM STDIN") as copy:
+                for row in rows:
+                    copy.write_row(row)
+        else:
+            cursor.executemany(f"INSERT INTO {table} VALUES ({', '.join(['%s'] * len(fields))})", rows)
 
 
-def _batches(path: Path, apps: Any) -> Iterator[tuple[Any, list[str], list[list[Any]]]]:
+def _storing(field: Any) -> Callable[[Any], Any]:
+    # Each use of `connection` looks the thread's own up, which costs more than the conversion.
+    own = connections[DEFAULT_DB_ALIAS]
+    return lambda value: field.get_db_prep_save(field.to_python(value), own)
+
+
+def _batches(path: Path, apps: Any) -> Iterator[tuple[Any, list[str], Rows]]:
     section: dict[str, Any] = {}
-    rows: list[list[Any]] = []
+    rows: Rows = []
     for line in lines_of(path):
         if rows and (isinstance(line, dict) or len(rows) == _BATCH):
             yield apps.get_model(section["model"]), section["columns"], rows

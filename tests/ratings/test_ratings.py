@@ -1,10 +1,13 @@
 import io
+import itertools
 
 from django.core.management import call_command
+from django.db import connection
 
 from accounts.guests import create_guest
 from games import tasks
 from games.models import Rating, Result
+from games.ratings import skill
 from games.table import changing, upkeep
 from tests.support.scenes import (
     ask,
@@ -76,8 +79,28 @@ def test_rebuilding_gets_the_same_figures_in_the_order_of_settlement(people):
 
     before = figures()
     Rating.objects.update(mu=1, sigma=1, points=1)
+    Result.objects.update(rating_after=1, rating_change=1)
     call_command("rebuild_ratings", stdout=io.StringIO())
     assert figures() == before
+
+
+def test_a_match_that_is_settled_during_a_rebuild_counts_once(people, monkeypatch):
+    for winner, pair in itertools.product((0, 0, 1), (people[:2], people[2:4])):
+        quick_match(pair, winner, rated=True)
+    quick_match(people[2:4], 1, rated=True)
+    Rating.objects.update(mu=1, sigma=1, points=1)
+    meanwhile, rate_some = [people[:2]], skill._Replay.rate_some
+
+    def rate_some_and_play(replay):
+        rated = rate_some(replay)
+        if meanwhile:
+            assert not connection.in_atomic_block
+            quick_match(meanwhile.pop(), 1, rated=True)
+        return rated
+
+    monkeypatch.setattr(skill._Replay, "rate_some", rate_some_and_play)
+    assert skill.rebuild() == 8
+    assert [points(each, 2) for each in people[:2]] == [points(each, 2) for each in people[2:4]]
 
 
 def test_the_leaderboard_and_a_profile(people, client):
