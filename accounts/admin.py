@@ -1,15 +1,18 @@
 from typing import Any
 
 from django.contrib import admin, messages
+from django.contrib.auth.admin import GroupAdmin as BaseGroupAdmin
 from django.contrib.auth.admin import UserAdmin as BaseUserAdmin
 from django.contrib.auth.forms import AdminPasswordChangeForm, AdminUserCreationForm, UserChangeForm
 from django.contrib.auth.hashers import make_password
+from django.contrib.auth.models import Group
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
+from django.template.loader import render_to_string
 from django.utils.translation import gettext_lazy as _
 
-from dtz_site.common.admin import LongListAdmin
+from dtz_site.common.admin import LongListAdmin, NamesPermissions
 from dtz_site.common.db import unhurried
 from dtz_site.common.http import shareable
 
@@ -41,8 +44,8 @@ class UserForm(UserChangeForm):
 
 
 @admin.register(User)
-class UserAdmin(LongListAdmin, BaseUserAdmin):
-    list_display = ("username", "nickname", "is_guest", "owner", "is_active", "is_staff", "last_seen")
+class UserAdmin(NamesPermissions, LongListAdmin, BaseUserAdmin):
+    list_display = ("known_as", "standing", "last_seen")
     list_select_related = ("owner",)
     list_filter = ("is_guest", "is_active", "is_muted", "is_staff", ("owner", admin.EmptyFieldListFilter))
     search_fields = ("username", "nickname", "email")
@@ -56,6 +59,22 @@ class UserAdmin(LongListAdmin, BaseUserAdmin):
     )
     actions = ("make_reset_link", "ban", "unban")
     add_form, form, change_password_form = HashedEarlyForm, UserForm, PasswordForm
+
+    @admin.display(description=_("nickname"), ordering="nickname")
+    def known_as(self, user: User) -> str:
+        """A guest's username is random, and she never sees it."""
+        return user.name if user.is_guest or user.name == user.username else f"{user.name} ({user.username})"
+
+    @admin.display(description=_("status"))
+    def standing(self, user: User) -> str:
+        marks = (
+            (_("banned"), not user.is_active),
+            (_("muted"), user.is_muted),
+            (_("admin"), user.is_staff),
+            (_("guest"), user.is_guest),
+            (_("%s's bot") % user.owner, user.is_bot),
+        )
+        return " · ".join(str(mark) for mark, applies in marks if applies) or str(_("registered"))
 
     def user_change_password(self, request: HttpRequest, id: str, form_url: str = "") -> HttpResponse:
         try:
@@ -73,9 +92,10 @@ class UserAdmin(LongListAdmin, BaseUserAdmin):
         return super().add_view(request, *args, **kwargs)
 
     def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:
-        """What is hers goes with her, though its own pages offer no deleting."""
-        listed, counts, _permissions, protected = super().get_deleted_objects(objs, request)
-        return listed, counts, set(), protected
+        """In people's terms, where Django would list the rows of every table."""
+        users = [each for user in objs for each in (user, *user.bots.all())]
+        what = _("%s, with their ratings, chat, photo, recordings and places in clubs. Matches stay.")
+        return [what % user for user in users], {_("users"): len(users)}, set(), []
 
     def delete_queryset(self, request: HttpRequest, queryset: QuerySet[User]) -> None:
         for user_id in unhurried(list(queryset.values_list("pk", flat=True))):
@@ -85,7 +105,8 @@ class UserAdmin(LongListAdmin, BaseUserAdmin):
     def make_reset_link(self, request: HttpRequest, users: QuerySet[User]) -> None:
         for user in _within_reach(request, users).filter(owner=None)[:10]:
             path = recovery_path(user) if user.is_guest else password_reset_path(user)
-            self.message_user(request, f"{user}: {shareable(request, path)}")
+            context = {"name": user, "link": shareable(request, path), "id": f"link-{user.pk}"}
+            self.message_user(request, render_to_string("admin/parts/link_back_in.html", context))
 
     @admin.action(description=_("Ban, and close their connections"), permissions=["change"])
     def ban(self, request: HttpRequest, users: QuerySet[User]) -> None:
@@ -102,6 +123,14 @@ class UserAdmin(LongListAdmin, BaseUserAdmin):
             user.is_active, user.is_muted = True, False
             user.save(update_fields=["is_active", "is_muted"])
         self.message_user(request, _("Saved."))
+
+
+admin.site.unregister(Group)
+
+
+@admin.register(Group)
+class GroupAdmin(NamesPermissions, BaseGroupAdmin):
+    pass
 
 
 def _within_reach(request: HttpRequest, users: QuerySet[User]) -> QuerySet[User]:

@@ -158,7 +158,7 @@ class PasswordChangeForm(StoresPassword, auth_forms.PasswordChangeForm):
         return super().clean_old_password()
 
 
-class DeleteAccountForm(forms.Form):
+class OwnPasswordForm(forms.Form):
     password = forms.CharField(label=_("Password"), strip=False, widget=forms.PasswordInput)
 
     def __init__(self, user: User, *args: Any) -> None:

@@ -28,9 +28,9 @@ from . import belongings, mail
 from .forms import (
     BARRED,
     TOO_MANY_ACCOUNTS,
-    DeleteAccountForm,
     LoginForm,
     NewPasswordForm,
+    OwnPasswordForm,
     PasswordChangeForm,
     ProfileForm,
     SignupForm,
@@ -137,7 +137,7 @@ def export(request: HttpRequest) -> HttpResponseBase:
 @own_phone_only(is_final=True)
 def delete(request: HttpRequest) -> HttpResponse:
     user = logged_in_user(request)
-    form = DeleteAccountForm(user, posted(request))
+    form = OwnPasswordForm(user, posted(request))
     if form.is_valid():
         delete_user(User.objects.filter(pk=user.pk))
         phone_of(request).step_aside()

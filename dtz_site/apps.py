@@ -4,7 +4,7 @@ from django.apps import AppConfig, apps
 from django.contrib.admin import apps as admin_apps
 from django.db.models.signals import pre_migrate
 
-from .backup.automatic import protect_the_data
+from .backup.local import protect_the_data
 
 
 class SiteConfig(AppConfig):
@@ -19,4 +19,4 @@ class SiteConfig(AppConfig):
 
 class AdminConfig(admin_apps.AdminConfig):
     default = False
-    default_site = "dtz_site.admin_site.AdminSite"
+    default_site = "dtz_site.admin_site.site.AdminSite"

@@ -47,9 +47,12 @@ def main() -> int:
         if name in _WRITERS:
             import_module("dtz_site.database").refuse_a_newer_database()
         import_module("django.core.management").execute_from_command_line(["dtz", name, *arguments])
-    except (ImproperlyConfigured, Trouble) as error:
+    except ImproperlyConfigured as error:
         print(f"dtz: {error}", file=sys.stderr)
-        return 1 if isinstance(error, Trouble) else 2
+        return 2
+    except Trouble as trouble:
+        import_module("dtz_site.console").complain(trouble)
+        return 1
     except KeyboardInterrupt:
         return 130
     return 0

@@ -14,6 +14,8 @@ from django.db import Error as DatabaseFault
 from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
 from django.db.migrations.loader import MigrationLoader
+from django.utils.text import format_lazy
+from django.utils.translation import gettext_lazy as _
 
 from . import VERSION, Trouble
 
@@ -30,10 +32,11 @@ def is_newer() -> bool:
 
 def refuse_newer() -> None:
     if is_newer():
-        raise Trouble(
-            f"the database was last used by a newer dtz than this one ({VERSION}). Nothing was changed. "
+        words = _(
+            "The database was last used by a newer dtz than this one ({version}). Nothing was changed. "
             "Install that version again, or `dtz restore --force` a backup from before the upgrade."
         )
+        raise Trouble(format_lazy(words, version=VERSION))
 
 
 def pending_migrations() -> int:
@@ -79,14 +82,15 @@ def _keep_synced(log: Path, stop: threading.Event) -> None:
 
 
 @contextmanager
-def only_process(otherwise: str = "Stop it, or set DTZ_DATA_DIR.") -> Iterator[None]:
+def only_process(otherwise: object) -> Iterator[None]:
     """Without Redis, two processes would not hear of each other's moves."""
     with (settings.DATA_DIR / "serve.lock").open("w") as lock:
         try:
             if not settings.SCALED:
                 fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
         except BlockingIOError:
-            raise Trouble(f"another dtz is running on {settings.DATA_DIR}. {otherwise}") from None
+            words = _("Another dtz is running on {folder}. {remedy}")
+            raise Trouble(format_lazy(words, folder=settings.DATA_DIR, remedy=otherwise)) from None
         yield
 
 
@@ -96,12 +100,14 @@ def reaching_the_database() -> Iterator[None]:
         yield
     except DatabaseFault as fault:
         if getattr(fault.__cause__, "sqlite_errorname", "") in ("SQLITE_NOTADB", "SQLITE_CORRUPT"):
-            raise Trouble(
-                f"{connection.settings_dict['NAME']} is damaged: {fault}. Move it, and its -wal and -shm "
-                "files, to another folder. Then `dtz restore` a backup."
-            ) from None
+            words = _(
+                "{file} is damaged. Move it, and its -wal and -shm files, to another folder. "
+                "Then `dtz restore` a backup."
+            )
+            raise Trouble(format_lazy(words, file=connection.settings_dict["NAME"]), fault) from None
         setting = "DATABASE_URL" if connection.vendor == "postgresql" else "DTZ_DATA_DIR"
-        raise Trouble(f"can't use the database of {setting}: {fault}. `dtz doctor` may say more.") from None
+        words = _("The database of {setting} can't be used. `dtz doctor` may say more.")
+        raise Trouble(format_lazy(words, setting=setting), fault) from None
 
 
 def refuse_a_newer_database() -> None:

@@ -13,8 +13,8 @@ import socket
 import subprocess
 import sys
 import threading
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 
 import django
 import segno
@@ -22,11 +22,14 @@ from django.conf import settings
 from django.core.management import call_command
 from django.db import connection
 from django.urls import reverse
+from django.utils.text import format_lazy
+from django.utils.translation import gettext_lazy as _
 
 from . import Trouble, database
-from .backup.automatic import backed_up_each_night
+from .backup import outside, schedule
 from .common import names
 from .database import reaching_the_database
+from .notebook import Setting
 from .server import postgres
 
 logger = logging.getLogger(__name__)
@@ -49,7 +52,8 @@ def serve(argv: list[str]) -> int:
     port = listener.getsockname()[1]
     if options.lan:
         os.environ.setdefault("DTZ_LAN_URL", f"http://{_lan_address()}:{port}")
-    with database.only_process():
+    django.setup()
+    with database.only_process(otherwise=_("Stop it, or set DTZ_DATA_DIR.")):
         prepare_to_serve()
 
         from games.table.clock import outages
@@ -58,7 +62,7 @@ def serve(argv: list[str]) -> int:
 
         if not settings.SCALED:
             outages.restarted()
-        with background_work(), backed_up_each_night(), database.log_synced_each_second():
+        with _looked_after(backs_up=True), background_work(), database.log_synced_each_second():
             serve_pages(listener, lambda: _print_addresses(port))
     return 0
 
@@ -102,7 +106,8 @@ def web(argv: list[str]) -> int:
     listener = listen(options.host, options.port)
     address = f"http://{options.host}:{listener.getsockname()[1]}/"
     prepare_to_serve()
-    serve_pages(listener, lambda: logger.info("Serving at %s", address))
+    with _looked_after(backs_up=False):
+        serve_pages(listener, lambda: logger.info("Serving at %s", address))
     return 0
 
 
@@ -117,13 +122,32 @@ def worker(argv: list[str]) -> int:
 
     stopping = threading.Event()
     for stop_signal in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(stop_signal, lambda *_: stopping.set())
-    with background_work() as threads, backed_up_each_night():
+        signal.signal(stop_signal, lambda *_signal: stopping.set())
+    with _looked_after(backs_up=True), background_work() as threads:
         logger.info("Working")
         while not stopping.wait(1):
             if dead := [thread.name for thread in threads if not thread.is_alive()]:
                 raise Trouble(f"the {dead[0]} thread has died. Start the worker again.")
     return 0
+
+
+@contextmanager
+def _looked_after(backs_up: bool) -> Iterator[None]:
+    from .health import alerts, watch
+
+    alerts.check_environment()
+    if Setting.BACKUP_TO.is_fixed:
+        try:
+            outside.storage()
+        except Trouble as trouble:
+            raise Trouble(format_lazy("{}: {}", Setting.BACKUP_TO, trouble)) from None
+    stop = threading.Event()
+    for keep in (watch.keep, schedule.keep) if backs_up else (watch.keep,):
+        threading.Thread(target=keep, args=[stop], name=keep.__module__, daemon=True).start()
+    try:
+        yield
+    finally:
+        stop.set()
 
 
 def port_number(text: str) -> int:

@@ -16,11 +16,16 @@ from typing import Any
 from django.conf import settings
 from django.db import connection, transaction
 from django.db.migrations.loader import MigrationLoader
+from django.utils.text import format_lazy
+from django.utils.translation import gettext_lazy as _
 
-from dtz_site import Trouble, database
+from dtz_site import Trouble, console, database
 from dtz_site.common.limits import CLIP_BYTES
+from dtz_site.notebook import Setting
 
 FORMAT = "dtz-backup/1"
+# So that the owner still hears from a site that has moved.
+ALERT_SETTINGS = (Setting.ALERT_URLS, Setting.ALERT_LANGUAGE, Setting.MONITOR_URL)
 # The longest row is an upload of 2 MB, with its Chinese escaped twice over.
 _LONGEST_LINE = 64 << 20
 _UNREADABLE = (OSError, EOFError, ValueError, StopIteration, RecursionError, zlib.error)
@@ -37,6 +42,20 @@ def write_backup(path: Path) -> int:
     """Returns the number of rows. The file appears whole or not at all, readable by its owner alone."""
     # It would leave out the tables and columns that this dtz does not know.
     database.refuse_newer()
+    with writing_to(path):
+        return _write(path)
+
+
+@contextmanager
+def writing_to(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        words = format_lazy(_("Can't write {path}: {cause}."), path=path, cause=console.cause_of(error))
+        raise Trouble(words) from None
+
+
+def _write(path: Path) -> int:
     descriptor, draft = tempfile.mkstemp(dir=path.parent, prefix=f".{path.name}.")
     try:
         rows, unchecked = 0, _CHECK_SPACE_EVERY
@@ -89,8 +108,10 @@ def _lines() -> Iterator[dict[str, Any] | tuple[Any, ...]]:
     loader = MigrationLoader(connection)
     applied = sorted(loader.applied_migrations)
     if not applied:
-        raise Trouble("the database is empty. Check DTZ_DATA_DIR or DATABASE_URL.")
+        raise Trouble(_("The database is empty. Check DTZ_DATA_DIR or DATABASE_URL."))
     yield {"format": FORMAT, "migrations": applied, "secret_key": settings.SECRET_KEY}
+    if alerts := {setting: setting.get() for setting in ALERT_SETTINGS if setting.get()}:
+        yield {"alerts": alerts}
     for path in sorted((settings.DATA_DIR / "voice").glob("[!.]*")):
         if path.is_file() and path.name.isascii() and path.stat().st_size <= CLIP_BYTES:
             yield {"voice": path.name, "content": path.read_bytes()}
@@ -111,14 +132,16 @@ def checked_header(path: Path) -> dict[str, Any]:
         for last in lines:
             rows += isinstance(last, list)
     except FileNotFoundError:
-        raise Trouble(f"{path} does not exist.") from None
+        words = _("{path} does not exist.")
     except PermissionError:
-        raise Trouble(f"{path} can't be read by this user. Nothing was changed.") from None
+        words = _("{path} can't be read by this user. Nothing was changed.")
     except _UNREADABLE:
-        raise Trouble(f"{path} is not a dtz backup, or it is damaged. Nothing was changed.") from None
-    if last != {"rows": rows}:
-        raise Trouble(f"{path} is cut short. Nothing was changed.")
-    return header
+        words = _("{path} is not a dtz backup, or it is damaged. Nothing was changed.")
+    else:
+        if last == {"rows": rows}:
+            return header
+        words = _("{path} is cut short. Nothing was changed.")
+    raise Trouble(format_lazy(words, path=path))
 
 
 def begins_soundly(path: Path) -> bool:

@@ -1,94 +1,198 @@
-"""`dtz backup FILE` and `dtz restore FILE`."""
+"""`dtz backup` and `dtz restore`."""
 
 import argparse
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
+from typing import NamedTuple
 
 import django
 from django.conf import settings
-from django.db import Error as DatabaseFault
+from django.utils.text import format_lazy
+from django.utils.translation import gettext_lazy as _
 
-from dtz_site import Trouble, database, environment
+from dtz_site import Trouble, console, database, environment, notebook
+from dtz_site.console import on_one_line, say
+from dtz_site.notebook import Setting
 
-from . import automatic
-from .archive import write_backup
+from . import age, local, outside, restoring
+from .archive import write_backup, writing_to
+from .storage import Storage
+
+
+def _parser(command: str, purpose: object) -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(prog=f"dtz {command}", description=on_one_line(purpose), add_help=False)
+    parser.add_argument("-h", "--help", action="help", help=on_one_line(_("show this help")))
+    return parser
 
 
 def backup(argv: list[str]) -> int:
-    parser = argparse.ArgumentParser(
-        prog="dtz backup", description="Copy everything into one file, while the site runs."
-    )
-    target = parser.add_mutually_exclusive_group(required=True)
-    target.add_argument("file", type=Path, nargs="?")
-    target.add_argument("--nightly", action="store_true", help="make last night's backup, if it is missing")
-    options = parser.parse_args(argv)
     django.setup()
+    parser = _parser("backup", _("Copy everything into one file, while the site runs."))
+    target = parser.add_mutually_exclusive_group()
+    target.add_argument("file", type=Path, nargs="?", help=on_one_line(_("default: in the site's backups")))
+    target.add_argument(
+        "--nightly", action="store_true", help=on_one_line(_("make last night's backup, if it is missing"))
+    )
+    options = parser.parse_args(argv)
     with database.reaching_the_database():
-        if options.nightly:
-            automatic.back_up_tonight()
-            print(f"The newest backup is {automatic.newest()}")
+        if options.file:
+            _back_up_to(path := options.file.absolute())
+            # An upgrade makes one with the site stopped, and must not wait. The site will send it.
+            if local.kind_of(path) == local.MANUAL:
+                _send(path)
+        elif options.nightly:
+            local.back_up_tonight()
+            say(format_lazy(_("The newest backup is {path}"), path=local.newest()))
+            if outside.is_behind():
+                _send(outside.backup_to_send())
         else:
-            _back_up_to(options.file.absolute())
+            say(format_lazy(_("The newest backup is {path}"), path=(path := local.back_up_now())))
+            _send(path)
     return 0
 
 
 def _back_up_to(path: Path) -> None:
     if path.resolve().parent == settings.DATA_DIR and path.name.startswith(("dtz.sqlite3", "secret_key")):
-        raise Trouble(f"{path} is the site's own data. Choose another name.")
+        raise Trouble(format_lazy(_("{path} is the site's own data. Choose another name."), path=path))
+    words = _("Wrote {count} rows to {path}. It holds the secret key and every hand: keep it private.")
+    say(format_lazy(words, count=write_backup(path), path=path))
+
+
+def _send(path: Path) -> None:
     try:
-        rows = write_backup(path)
-    except OSError as error:
-        raise Trouble(f"can't write {path}: {error.strerror}") from None
-    print(f"Wrote {rows} rows to {path}. It holds the secret key and every hand: keep it private.")
+        if place := outside.send(path):
+            say(format_lazy(_("An encrypted copy is in {place}, and was read back."), place=place.place))
+    except Trouble as trouble:
+        words = _("The backup is made, but its outside copy failed. {cause}")
+        raise Trouble(format_lazy(words, cause=trouble), trouble.detail) from None
+
+
+class _Source(NamedTuple):
+    file: Path
+    name: str
+    came_from: dict[Setting, str] | None = None
 
 
 def restore(argv: list[str]) -> int:
-    parser = argparse.ArgumentParser(
-        prog="dtz restore", description="Bring a backup back, on either database."
-    )
-    parser.add_argument("file", type=Path)
-    parser.add_argument("--force", action="store_true", help="erase the data that is there, keeping a copy")
-    parser.add_argument("--no-copy", action="store_true", help="with --force, keep no copy")
-    options = parser.parse_args(argv)
     django.setup()
-
-    from . import restoring
-
-    header = restoring.restorable_header(options.file)
-    with database.reaching_the_database():
-        if database.holds_data() and not options.force:
-            raise Trouble(
-                "the database already holds data. Nothing was changed; --force erases it and restores."
-            )
-        with restoring.database_to_ourselves():
-            kept = [_kept_copy()] if database.holds_data() and not options.no_copy else []
-            try:
-                with _replacing_the_key(header["secret_key"]):
-                    changes = restoring.restore(options.file, header)
-            except Exception as fault:
-                raise Trouble(f"can't restore {options.file}: {fault}. Nothing was changed.") from None
-    try:
-        restoring.restore_voice_folder(options.file)
-    except OSError as error:
-        changes.append(f"The database is restored, but the voice folder is not: {error.strerror}.")
-    if environment.text("DTZ_SECRET_KEY") not in ("", header["secret_key"]):
-        changes.append(
-            "DTZ_SECRET_KEY is not the backup's key, so everyone is logged out. See docs/backup.md."
-        )
-    print(*kept, *changes, f"Restored {options.file}.", sep="\n")
+    parser = _parser("restore", _("Bring a backup back, on either database."))
+    helps = {
+        "source": _("a backup, an encrypted copy, or the storage's address (default: DTZ_BACKUP_TO)"),
+        "phrase": _("of an encrypted copy (default: DTZ_BACKUP_PHRASE, or it is asked for)"),
+        "copy": _("which of the storage's copies (default: the newest)"),
+        "force": _("erase the data that is there, keeping a copy"),
+        "no-copy": _("with --force, keep no copy"),
+    }
+    parser.add_argument(
+        "source", nargs="?", default=Setting.BACKUP_TO.get(), help=on_one_line(helps["source"])
+    )
+    for name in ("phrase", "copy"):
+        parser.add_argument(f"--{name}", default="", help=on_one_line(helps[name]))
+    for name in ("force", "no-copy"):
+        parser.add_argument(f"--{name}", action="store_true", help=on_one_line(helps[name]))
+    options = parser.parse_args(argv)
+    if not options.source.strip():
+        raise Trouble(_("Name a backup, or the address of the storage that holds the outside copies."))
+    with database.reaching_the_database(), _fetched(options.source, options.copy, options.phrase) as source:
+        notes = _replace_the_data(source.file, options.force, keeps_a_copy=not options.no_copy)
+        notes += _restore_the_rest(source)
+    say(*notes, format_lazy(_("Restored {name}."), name=source.name))
     return 0
 
 
-def _kept_copy() -> str:
+@contextmanager
+def _fetched(typed: str, copy_name: str, phrase: str) -> Iterator[_Source]:
+    path, is_storage = Path(typed), "://" in typed or Path(typed).is_dir()
+    if not is_storage and path.suffix != ".age":
+        yield _Source(path, typed)
+        return
+    if is_storage:
+        place = _with_credentials(Storage.at(typed.strip() if "://" in typed else str(path.absolute())))
+        copies = outside.to_restore(place, copy_name)
+        copy, content, phrase = outside.fetch(place, copies, _phrase(phrase))
+        name, came_from = copy.name, {Setting.BACKUP_TO: place.address, Setting.BACKUP_PHRASE: phrase}
+    else:
+        content, name, came_from = _opened_file(path, phrase), typed, None
+    with writing_to(settings.DATA_DIR), tempfile.TemporaryDirectory(dir=settings.DATA_DIR) as folder:
+        (file := Path(folder, Path(name).stem)).write_bytes(content)
+        del content
+        yield _Source(file, name, came_from)
+
+
+def _with_credentials(place: Storage) -> Storage:
+    """Asked for, so that they need not stay in the shell's history."""
+    if place.folder or place.account:
+        return place
+    account = console.ask(_("The storage's account, or AccessKey ID"))
+    secret = console.ask(_("Its password or secret"), is_secret=True) if account else ""
+    return replace(place, account=account, secret=secret)
+
+
+def _phrase(given: str) -> str:
+    phrase = given.strip() or Setting.BACKUP_PHRASE.get() or console.ask(_("The phrase that you wrote down"))
+    if not phrase:
+        raise Trouble(_("An outside copy opens only with its phrase. Give it with --phrase."))
+    return phrase
+
+
+def _opened_file(path: Path, phrase: str) -> bytes:
     try:
-        return automatic.keep_before_restoring()
-    except (Trouble, OSError, DatabaseFault) as fault:
+        return outside.opened(path.read_bytes(), _phrase(phrase))[0]
+    except FileNotFoundError:
+        words = _("{path} does not exist.")
+    except OSError:
+        words = _("{path} can't be read by this user. Nothing was changed.")
+    except age.Damaged:
+        words = _("{path} is not a dtz backup, or it is damaged. Nothing was changed.")
+    raise Trouble(format_lazy(words, path=path))
+
+
+def _replace_the_data(file: Path, may_erase: bool, keeps_a_copy: bool) -> list[object]:
+    header = restoring.restorable_header(file)
+    if database.holds_data() and not may_erase:
         raise Trouble(
-            f"can't keep a copy of the present data ({str(fault).rstrip('.')}). "
-            "Nothing was changed; --no-copy restores without one."
-        ) from None
+            _("The database already holds data. Nothing was changed; --force erases it and restores.")
+        )
+    with restoring.database_to_ourselves():
+        notes = [_kept_copy()] if database.holds_data() and keeps_a_copy else []
+        try:
+            with _replacing_the_key(header["secret_key"]):
+                notes += restoring.restore(file, header)
+        except Exception as fault:
+            raise Trouble(
+                format_lazy(_("Can't restore {path}. Nothing was changed."), path=file), fault
+            ) from None
+    if environment.text("DTZ_SECRET_KEY") not in ("", header["secret_key"]):
+        notes.append(
+            _("DTZ_SECRET_KEY is not the backup's key, so everyone is logged out. See docs/backup.md.")
+        )
+    return notes
+
+
+def _restore_the_rest(source: _Source) -> list[object]:
+    try:
+        restoring.restore_beside_the_database(source.file)
+        if source.came_from and not Setting.BACKUP_TO.get():
+            notebook.store(source.came_from)
+            return [_("From now on, this site's backups are sent there too.")]
+    except (OSError, ValueError) as fault:
+        cause = console.cause_of(fault) if isinstance(fault, OSError) else _("they are damaged")
+        words = _("The database is restored, but not the voice folder or the owner's settings: {cause}.")
+        return [format_lazy(words, cause=cause)]
+    return []
+
+
+def _kept_copy() -> object:
+    try:
+        return local.keep_before_restoring()
+    except Trouble as trouble:
+        words = _(
+            "No copy of the present data can be kept. {cause} Nothing was changed; --no-copy does without."
+        )
+        raise Trouble(format_lazy(words, cause=trouble), trouble.detail) from None
 
 
 @contextmanager

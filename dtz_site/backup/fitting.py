@@ -6,6 +6,8 @@ from typing import Any
 
 from django.db import connection
 from django.db.models import CharField, IntegerField
+from django.utils.text import format_lazy
+from django.utils.translation import gettext_lazy as _
 
 Rows = list[list[Any]]
 
@@ -16,7 +18,7 @@ class PostgresFitter:
     """Makes the columns fit the data where it can, and changes the data only where it must."""
 
     def __init__(self) -> None:
-        self.changes: list[str] = []
+        self.changes: list[object] = []
         self._usernames: set[str] = set()
 
     def prepare_tables(self, batches: Iterable[tuple[Any, list[str], Rows]]) -> None:
@@ -36,7 +38,8 @@ class PostgresFitter:
     def fit(self, model: Any, columns: list[str], rows: Rows) -> Rows:
         fitted = [_storable(row) for row in rows]
         if changed := sum(new != old for new, old in zip(fitted, rows, strict=True)):
-            self.changes.append(f"{model._meta.db_table}: {changed} rows had a character that became U+FFFD.")
+            words = _("{table}: {count} rows had a character that became U+FFFD.")
+            self.changes.append(format_lazy(words, table=model._meta.db_table, count=changed))
         if model._meta.label_lower == "accounts.user":
             self._tell_usernames_apart(fitted, columns.index("username"), columns.index("id"))
         return fitted
@@ -48,7 +51,8 @@ class PostgresFitter:
             for row, (folded,) in zip(rows, cursor.fetchall(), strict=True):
                 if folded in self._usernames:
                     old, row[name_at] = row[name_at], f"{row[name_at][:130]}-{row[id_at]}"
-                    self.changes.append(f"{old} now logs in as {row[name_at]}: only its case set it apart.")
+                    words = _("{old} now logs in as {new}: only its case set it apart.")
+                    self.changes.append(format_lazy(words, old=old, new=row[name_at]))
                 self._usernames.add(folded)
 
 

@@ -11,10 +11,12 @@ from django.core.management.color import no_style
 from django.db import DEFAULT_DB_ALIAS, connection, connections, transaction
 from django.db.migrations.executor import MigrationExecutor
 from django.db.migrations.loader import MigrationLoader
+from django.utils.text import format_lazy
+from django.utils.translation import gettext_lazy as _
 
-from dtz_site import Trouble, database
+from dtz_site import Trouble, database, notebook
 
-from .archive import FORMAT, checked_header, lines_of
+from .archive import ALERT_SETTINGS, FORMAT, checked_header, lines_of
 from .fitting import PostgresFitter, Rows
 
 _BATCH = 2000
@@ -23,14 +25,14 @@ _STORED_AS_WRITTEN = {
     *("BigAutoField", "ForeignKey", "BooleanField", "CharField", "TextField"),
     *("IntegerField", "PositiveIntegerField", "PositiveSmallIntegerField"),
 }
-_STOP_FIRST = "Stop every process first, suspended ones too. Nothing was changed."
+_STOP_FIRST = _("Stop every process first, suspended ones too. Nothing was changed.")
 
 
 def restorable_header(path: Path) -> dict[str, Any]:
     header = checked_header(path)
     known = MigrationLoader(None).graph.nodes
     if header["format"] != FORMAT or any(tuple(key) not in known for key in header["migrations"]):
-        raise Trouble(f"{path} was made by a newer dtz. Upgrade, then restore it.")
+        raise Trouble(format_lazy(_("{path} was made by a newer dtz. Upgrade, then restore it."), path=path))
     return header
 
 
@@ -45,11 +47,12 @@ def database_to_ourselves() -> Iterator[None]:
                     [database.MIGRATION_LOCK, database.SERVING_LOCK],
                 )
                 if cursor.fetchone() != (True,):
-                    raise Trouble(f"the site is running on this database. {_STOP_FIRST}")
+                    words = _("The site is running on this database. {remedy}")
+                    raise Trouble(format_lazy(words, remedy=_STOP_FIRST))
         yield
 
 
-def restore(path: Path, header: dict[str, Any]) -> list[str]:
+def restore(path: Path, header: dict[str, Any]) -> list[object]:
     """Builds the tables as they were when the backup was made, fills them, and migrates from there.
 
     All in one transaction. Returns what had to be changed to fit.
@@ -65,17 +68,20 @@ def restore(path: Path, header: dict[str, Any]) -> list[str]:
     return changes
 
 
-def restore_voice_folder(path: Path) -> None:
-    """Over files of the same name. Others stay."""
+def restore_beside_the_database(path: Path) -> None:
+    """Recordings replace those of the same name, and others stay. Alerts that are set up here stay too."""
     folder = settings.DATA_DIR / "voice"
     # They come before the first table.
     for line in takewhile(lambda line: "model" not in line, lines_of(path)):
-        if "voice" in line:
-            folder.mkdir(exist_ok=True)
-            (folder / Path(line["voice"]).name).write_bytes(b64decode(line["content"]))
+        match line:
+            case {"voice": str(name), "content": str(content)}:
+                folder.mkdir(exist_ok=True)
+                (folder / Path(name).name).write_bytes(b64decode(content))
+            case {"alerts": dict(alerts)}:
+                notebook.store({each: alerts.get(each, "") for each in ALERT_SETTINGS if not each.get()})
 
 
-def fill_tables(path: Path, apps: Any) -> list[str]:
+def fill_tables(path: Path, apps: Any) -> list[object]:
     fitter = PostgresFitter() if connection.vendor == "postgresql" else None
     if fitter:
         fitter.prepare_tables(_batches(path, apps))

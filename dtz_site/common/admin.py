@@ -1,11 +1,17 @@
-"""Admin lists that take the same time however long they are, and pages that only show."""
+"""Admin lists that take the same time however long they are, pages that only show, and permissions' names."""
 
 from functools import cached_property
 from typing import Any
 
+from django.apps import apps
 from django.contrib import admin
+from django.contrib.auth.models import Permission
+from django.contrib.contenttypes.models import ContentType
 from django.core.paginator import Paginator
+from django.db.models import ManyToManyField
+from django.forms import CheckboxSelectMultiple
 from django.http import HttpRequest
+from django.utils.translation import gettext_lazy as _
 
 
 class CappedPaginator(Paginator):
@@ -48,3 +54,27 @@ class ReadOnlyAdmin(ReadOnly, LongListAdmin):
 
 class ReadOnlyInline(ReadOnly, admin.TabularInline):
     pass
+
+
+class NamesPermissions(admin.ModelAdmin):
+    """Django offers every table's, in English. Only those of the admin's own pages do anything."""
+
+    # Ticks suit a phone, and Django's two-sided picker has no Chinese.
+    filter_horizontal = ()
+    formfield_overrides = {ManyToManyField: {"widget": CheckboxSelectMultiple}}
+
+    def formfield_for_manytomany(self, db_field: Any, request: Any = None, **kwargs: Any) -> Any:
+        if db_field.related_model is not Permission:
+            return super().formfield_for_manytomany(db_field, request, **kwargs)
+        with_pages = ContentType.objects.get_for_models(
+            *filter(self.admin_site.is_registered, apps.get_models())
+        )
+        offered = Permission.objects.filter(content_type__in=with_pages.values())
+        field: Any = super().formfield_for_manytomany(db_field, request, queryset=offered, **kwargs)
+        field.label_from_instance = _name_of_permission
+        return field
+
+
+def _name_of_permission(permission: Permission) -> str:
+    verbs = {"add": _("may add"), "change": _("may change"), "delete": _("may delete"), "view": _("may view")}
+    return f"{permission.content_type.name} · {verbs[permission.codename.partition('_')[0]]}"

@@ -54,4 +54,5 @@ class MatchAdmin(ReadOnlyAdmin):
     def finished_moves(self, match: Match) -> str:
         is_secret = match.sealed or (match.daily and not match.daily.is_over)
         deals = [] if is_secret or match.offline else record_of(match)["deals"]
-        return "\n".join(f"{number}. {', '.join(deal['moves'])}" for number, deal in enumerate(deals, 1))
+        lines = (f"{number}. {', '.join(deal['moves'])}" for number, deal in enumerate(deals, 1))
+        return "\n".join(lines).replace("pass", str(_("Pass")))

@@ -6,6 +6,7 @@ from django.conf import settings
 from django.http import Http404, HttpRequest, HttpResponse
 from django.urls import reverse
 from django.utils import translation
+from django.utils.translation import gettext as _
 from django.views.decorators.cache import cache_control
 from django.views.decorators.http import require_GET
 
@@ -60,10 +61,11 @@ def clip_files() -> list[Path]:
 def fault_of(clip: Path) -> str:
     """Why the file is not used, for whoever runs the site."""
     if clip.suffix.lower() not in CLIP_TYPES:
-        return f"only {', '.join(CLIP_TYPES)} play on every phone"
+        return _("only %s play on every phone") % ", ".join(CLIP_TYPES)
     if clip.stem.lower() not in _CLIP_NAMES:
-        return "no play or phrase has that name"
-    return "" if 0 < clip.stat().st_size <= CLIP_BYTES else f"it is empty, or over {CLIP_BYTES // 1000} KB"
+        return _("no play or phrase has that name")
+    is_fit = 0 < clip.stat().st_size <= CLIP_BYTES
+    return "" if is_fit else _("it is empty, or over %d KB") % (CLIP_BYTES // 1000)
 
 
 def clips() -> dict[str, Path]:

@@ -27,7 +27,7 @@ class RoomAdmin(ReadOnlyAdmin):
     search_fields = ("number__exact", "seats__name")
     fields = ("number", "status", "game", "host", "match", "created_at", "fault")
     inlines = (SeatInline,)
-    actions = ("dissolve", "bring_back")
+    actions = ("close", "dissolve", "bring_back")
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Room]:
         return super().get_queryset(request).exclude(number="").prefetch_related("seats")
@@ -40,6 +40,20 @@ class RoomAdmin(ReadOnlyAdmin):
     @admin.display(description=_("players"))
     def seated(self, room: Room) -> str:
         return " · ".join(map(str, room.seats.all()))
+
+    @admin.action(description=_("Close the waiting room"), permissions=["act"])
+    def close(self, request: HttpRequest, rooms: QuerySet[Room]) -> None:
+        closed = 0
+        for room_id in unhurried(chosen := list(rooms.values_list("pk", flat=True))):
+            with changing(room_id) as table:
+                if table.room.status == Room.Status.WAITING:
+                    upkeep.close(table)
+                    closed += 1
+        if closed:
+            self.message_user(request, _("Rooms closed: %d") % closed)
+        if closed < len(chosen):
+            text = _("Only a waiting room can be closed. Dissolve a match in play first.")
+            self.message_user(request, text, messages.WARNING)
 
     @admin.action(description=_("Dissolve the match in play"), permissions=["act"])
     def dissolve(self, request: HttpRequest, rooms: QuerySet[Room]) -> None:
@@ -83,12 +97,14 @@ class ReportedChatAdmin(ReadOnlyAdmin):
         player = '<audio controls preload="none" src="{}"></audio>'
         return format_html(player, reverse("reported_speech", args=[message.pk]))
 
-    @admin.action(description=_("Mute the senders"), permissions=["act"])
+    @admin.action(description=_("Mute the senders, and close the reports"), permissions=["act"])
     def mute(self, request: HttpRequest, reported: QuerySet[Message]) -> None:
         muted = User.objects.filter(pk__in=reported.values("user")).update(is_muted=True)
         self.message_user(request, _("Users muted: %d") % muted)
+        self.dismiss(request, reported)
 
     @admin.action(description=_("Dismiss the reports"), permissions=["act"])
     def dismiss(self, request: HttpRequest, reported: QuerySet[Message]) -> None:
+        self.message_user(request, _("Reports closed: %d") % reported.count())
         reported.filter(user=None).delete()
         reported.update(reported=False)

@@ -27,6 +27,13 @@ def parse(argv: list[str]) -> argparse.Namespace:
     )
     install.add_argument("--key", type=Path, metavar="FILE", help="它的私钥 / its key (PEM)")
     install.add_argument("--skip-name-check", action="store_true", help="不检查域名 / don't check the name")
+    install.add_argument(
+        "--restore", metavar="ADDRESS", help="从这里的异地备份恢复 / become the site whose copies are there"
+    )
+    install.add_argument("--phrase", help="备份的口令，不给就会问 / its phrase, or else it is asked for")
+    install.add_argument(
+        "--copy", metavar="NAME", help="用哪一份，默认最新的 / which copy (default: the newest)"
+    )
     for each in (install, upgrade):
         each.add_argument("--mirror", default="", metavar="URL", help="PyPI 镜像 / a mirror of PyPI")
     for each in (install, upgrade, uninstall):
@@ -39,6 +46,17 @@ def wanted_site(options: argparse.Namespace) -> Site:
     if bool(options.certificate) != bool(options.key):
         raise Stop("--certificate 和 --key 要一起给。", "--certificate and --key go together.")
     return Site(name, port, options.key and certificates.checked(name, options.certificate, options.key))
+
+
+def restore_arguments(options: argparse.Namespace) -> list[str]:
+    """For `dtz restore`. Empty for a new site."""
+    if not options.restore:
+        if options.phrase or options.copy or options.restore == "":
+            raise Stop("请用 --restore 给出存储的地址。", "Give the storage's address with --restore.")
+        return []
+    source = options.restore if "://" in options.restore else os.path.abspath(options.restore)
+    named = {"phrase": options.phrase or os.environ.get("DTZ_BACKUP_PHRASE"), "copy": options.copy}
+    return [source, *(f"--{name}={value}" for name, value in named.items() if value)]
 
 
 def mirror_address(typed: str) -> str:
@@ -75,7 +93,9 @@ def main(argv: list[str]) -> int:
         mirror = mirror_address(getattr(options, "mirror", ""))
         take_the_machine()
         if site:
-            commands.install(site, mirror, not options.skip_name_check, options.yes)
+            commands.install(
+                site, mirror, not options.skip_name_check, restore_arguments(options), options.yes
+            )
         elif options.command == "upgrade":
             commands.upgrade(mirror, options.yes)
         else:

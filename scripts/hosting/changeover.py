@@ -11,7 +11,7 @@ from .site import Site
 from .words import Stop, say
 
 
-def put_in_place(site: Site, release: Path) -> None:
+def put_in_place(site: Site, release: Path, restore: list[str]) -> None:
     old = releases.in_use()
     with _undone_on_failure(old) as files:
         proxy.configure(site, files)
@@ -19,8 +19,10 @@ def put_in_place(site: Site, release: Path) -> None:
         if old and old != release:
             _upgrade(old, release)
         elif not old or files.changed(service.SETTINGS, service.UNIT) or not is_active("dtz"):
-            say("正在启动 dtz……", "Starting dtz...")
             releases.use(release)
+            if restore:
+                service.restore(restore)
+            say("正在启动 dtz……", "Starting dtz...")
             service.restart()
     run("systemctl", "enable", "dtz")
     if old != release:

@@ -1,18 +1,24 @@
 """Each says what it will change, asks, and does it."""
 
-import subprocess
+import re
 from pathlib import Path
 from urllib.parse import urlsplit
 
 from . import network, proxy, releases, service
 from .changeover import put_in_place
-from .machine import Files, is_active, run, unit_property
+from .machine import Files, attempt, is_active, run, unit_property
 from .site import INNER_PORT, Site, host_name
 from .words import Stop, agree_on, say
 
 
-def install(site: Site, mirror: str, checks_name: bool, agreed: bool) -> None:
+def install(site: Site, mirror: str, checks_name: bool, restore: list[str], agreed: bool) -> None:
     old, release = releases.in_use(), releases.of_this_source()
+    if old and restore:
+        by_hand = "systemctl stop dtz; dtz restore --force ADDRESS; systemctl start dtz"
+        raise Stop(
+            f"这台机器上已经装了 dtz。要用备份替换它的数据，请运行（ADDRESS 换成存储的地址）：{by_hand}",
+            f"dtz is installed here already. To replace its data with a copy, run: {by_hand}",
+        )
     proxy.require_nobody_elses()
     network.require_free(
         [*site.ports, INNER_PORT], [unit_property(each, "MainPID") for each in ("caddy", "dtz")]
@@ -42,6 +48,13 @@ def install(site: Site, mirror: str, checks_name: bool, agreed: bool) -> None:
         ),
         certificate,
     ]
+    if restore:
+        changes.append(
+            (
+                "从异地备份恢复网站，以后的备份也存到那里",
+                "restore the site from its copy, and send later ones there",
+            )
+        )
     agree_on(changes, agreed)
     if checks_name and not (old and service.public_url() == site.url):
         _check_name(site)
@@ -49,8 +62,8 @@ def install(site: Site, mirror: str, checks_name: bool, agreed: bool) -> None:
         releases.build(release, mirror)
     proxy.install_package()
     service.add_user()
-    put_in_place(site, release)
-    _report(site)
+    put_in_place(site, release, restore)
+    _report(site, is_new=not restore)
 
 
 def upgrade(mirror: str, agreed: bool) -> None:
@@ -66,8 +79,8 @@ def upgrade(mirror: str, agreed: bool) -> None:
     agree_on([_about_release(old, release), (f"更新 {rewritten}", f"bring {rewritten} up to date")], agreed)
     if old != release:
         releases.build(release, mirror)
-    put_in_place(site, release)
-    _report(site)
+    put_in_place(site, release, restore=[])
+    _report(site, is_new=False)
 
 
 def uninstall(agreed: bool) -> None:
@@ -120,17 +133,24 @@ def _check_name(site: Site) -> None:
             run("systemctl", "start", "caddy")
 
 
-def _report(site: Site) -> None:
-    failed = 0
-    for language in ("zh", "en"):
-        print(f"\ndtz doctor --lang {language}")
-        failed |= subprocess.run([service.COMMAND, "doctor", "--lang", language], check=False).returncode
+def _report(site: Site, is_new: bool) -> None:
+    reports = {language: attempt(service.COMMAND, "doctor", "--lang", language) for language in ("zh", "en")}
+    for language, report in reports.items():
+        print(f"\ndtz doctor --lang {language}\n{report.stdout}{report.stderr}", end="")
     print(f"\n{site.url}/\n{run(releases.LINK / 'bin/segno', '--compact', f'{site.url}/')}", end="")
-    say(
-        f"创建管理员：运行 sudo dtz createsuperuser，然后打开 {site.url}/admin/",
-        f"To make the admin, run: sudo dtz createsuperuser   Then open {site.url}/admin/",
-    )
-    if failed:
+    if is_new:
+        say(
+            f"创建管理员：运行 sudo dtz createsuperuser，然后打开 {site.url}/admin/",
+            f"To make the admin, run: sudo dtz createsuperuser   Then open {site.url}/admin/",
+        )
+    # Again, since the checks have scrolled away.
+    chinese, english = (re.findall(r"^risk +(.*)", each.stdout, re.MULTILINE) for each in reports.values())
+    if english:
+        say(
+            "\n  - ".join([f"还有风险，请到 {site.url}/admin/ 设置：", *chinese]),
+            "\n  - ".join([f"At risk, until you set it up at {site.url}/admin/:", *english]),
+        )
+    if any(report.returncode for report in reports.values()):
         raise Stop(
             "dtz 已安装，但上面标着 FAIL 的检查没有通过。", "dtz is installed, but a check above says FAIL."
         )

@@ -3,13 +3,14 @@
 import http.client
 import re
 import socket
+import subprocess
 import time
 from contextlib import closing
 from pathlib import Path
 
 from .machine import SOURCE, Files, attempt, is_active, log_of, run, unit_property
 from .site import INNER_PORT, Site
-from .words import Stop
+from .words import Stop, say
 
 DATA, SETTINGS = Path("/var/lib/dtz"), Path("/etc/dtz.env")
 UNIT, COMMAND = Path("/etc/systemd/system/dtz.service"), Path("/usr/local/bin/dtz")
@@ -99,6 +100,18 @@ def back_up() -> Path:
     run("runuser", "--user", "dtz", "--", "mkdir", "--parents", "--mode", "700", path.parent)
     run(COMMAND, "backup", path)
     return path
+
+
+def restore(arguments: list[str]) -> None:
+    """At the owner's terminal, where it asks for whatever is missing."""
+    say("正在恢复……", "Restoring...")
+    run("install", "--directory", "--owner", "dtz", "--group", "dtz", "--mode", "700", DATA)
+    if subprocess.run([COMMAND, "restore", *arguments], check=False).returncode:
+        raise Stop(
+            "没有恢复，原因见上。改正后再运行一次。如果这台机器上已有想保留的数据，去掉 --restore。",
+            "Nothing was restored; the cause is above. Mend it and run this again. "
+            "To keep data that is here already, leave --restore out.",
+        )
 
 
 def remove(files: Files) -> None:

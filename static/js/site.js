@@ -1,5 +1,6 @@
 // What every page has: copying a link, the size of its text, and polls.
 
+import "./copy.js";
 import "./forms.js";
 import "./question.js";
 import "./times.js";
@@ -15,22 +16,6 @@ try {
 } catch {
   // With storage switched off, nothing was kept.
 }
-
-function copy(button) {
-  // The clipboard API is missing on plain http, and this works everywhere.
-  const field = document.getElementById(button.dataset.copy);
-  field.focus();
-  field.setSelectionRange(0, field.value.length);
-  if (!document.execCommand("copy")) return;
-  button.dataset.label ??= button.textContent;
-  button.textContent = button.dataset.copied;
-  field.addEventListener("change", () => (button.textContent = button.dataset.label), { once: true });
-}
-
-document.addEventListener("click", (event) => {
-  const button = event.target.closest("[data-copy]");
-  if (button) copy(button);
-});
 
 document.addEventListener("change", ({ target }) => {
   if (target.name === "large_text") document.documentElement.classList.toggle("large-text", target.checked);

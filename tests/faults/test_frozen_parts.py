@@ -158,7 +158,7 @@ def test_with_redis_frozen_people_move_and_are_told_why_the_bot_waits(scaled):
             )
             assert down(scaled.urls[0]) == ["redis"]
             assert (
-                "not working: Redis"
+                "Redis is not working"
                 in Visitor(scaled.urls[0], scaled.backstage.admin_session()).go("/admin/").text
             )
         client.until(lambda: client.state["mine"])

@@ -3,51 +3,15 @@
 import re
 import signal
 import socket
-from contextlib import suppress
 
 from tests.support.services import make_certificate
 from tests.support.site import wait_until
-from tests.support.sockets import Client, fetch, play_to_the_end
+from tests.support.sockets import fetch
 
+from . import disasters
+from .disasters import told_once
+from .playing import DEPLOY, URL, answers, goes_on, start_match
 from .server import ELSEWHERE, NAME, SECOND_NAME, UNKNOWN_TO_THE_AUTHORITY
-
-URL = f"https://{NAME}"
-DEPLOY = "dtz/scripts/deploy"
-
-
-def start_match(server, url):
-    """Returns a function that joins it, as the same guest, at whatever address the site then has."""
-    make_guest = (
-        "from accounts.guests import create_guest; from django.test import Client; client = Client(); "
-        "client.force_login(create_guest('guest'), "
-        "'django.contrib.auth.backends.ModelBackend'); print(client.session.session_key)"
-    )
-    session = server.run(f'dtz shell --verbosity 0 --command "{make_guest}"').strip()
-    form = b"mode=three_decks&players=2&max_deals=1&turn_seconds=0"
-    page = fetch(f"{url}/rooms/new/", session, {"Origin": url}, form, server.tls)[1]
-    number = page.split(f'value="{url}/r/')[1][:6]
-
-    def join(url=url):
-        return Client(url, number, session, ssl=server.tls)
-
-    with join() as client:
-        client.ask("add-bot", level="beginner")
-        client.ask("start")
-        client.until(lambda: client.state.get("mine"))
-        assert "done" in client.take_turn()
-        client.until(lambda: client.state["mine"])
-        return join, client.hand
-
-
-def goes_on(join, hand, *url):
-    with join(*url) as client:
-        assert client.hand == hand
-        play_to_the_end(client)
-
-
-def answers(server, url):
-    with suppress(OSError):
-        return fetch(f"{url}/healthz", context=server.tls)[0] == 200
 
 
 def next_version(server, version, sql):
@@ -94,7 +58,8 @@ def a_certificate_that_fails_is_explained(server):
 def it_installs_and_plays_a_match_over_https(server):
     said = server.run(f"{DEPLOY} install {NAME}", typed="y\n")
     assert all(
-        each in said for each in ("ok    certificate", "ok    websocket", f"{URL}/\n", "▄", "superuser")
+        each in said
+        for each in ("ok    certificate", "ok    websocket", f"{URL}/\n", "▄", "superuser", "At risk")
     )
     assert server.run("ps -o user= -p $(systemctl show --value -p MainPID dtz)") == "dtz\n"
     server.run("dtz createsuperuser --noinput --username admin --email ''; systemctl is-enabled dtz caddy")
@@ -172,10 +137,14 @@ def ones_own_certificate_works_on_an_unusual_port_with_80_taken(server):
     server.trust(certificate.read_text())
     server.run("systemctl stop caddy; systemd-run --unit squatter python3 -m http.server 80 --directory /mnt")
     wait_until(lambda: ":80 " in server.run("ss -ltn"))
-    assert "warn  certificate" in server.run(install)
-    server.run(f"{DEPLOY} upgrade --yes; systemctl stop squatter")
-    assert fetch(f"http://{NAME}:8443/rules/", context=server.tls)[0] == 200
-    goes_on(*match, url)
+    with told_once(server, "安全证书") as bad_news:
+        assert "warn  certificate" in server.run(install)
+        server.run(f"{DEPLOY} upgrade --yes; systemctl stop squatter")
+        assert fetch(f"http://{NAME}:8443/rules/", context=server.tls)[0] == 200
+        goes_on(*match, url)
+        bad_news()
+        server.trust(make_certificate(server.path("/root"), NAME, days=90)[0].read_text())
+        server.run(install)
 
 
 def a_certificate_for_an_unusual_port_renews_itself(server):
@@ -217,6 +186,10 @@ def the_scaled_units_take_over_a_backup(server):
     )
     wait_until(lambda: answers(server, URL), 90)
     goes_on(*match)
+    with told_once(server, "后台任务") as bad_news:
+        server.run("systemctl stop dtz-worker@1")
+        bad_news()
+        server.run("systemctl start dtz-worker@1")
 
 
 ACTS = (
@@ -226,6 +199,9 @@ ACTS = (
     running_it_again_restarts_nothing,
     a_new_name_that_fails_leaves_the_old,
     it_comes_back_after_a_reboot,
+    disasters.each_fault_sends_one_alert,
+    disasters.a_lost_server_comes_back_from_s3,
+    disasters.a_lost_server_comes_back_from_webdav_and_age_opens_its_copy,
     a_bad_upgrade_goes_back_with_its_data,
     an_interrupted_upgrade_goes_back_too,
     an_upgrade_keeps_a_live_match_and_an_older_dtz_is_refused,

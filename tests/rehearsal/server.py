@@ -9,6 +9,7 @@ import subprocess
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
+from tests.support.elsewhere import listening
 from tests.support.ports import free_port
 from tests.support.services import make_certificate
 from tests.support.site import Process, wait_until
@@ -28,9 +29,29 @@ _PATH = "/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin"
 
 
 class Server:
-    def __init__(self, folder, stack):
-        self.folder, self.root, self.stack = folder, folder / "root", stack
+    def __init__(self, folder, untouched, stack):
+        self.folder, self.root, self.untouched, self.stack = folder, folder / "root", untouched, stack
         self.tls = ssl.create_default_context()
+        self.owners_phone = stack.enter_context(listening())
+
+    def rent(self):
+        shutil.rmtree(self.root, ignore_errors=True)
+        subprocess.run(["cp", "--archive", self.untouched, self.root], check=True)
+        self.write("/etc/hosts", f"{_HOSTS}{_OWN_ADDRESS} {UNKNOWN_TO_THE_AUTHORITY}\n127.0.1.1 rented\n")
+        self.write("/etc/hostname", "rented\n")
+        self.write("/etc/resolv.conf", "nameserver 10.0.2.3\n")
+        # The server trusts what this machine does, in case packages come through a proxy.
+        extra_roots = "/usr/local/share/ca-certificates"
+        shutil.copytree(extra_roots, self.path(extra_roots), dirs_exist_ok=True)
+        self.write("/etc/pip.conf", "[global]\ncert = /etc/ssl/certs/ca-certificates.crt\n")
+        self.copy_source("/root/dtz")
+        self.boot()
+        wait_until(lambda: "starting" not in self.run("systemctl is-system-running || true"))
+        self.use_new_authority(certificate_seconds=90 * 24 * 3600)
+
+    def destroy(self):
+        self.container.stop(signal.SIGTERM)
+        shutil.rmtree(self.root)
 
     def path(self, inside):
         return self.root / inside.lstrip("/")
@@ -110,24 +131,12 @@ def rented_server(folder, suite):
         subprocess.run([*outside, "debootstrap", packages, suite, folder / "draft"], check=True)
         (folder / "draft").rename(untouched)
     with ExitStack() as stack:
-        server = Server(folder, stack)
-        shutil.rmtree(server.root, ignore_errors=True)
+        server = Server(folder, untouched, stack)
         for log in folder.glob("*.log"):
             log.unlink()
-        subprocess.run(["cp", "--archive", untouched, server.root], check=True)
         slirp = "slirp4netns", "--configure", "--disable-host-loopback", str(os.getpid()), "tap0"
         server.start([*outside, *slirp], "received tapfd")
         (folder / "hosts").write_text(f"{_HOSTS}10.0.2.2 {UNKNOWN_TO_THE_AUTHORITY}\n")
         subprocess.run(["mount", "--bind", folder / "hosts", "/etc/hosts"], check=True)
-        server.write("/etc/hosts", f"{_HOSTS}{_OWN_ADDRESS} {UNKNOWN_TO_THE_AUTHORITY}\n127.0.1.1 rented\n")
-        server.write("/etc/hostname", "rented\n")
-        server.write("/etc/resolv.conf", "nameserver 10.0.2.3\n")
-        # The server trusts what this machine does, in case packages come through a proxy.
-        extra_roots = "/usr/local/share/ca-certificates"
-        shutil.copytree(extra_roots, server.path(extra_roots), dirs_exist_ok=True)
-        server.write("/etc/pip.conf", "[global]\ncert = /etc/ssl/certs/ca-certificates.crt\n")
-        server.copy_source("/root/dtz")
-        server.boot()
-        wait_until(lambda: "starting" not in server.run("systemctl is-system-running || true"))
-        server.use_new_authority(certificate_seconds=90 * 24 * 3600)
+        server.rent()
         yield server

@@ -127,9 +127,9 @@ def test_the_doctor_passes_a_sound_site_and_spots_a_proxy_that_drops_the_upgrade
     sound = run_dtz(environment, "doctor")
     assert (sound.returncode, sound.stdout.count("FAIL")) == (0, 0), sound.stdout
     for part in ("redis", "database", "migrations", "web", "worker", "site", "websocket"):
-        assert f"ok    {part}\n" in sound.stdout
+        assert f"ok    {part}: " in sound.stdout
     # The tests' certificate lasts two days.
-    assert "warn  certificate: it ends on" in sound.stdout
+    assert "warn  certificate: It ends on" in sound.stdout
     proxy = FaultyProxy(scaled.ports[0])
     proxy.blocks_sockets = True
     broken = run_dtz(environment, "doctor", "--url", proxy.url)

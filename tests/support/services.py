@@ -76,7 +76,7 @@ class Redis(Process):
 
 
 @contextmanager
-def started(kind, **options):
+def started(kind, /, **options):
     """In a folder outside pytest's, which only its own user may enter."""
     with tempfile.TemporaryDirectory(prefix="dtz-service-") as folder:
         service = kind(Path(folder), **options).start()

@@ -53,7 +53,7 @@ def frozen(pids):
 
 
 def site_environment(data_dir, **settings):
-    ours = ("DTZ_", "DJANGO_", "DATABASE_URL", "REDIS_URL", "PYTHONDONTWRITEBYTECODE")
+    ours = ("DTZ_", "DJANGO_", "DATABASE_URL", "REDIS_URL", "PYTHONDONTWRITEBYTECODE", "LANGUAGE")
     inherited = {name: value for name, value in os.environ.items() if not name.startswith(ours)}
     return {**inherited, "DTZ_DATA_DIR": str(data_dir), "DTZ_BOT_DELAY": "0", **settings}
 
@@ -179,10 +179,13 @@ class Site(Process):
         self._database = Path(data_dir) / "dtz.sqlite3"
         self._skips_migrating = not is_first_start and dtz is SEEDED_DTZ and "DATABASE_URL" not in settings
 
-    def __enter__(self):
+    def make_database(self):
         if self._skips_migrating and not self._database.exists():
             self._database.touch(0o600)
             self._database.write_bytes(empty_database())
+
+    def __enter__(self):
+        self.make_database()
         return self.start()
 
     def __exit__(self, *exception):
@@ -191,9 +194,14 @@ class Site(Process):
             self.stop()
 
 
-def run_dtz(environment, *arguments):
+def run_dtz(environment, *arguments, input=""):
     return subprocess.run(
-        [*DTZ, *map(str, arguments)], env=environment, capture_output=True, text=True, timeout=120
+        [*DTZ, *map(str, arguments)],
+        env=environment,
+        input=input,
+        capture_output=True,
+        text=True,
+        timeout=120,
     )
 
 

@@ -13,6 +13,7 @@ from games import bots, chance
 from games.clubs import counting
 from games.history.records import record_of
 from games.history.reviews import request_review
+from games.media import recordings
 from games.models import (
     Career,
     ClubPairing,
@@ -51,6 +52,10 @@ def talkative_guest(lines):
 
 def lose_phone(session):
     Login.objects.filter(session_key=session).update(used_at=F("used_at") - timedelta(days=3))
+
+
+def owner_session(password):
+    return session_of(User.objects.create_superuser("站长", password=password))
 
 
 def admin_session():
@@ -329,3 +334,12 @@ def queue_reviews(count):
 
 def reviews_waiting():
     return Review.objects.filter(pending=True).count()
+
+
+def give_the_admin_work(number, on):
+    Message.objects.filter(room=_room(number)).update(reported=on)
+    Room.objects.filter(number=number).update(fault="planted" * on)
+
+
+def record(session, mp3):
+    recordings.record(Login.objects.get(session_key=session).user_id, "pass", mp3)

@@ -5,7 +5,7 @@ from accounts.models import User
 from games.models import Competition, Match, Message
 from games.models.options import STANDARD
 from games.refusals import Code
-from tests.support.scenes import ask, client_of, quick_match, start_match, table_of
+from tests.support.scenes import ask, client_of, quick_match, start_match, table_of, waiting_room
 
 
 @pytest.fixture
@@ -80,3 +80,20 @@ def test_the_name_notice_and_footer_are_text_on_every_page(admin, client):
     )
     page = client.get("/rules/").content.decode()
     assert all(text in page for text in ("周家&lt;b&gt;", "今晚维护", "湘ICP备0号"))
+
+
+def test_muting_closes_the_report_and_shows_in_the_list_of_users(admin, people):
+    ask(start_match(people[:2]), people[0], "say", text="骂人的话")
+    Message.objects.update(reported=True)
+    assert "Reported messages that wait: 1" in admin.get("/admin/").text
+    act(admin, "games/message", "mute", Message.objects.get())
+    assert "No report is waiting" in admin.get("/admin/").text
+    assert admin.get("/admin/accounts/user/").text.count('field-standing">muted') == 1
+
+
+def test_only_a_waiting_room_is_closed(admin, people):
+    waiting, playing = waiting_room(people[:1]), start_match(people[1:3])
+    for room in (waiting, playing):
+        act(admin, "games/room", "close", room)
+    assert [table_of(room).room.status for room in (waiting, playing)] == ["closed", "playing"]
+    assert not waiting.seats.exists()

@@ -12,9 +12,9 @@ from django.utils import timezone
 
 from accounts.models import User
 from dtz_site import Trouble
-from dtz_site.backup import automatic
+from dtz_site.backup import local
 from dtz_site.backup.archive import checked_header
-from dtz_site.health import checkup
+from dtz_site.health import backups
 from tests.support import services
 from tests.support.scenes import client_of, later
 from tests.support.site import Site, run_dtz, site_environment, wait_until
@@ -48,17 +48,17 @@ def is_private(path):
 
 def test_seven_nights_and_four_weeks_are_kept(settings, tmp_path):
     settings.DATA_DIR = tmp_path
-    automatic.folder().mkdir()
+    local.folder().mkdir()
     not_ours = {"mine.dtz", "nightly-2026-01-01 copy.dtz", "nightly-2099-01-01.dtz"}
     for name in not_ours:
-        (automatic.folder() / name).touch()
+        (local.folder() / name).touch()
     for night in (date(2026, 12, 1) + timedelta(days) for days in range(60)):
-        automatic.nightly_path(night).touch()
-        (change := automatic.folder() / f"before-upgrade-{night}.dtz").touch()
+        local.nightly_path(night).touch()
+        (change := local.folder() / f"before-upgrade-{night}.dtz").touch()
         os.utime(change, (night.toordinal(), night.toordinal()))
-        automatic.thin_out(night)
+        local.thin_out(night)
     mondays = ["2026-12-28", "2027-01-04", "2027-01-11", "2027-01-18"]
-    assert {path.name for path in automatic.folder().iterdir()} == {
+    assert {path.name for path in local.folder().iterdir()} == {
         *not_ours,
         *(f"nightly-{night}.dtz" for night in (*mondays, *(f"2027-01-{day}" for day in range(23, 30)))),
         *(f"before-upgrade-2027-01-{day}.dtz" for day in range(25, 30)),
@@ -74,14 +74,14 @@ def a_backup(path, size=0):
 def test_an_empty_file_is_no_backup_and_is_made_again(database, settings, tmp_path):
     settings.DATA_DIR = tmp_path
     with later(2 * DAY + 3600):
-        night = automatic.night_before(timezone.now() - timedelta(minutes=20))
-        a_backup(before := automatic.nightly_path(night - timedelta(days=1)))
+        night = local.night_before(timezone.now() - timedelta(minutes=20))
+        a_backup(before := local.nightly_path(night - timedelta(days=1)))
         os.utime(before, (0, timezone.now().timestamp() - 1.5 * DAY))
-        automatic.nightly_path(night).touch()
-        (finding,) = checkup.backups()
-        assert (finding.level, "last night's is missing" in finding.text) == ("warn", True)
-        (tonight := automatic.nightly_path(automatic.night_before(timezone.now()))).touch()
-        automatic.back_up_tonight()
+        local.nightly_path(night).touch()
+        finding = next(backups.findings())
+        assert (finding.level, "Last night's is missing" in finding.text) == ("warn", True)
+        (tonight := local.nightly_path(local.night_before(timezone.now()))).touch()
+        local.back_up_tonight()
         assert checked_header(tonight)["secret_key"] == settings.SECRET_KEY
 
 
@@ -91,16 +91,16 @@ def test_old_nights_give_way_on_a_full_disk_but_the_last_bytes_are_never_taken(
 ):
     settings.DATA_DIR = tmp_path
     for day in range(1, 6):
-        a_backup(automatic.nightly_path(date(2026, 1, day)), 200_000)
+        a_backup(local.nightly_path(date(2026, 1, day)), 200_000)
 
     def disk_usage(_path):
-        used = sum(path.stat().st_size for path in automatic.folder().iterdir())
+        used = sum(path.stat().st_size for path in local.folder().iterdir())
         return SimpleNamespace(total=20_000_000, free=2_000_000 + spare - used)
 
     monkeypatch.setattr("shutil.disk_usage", disk_usage)
-    with pytest.raises(Trouble, match="No space") if left is None else nullcontext():
-        automatic.back_up_tonight()
-    kept = sorted(int(path.stem[-2:]) for path in automatic.folder().glob("nightly-2026-01-*"))
+    with pytest.raises(Trouble, match="no space") if left is None else nullcontext():
+        local.back_up_tonight()
+    kept = sorted(int(path.stem[-2:]) for path in local.folder().glob("nightly-2026-01-*"))
     assert kept == (left or [1, 2, 3, 4, 5])
 
 
@@ -123,7 +123,7 @@ def test_a_running_site_makes_the_backup_that_it_missed_and_sets_a_damaged_one_a
         wait_until((tmp_path / "backups/nightly-2020-01-02.damaged").exists, 120)
         report = run_dtz(site.environment, "doctor")
     (nightly,) = tmp_path.glob("backups/nightly-*.dtz")
-    assert (report.returncode, f"ok    backup: {nightly}" in report.stdout) == (0, True)
+    assert (report.returncode, f"minutes ago.\n      {nightly}" in report.stdout) == (0, True)
     assert "nightly-2020-01-02.damaged can't be read" in report.stdout
     restored = tmp_path / "restored/dtz.sqlite3"
     assert run_dtz(site_environment(restored.parent), "restore", nightly).returncode == 0
@@ -139,12 +139,12 @@ def test_a_nightly_backup_that_fails_is_logged_and_the_doctor_warns(tmp_path):
         assert not (tmp_path / "backups").exists()
     (tmp_path / "backups").touch()
     with Site(tmp_path) as site:
-        wait_until(lambda: "The nightly backup failed: dtz: can't write" in site.output(), 120)
-    assert "warn  backup: there is none" in run_dtz(environment, "doctor").stdout
+        wait_until(lambda: "dtz: Can't write" in site.output(), 120)
+    assert "warn  backup: The last backup failed. Can't write" in run_dtz(environment, "doctor").stdout
     (tmp_path / "backups").unlink()
     assert run_dtz(environment, "backup", "--nightly").returncode == 0
     os.utime(next(tmp_path.glob("backups/*.dtz")), (0, time.time() - 3.5 * DAY))
-    assert "made 3\xa0days, 12\xa0hours ago\n      The site backs" in run_dtz(environment, "doctor").stdout
+    assert "missing. The newest was made 3\xa0days, 12\xa0hours ago" in run_dtz(environment, "doctor").stdout
 
 
 @pytest.mark.parametrize("command", [["migrate"], ["serve", "--port", "0"]], ids=["migrate", "serve"])

@@ -1,0 +1,1 @@
+"""Django's admin, with the pages from which the owner looks after the server."""
