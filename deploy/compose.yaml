@@ -1,4 +1,3 @@
-# UNTESTED: this has never been run.
 # Put DTZ_PUBLIC_URL and POSTGRES_PASSWORD in deploy/.env, then: docker compose -f deploy/compose.yaml up -d
 # Keep the password to letters and digits. Any other setting of docs/running.md can go in that file too.
 # The two web processes listen on the host's loopback, for the nginx of nginx.conf.
