@@ -7,7 +7,7 @@ RUN apt-get update && apt-get install --yes --no-install-recommends ca-certifica
     && rm -r /var/lib/apt/lists/*
 
 FROM python AS build
-ARG PIP_INDEX_URL
+ARG PIP_INDEX_URL=""
 WORKDIR /source
 COPY . .
 RUN UV_PROJECT_ENVIRONMENT=/opt/dtz UV_LINK_MODE=copy UV_NO_DEV=1 scripts/install --no-editable --compile-bytecode

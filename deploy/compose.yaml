@@ -4,6 +4,8 @@
 name: dtz
 
 x-dtz: &dtz
+  image: localhost/dtz
+  pull_policy: build
   build:
     context: ..
     dockerfile: deploy/Dockerfile

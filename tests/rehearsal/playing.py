@@ -10,20 +10,20 @@ URL = f"https://{NAME}"
 DEPLOY = "dtz/scripts/deploy"
 
 
-def start_match(server, url):
+def start_match(server, url, dtz="dtz"):
     """Returns a function that joins it, as the same guest, at whatever address the site then has."""
     make_guest = (
         "from accounts.guests import create_guest; from django.test import Client; client = Client(); "
         "client.force_login(create_guest('guest'), "
         "'django.contrib.auth.backends.ModelBackend'); print(client.session.session_key)"
     )
-    session = server.run(f'dtz shell --verbosity 0 --command "{make_guest}"').strip()
+    session = server.run(f'{dtz} shell --verbosity 0 --command "{make_guest}"').strip()
     form = b"mode=three_decks&players=2&max_deals=1&turn_seconds=0"
     page = fetch(f"{url}/rooms/new/", session, {"Origin": url}, form, server.tls)[1]
     number = page.split(f'value="{url}/r/')[1][:6]
 
     def join(url=url):
-        return Client(url, number, session, ssl=server.tls)
+        return Client(url, number, session, ssl=server.tls if url.startswith("https") else None)
 
     with join() as client:
         client.ask("add-bot", level="beginner")

@@ -34,7 +34,8 @@ class Server:
         self.tls = ssl.create_default_context()
         self.owners_phone = stack.enter_context(listening())
 
-    def rent(self):
+    def lay_out(self):
+        """A fresh system's files."""
         shutil.rmtree(self.root, ignore_errors=True)
         subprocess.run(["cp", "--archive", self.untouched, self.root], check=True)
         self.write("/etc/hosts", f"{_HOSTS}{_OWN_ADDRESS} {UNKNOWN_TO_THE_AUTHORITY}\n127.0.1.1 rented\n")
@@ -44,6 +45,9 @@ class Server:
         extra_roots = "/usr/local/share/ca-certificates"
         shutil.copytree(extra_roots, self.path(extra_roots), dirs_exist_ok=True)
         self.write("/etc/pip.conf", "[global]\ncert = /etc/ssl/certs/ca-certificates.crt\n")
+
+    def rent(self):
+        self.lay_out()
         self.copy_source("/root/dtz")
         self.boot()
         wait_until(lambda: "starting" not in self.run("systemctl is-system-running || true"))
@@ -122,7 +126,7 @@ class Server:
 
 
 @contextmanager
-def rented_server(folder, suite):
+def server_to_rent(folder, suite):
     outside = "nsenter", f"--net=/proc/{os.getpid()}/fd/3"
     folder.mkdir(parents=True, exist_ok=True)
     untouched = folder / suite
@@ -138,5 +142,4 @@ def rented_server(folder, suite):
         server.start([*outside, *slirp], "received tapfd")
         (folder / "hosts").write_text(f"{_HOSTS}10.0.2.2 {UNKNOWN_TO_THE_AUTHORITY}\n")
         subprocess.run(["mount", "--bind", folder / "hosts", "/etc/hosts"], check=True)
-        server.rent()
         yield server
