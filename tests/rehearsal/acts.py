@@ -96,7 +96,7 @@ def a_bad_upgrade_goes_back_with_its_data(server):
     crashing = next_version(server, "9.0.0", "NOT SQL")
     ailing = next_version(server, "9.0.1", "DELETE FROM games_move")
     server.write(f"{ailing}/templates/lobby/lobby.html", "{% broken %}")
-    for folder, cause in ((crashing, "syntax error"), (ailing, "/: 500")):
+    for folder, cause in ((crashing, "syntax error"), (ailing, "TemplateSyntaxError")):
         said = server.run(f"{folder}/scripts/deploy upgrade --yes", status=1)
         assert (cause in said, "is running as before" in said) == (True, True)
         assert server.run("dtz --version") == version
