@@ -13,6 +13,10 @@ from dtz_site import Trouble
 Answer = TypeVar("Answer")
 
 
+class TimedOut(Trouble):
+    pass
+
+
 def run(work: Callable[..., Answer], *arguments: Any, seconds: float) -> Answer:
     """Django is not set up there. The arguments go through a pipe, where no other user can read them."""
     command = [sys.executable, "-P", "-m", __name__]
@@ -21,7 +25,7 @@ def run(work: Callable[..., Answer], *arguments: Any, seconds: float) -> Answer:
             command, input=pickle.dumps((work, arguments)), capture_output=True, timeout=seconds, check=True
         )
     except subprocess.TimeoutExpired:
-        raise Trouble(_("No answer came in time.")) from None
+        raise TimedOut(_("No answer came in time.")) from None
     except (OSError, subprocess.CalledProcessError):
         raise Trouble(_("The server could not run this. It may be short of memory.")) from None
     answer: Answer = pickle.loads(child.stdout)

@@ -2,6 +2,7 @@
 
 from django import forms
 from django.contrib import messages
+from django.core.validators import RegexValidator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.utils import translation
@@ -14,11 +15,11 @@ from dtz_site.health import alerts
 from dtz_site.health.alerts import Channel
 from dtz_site.notebook import Setting
 
-from .owners_pages import AS_TYPED, page
+from .owners_pages import AddressField, page
 
 
 class ChannelForm(forms.Form):
-    url = forms.CharField(label=_("Alert address"), max_length=alerts.LONGEST_URL, widget=AS_TYPED)
+    url = AddressField(label=_("Alert address"), max_length=alerts.LONGEST_URL)
 
     def clean_url(self) -> Channel:
         match alerts.channels_in(self.cleaned_data["url"]):
@@ -30,13 +31,10 @@ class ChannelForm(forms.Form):
 
 
 class MonitorForm(forms.Form):
-    monitor = forms.RegexField(
-        r"^https?://\S+$",
-        strip=True,
+    monitor = AddressField(
         label=_("The monitor's address"),
         max_length=alerts.LONGEST_URL,
-        widget=AS_TYPED,
-        error_messages={"invalid": _("It should start with https://")},
+        validators=[RegexValidator(r"^https?://\S+$", _("It should start with https://"))],
     )
 
 

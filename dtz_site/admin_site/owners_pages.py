@@ -6,7 +6,7 @@ from typing import Any
 
 from django.contrib import admin
 from django.core.exceptions import PermissionDenied
-from django.forms import TextInput
+from django.forms import CharField, TextInput
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render
 from django.utils import timezone
@@ -21,6 +21,15 @@ View = Callable[..., Any]
 AS_TYPED = TextInput(
     {"autocapitalize": "none", "autocorrect": "off", "autocomplete": "off", "spellcheck": "false"}
 )
+
+
+class AddressField(CharField):
+    """As a Chinese keyboard types one, or as it is copied from a sentence."""
+
+    widget = AS_TYPED
+
+    def to_python(self, value: Any) -> str:
+        return (super().to_python(value) or "").replace("：//", "://").rstrip("。，")
 
 
 def for_superusers(view: View) -> View:

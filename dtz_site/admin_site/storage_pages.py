@@ -1,5 +1,6 @@
 """Setting up outside copies: try the storage, write the phrase down, and type it back."""
 
+import re
 from dataclasses import replace
 from functools import wraps
 from typing import Any
@@ -17,7 +18,7 @@ from dtz_site.backup.storage import Storage
 from dtz_site.common.http import posted
 from dtz_site.notebook import Setting
 
-from .owners_pages import AS_TYPED, View, asking_for_password, page
+from .owners_pages import AS_TYPED, AddressField, View, asking_for_password, page
 
 _TRIAL_SECONDS, _SETTING_UP_SECONDS = 25, 1800
 # Not in the session, which is in every backup.
@@ -33,12 +34,12 @@ def _after_the_password(view: View) -> View:
     return guarded
 
 
-def _try_out(place: Storage) -> None:
-    errands.run(Storage.try_out, outside.usable(place), seconds=_TRIAL_SECONDS)
+def _try_out(place: Storage) -> list[str]:
+    return errands.run(Storage.try_out, outside.usable(place), seconds=_TRIAL_SECONDS)
 
 
 class StorageForm(forms.Form):
-    address = forms.CharField(label=_("Address"), max_length=500, widget=AS_TYPED)
+    address = AddressField(label=_("Address"), max_length=500)
     account = forms.CharField(
         label=_("Account, or AccessKey ID"), max_length=120, required=False, widget=AS_TYPED
     )
@@ -54,6 +55,8 @@ class StorageForm(forms.Form):
         if self.errors:
             return
         typed = self.cleaned_data["address"]
+        # A secret in the address is not shown again either.
+        self.data = {"address": re.sub(r"[^/]*:[^/].*@", "", typed), "account": self.cleaned_data["account"]}
         try:
             # A provider's console shows a bucket's name without its scheme.
             place = Storage.at(typed if "://" in typed or typed.startswith("/") else f"https://{typed}")
@@ -61,8 +64,6 @@ class StorageForm(forms.Form):
                 name: self.cleaned_data[name] or getattr(place, name) for name in ("account", "secret")
             }
             self.place = replace(place, **credentials)
-            # A secret in the address is not shown again either.
-            self.data = {"address": place.place, "account": self.place.account}
             _try_out(Storage.at(self.place.address))
         except Trouble as trouble:
             self.detail = trouble.detail
@@ -75,7 +76,7 @@ def storage(request: HttpRequest) -> HttpResponse:
     form = StorageForm(None if is_fixed else posted(request))
     if form.is_valid():
         notebook.write(_DRAFT, {"address": form.place.address, "phrase": _draft_phrase()})
-        return redirect("admin:confirm_phrase" if Setting.BACKUP_PHRASE.is_fixed else "admin:show_phrase")
+        return redirect("admin:confirm_phrase" if Setting.BACKUP_PHRASE.get() else "admin:show_phrase")
     address = Setting.BACKUP_TO.get()
     context = {"form": form, "is_fixed": is_fixed, "present": Storage.at(address).place if address else ""}
     return page(request, "storage", str(_("Outside copy")), **context)
@@ -90,10 +91,11 @@ def _draft_phrase() -> str:
 def try_storage(request: HttpRequest) -> HttpResponse:
     try:
         if place := outside.storage():
-            _try_out(place)
+            outside.note_what_is_there(_try_out(place))
             messages.success(request, _("The storage works."))
             if outside.is_behind():
                 schedule.back_up_now()
+                messages.warning(request, _("It lacks the newest backup, so one is being sent now."))
     except Trouble as trouble:
         messages.error(request, str(trouble))
     return redirect("admin:storage")
@@ -103,7 +105,11 @@ def try_storage(request: HttpRequest) -> HttpResponse:
 def show_phrase(request: HttpRequest) -> HttpResponse:
     if not (draft := notebook.read(_DRAFT)):
         return redirect("admin:storage")
-    context = {"groups": draft["phrase"].split("-"), "place": Storage.at(draft["address"]).place}
+    context = {
+        "phrase": draft["phrase"],
+        "place": Storage.at(draft["address"]).place,
+        "has_one": bool(Setting.BACKUP_PHRASE.get()),
+    }
     return page(request, "phrase", str(_("Write this phrase on paper")), **context)
 
 
@@ -140,9 +146,9 @@ def confirm_phrase(request: HttpRequest) -> HttpResponse:
     return redirect("admin:index")
 
 
-@_after_the_password
+@require_POST
 def stop_sending(request: HttpRequest) -> HttpResponse:
-    if request.method == "POST" and not Setting.BACKUP_TO.is_fixed:
+    if not Setting.BACKUP_TO.is_fixed:
         notebook.store({Setting.BACKUP_TO: ""})
         outside.SENDING.succeeded()
         messages.warning(request, _("No more copies will be sent. Those that are there stay."))

@@ -1,9 +1,10 @@
 """`dtz backup` and `dtz restore`."""
 
 import argparse
+import os
 import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
@@ -105,12 +106,16 @@ def restore(argv: list[str]) -> int:
 
 @contextmanager
 def _fetched(typed: str, copy_name: str, phrase: str) -> Iterator[_Source]:
-    path, is_storage = Path(typed), "://" in typed or Path(typed).is_dir()
-    if not is_storage and path.suffix != ".age":
+    path = Path(typed)
+    # A mistyped address must not be echoed as a missing file: it may hold a secret.
+    is_address = "://" in typed or (
+        ":" in typed.partition("@")[0] and "@" in typed and not os.path.exists(path)
+    )
+    if not is_address and not os.path.isdir(path) and not _is_encrypted(path):
         yield _Source(path, typed)
         return
-    if is_storage:
-        place = _with_credentials(Storage.at(typed.strip() if "://" in typed else str(path.absolute())))
+    if is_address or os.path.isdir(path):
+        place = _with_credentials(Storage.at(typed.strip() if is_address else str(path.absolute())))
         copies = outside.to_restore(place, copy_name)
         copy, content, phrase = outside.fetch(place, copies, _phrase(phrase))
         name, came_from = copy.name, {Setting.BACKUP_TO: place.address, Setting.BACKUP_PHRASE: phrase}
@@ -120,6 +125,13 @@ def _fetched(typed: str, copy_name: str, phrase: str) -> Iterator[_Source]:
         (file := Path(folder, Path(name).stem)).write_bytes(content)
         del content
         yield _Source(file, name, came_from)
+
+
+def _is_encrypted(path: Path) -> bool:
+    """Not by its name, to which a phone's browser adds endings."""
+    with suppress(OSError), path.open("rb") as file:
+        return file.read(len(age.VERSION)) == age.VERSION
+    return False
 
 
 def _with_credentials(place: Storage) -> Storage:
@@ -141,10 +153,8 @@ def _phrase(given: str) -> str:
 def _opened_file(path: Path, phrase: str) -> bytes:
     try:
         return outside.opened(path.read_bytes(), _phrase(phrase))[0]
-    except FileNotFoundError:
-        words = _("{path} does not exist.")
-    except OSError:
-        words = _("{path} can't be read by this user. Nothing was changed.")
+    except age.WrongPhrase:
+        words = _("The phrase does not open {path}. Nothing was changed. Give another with --phrase.")
     except age.Damaged:
         words = _("{path} is not a dtz backup, or it is damaged. Nothing was changed.")
     raise Trouble(format_lazy(words, path=path))

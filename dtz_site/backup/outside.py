@@ -2,7 +2,7 @@
 
 import fcntl
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from datetime import UTC, datetime
 from itertools import groupby
 from pathlib import Path
@@ -82,6 +82,12 @@ def sent_up_to() -> datetime | None:
     return datetime.fromtimestamp(sent["made"], UTC) if sent.get("to") == _destination() else None
 
 
+def note_what_is_there(names: list[str]) -> None:
+    """Someone may have tidied the storage up."""
+    if notebook.read("sent").get("name") not in names:
+        notebook.erase("sent")
+
+
 def is_behind() -> bool:
     if not Setting.BACKUP_TO.get() or not (newest := local.newest()):
         return False
@@ -117,7 +123,8 @@ def _send(backup: Path, place: Storage) -> None:
     # By another implementation of the format than the one that wrote it.
     age.decrypt(encrypted, phrase)
     place.put(copy.name, encrypted)
-    notebook.write("sent", {"to": _destination(), "made": max(made_at, sent_up_to() or made_at).timestamp()})
+    if made_at >= (sent_up_to() or made_at):
+        notebook.write("sent", {"to": _destination(), "made": made_at.timestamp(), "name": copy.name})
     for old in surplus([each for each in copies_in(place) if each.site == copy.site], timezone.now()):
         place.delete(old.name)
 
@@ -150,13 +157,22 @@ def to_restore(place: Storage, name: str) -> list[Copy]:
     return copies[::-1]
 
 
-def fetch(place: Storage, copies: Iterable[Copy], typed: str) -> tuple[Copy, bytes, str]:
+def fetch(place: Storage, copies: list[Copy], typed: str) -> tuple[Copy, bytes, str]:
     """The first that is whole, its backup, and the phrase as it must be written."""
     for copy in copies:
         try:
             return copy, *opened(place.read(copy.name), typed)
         except age.Damaged:
             console.say(format_lazy(_("{name} is damaged."), name=copy.name))
+        except age.WrongPhrase:
+            # Not the next by itself: an old phrase would quietly bring back old data.
+            words = _(
+                "The phrase does not open {name}. Nothing was changed. Give another with --phrase, "
+                "or choose one of these with --copy NAME."
+            )
+            raise Trouble(
+                format_lazy(words, name=copy.name), "\n".join(each.name for each in copies)
+            ) from None
     raise Trouble(_("No whole copy was found. Nothing was changed."))
 
 
@@ -166,4 +182,4 @@ def opened(encrypted: bytes, typed: str) -> tuple[bytes, str]:
             return age.decrypt(encrypted, phrase), phrase
         except age.WrongPhrase:
             continue
-    raise Trouble(_("That is not the phrase of this copy. Nothing was changed."))
+    raise age.WrongPhrase

@@ -103,12 +103,13 @@ class Storage:
         with self._explaining_faults():
             self._operator.delete(name)
 
-    def try_out(self) -> None:
-        """All that keeping copies there will need."""
+    def try_out(self) -> list[str]:
+        """All that keeping copies there will need. Returns the names that it holds."""
         self.put(name := f"dtz-trial-{secrets.token_hex(4)}", secrets.token_bytes(64))
         try:
-            if name not in self.names():
+            if name not in (names := self.names()):
                 raise Trouble(format_lazy(_UNREACHABLE, place=self.place))
+            return names
         finally:
             self.delete(name)
 
@@ -130,7 +131,7 @@ class Storage:
             yield
         # OpenDAL's exceptions share no other base.
         except Exception as fault:
-            said = f"{type(fault).__name__}: {' '.join(str(fault).split())}"
+            said = f"{type(fault).__name__}: {' '.join(str(fault).partition('Backtrace')[0].split())}"
             for hidden in filter(None, (self.secret, quote(self.secret, ""))):
                 said = said.replace(hidden, "…")
             raise Trouble(format_lazy(self._cause(said), place=self.place), said[:_LONGEST_DETAIL]) from None

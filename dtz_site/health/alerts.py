@@ -22,6 +22,13 @@ MOST_CHANNELS, LONGEST_URL = 10, 1000
 _SEND_SECONDS, _PING_SECONDS = 25, 10
 # A comma inside an address, as between a mail's recipients, stays.
 _BETWEEN_URLS = re.compile(r"[\s,，]+(?=[\w+.-]+://)")
+_SERVICES = {
+    "schan": "Server酱",
+    "wecombot": "企业微信",
+    "dingtalk": "钉钉",
+    "feishu": "飞书",
+    "barks": "Bark",
+}
 
 
 class Channel(NamedTuple):
@@ -34,7 +41,8 @@ class Channel(NamedTuple):
 
     @property
     def name(self) -> str:
-        return f"{self.url.partition('://')[0]}://… ({self.key[:4]})"
+        scheme = self.url.partition("://")[0]
+        return f"{_SERVICES.get(scheme, scheme.upper())} #{self.key[:4]}"
 
     @property
     def delivery(self) -> Chore:

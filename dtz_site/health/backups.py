@@ -79,7 +79,7 @@ def _outside(newest: Path | None) -> Finding:
     if sent and unsent and timezone.now() - unsent > _TIME_TO_DO_IT:
         return Finding(Level.WARN, "outside", _("The newest backup has not reached the storage."), remedy)
     if not sent:
-        return Finding(Level.NOTE, "outside", _("No copy has been sent yet. The next backup will be."))
+        return Finding(Level.NOTE, "outside", _("The first copy has not arrived yet."))
     if (
         place.folder
         and place.folder.exists()

@@ -18,4 +18,8 @@ def understands(url: str) -> bool:
 
 
 def deliver(url: str, title: str, body: str) -> bool:
-    return bool(_apprise(url).notify(body, title, body_format="text"))
+    apprise = _apprise(url)
+    for service in apprise:
+        # Its own 4 s would count a slow answer as a refusal. The errand has a limit.
+        service.socket_read_timeout = 60
+    return bool(apprise.notify(body, title, body_format="text"))

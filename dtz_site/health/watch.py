@@ -9,7 +9,7 @@ import os
 import threading
 import time
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
@@ -18,7 +18,7 @@ from django.db import connection
 from django.utils import translation
 from django.utils.translation import gettext as _
 
-from dtz_site import Trouble, notebook
+from dtz_site import Trouble, errands, notebook
 from dtz_site.notebook import Setting
 
 from . import alerts
@@ -104,10 +104,12 @@ def _ping(url: str) -> None:
         logger.warning("The outside monitor did not take a ping")
 
 
-def _message(bad: Iterable[Finding], well: Iterable[Finding]) -> tuple[str, str]:
+def _message(bad: list[Finding], well: list[Finding]) -> tuple[str, str]:
     troubles = [_("⚠️ %(label)s: %(text)s") % _words_of(each) + f"\n{each.remedy}" for each in bad]
-    reliefs = [_("✅ %(label)s, well again: %(text)s") % _words_of(each) for each in well]
-    title = _("打筒子: the site needs your attention") if troubles else _("打筒子: well again")
+    # A fault also ends when what failed is switched off.
+    again, no_more = _("✅ %(label)s, well again: %(text)s"), _("ℹ️ %(label)s, no longer failing: %(text)s")
+    reliefs = [(again if each.level == Level.OK else no_more) % _words_of(each) for each in well]
+    title = _("打筒子: the site needs your attention") if troubles else _("打筒子: a fault has ended")
     return title, alerts.signed([*troubles, *reliefs])
 
 
@@ -174,10 +176,12 @@ class _Courier:
             try:
                 self._channel.send(title, body)
                 self._failures = 0
-            except Trouble:
+            except Trouble as trouble:
                 logger.warning("An alert did not get through to %s", self._channel.name)
                 on_failure()
-                self._turns_to_skip = min(2**self._failures - 1, _MOST_TURNS_SKIPPED)
+                # A service that is only slow may have passed it on, and must not be flooded.
+                rest = _MOST_TURNS_SKIPPED if isinstance(trouble, errands.TimedOut) else 2**self._failures - 1
+                self._turns_to_skip = min(rest, _MOST_TURNS_SKIPPED)
                 self._failures += 1
 
         self._thread = threading.Thread(target=run, name="courier", daemon=True)

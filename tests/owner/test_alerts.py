@@ -118,7 +118,7 @@ def test_each_fault_is_told_once_and_its_end_once(
         (alert,) = listener.alerts
         assert (words in alert, bool(listener.pings)) == (True, fault is a_report)
     look(watched[:1], 4)
-    assert (len(listener.alerts), "已恢复正常" in listener.alerts[1], listener.pings > 0) == (2, True, True)
+    assert (len(listener.alerts), "故障已解除" in listener.alerts[1], listener.pings > 0) == (2, True, True)
     private = (SAID, people[0].name, "t0ken", "long enough", settings.SECRET_KEY)
     assert [each for each in private if each in "".join(listener.alerts)] == []
 
@@ -179,3 +179,12 @@ def test_a_mistyped_alert_address_stops_the_start_without_being_shown(tmp_path):
         True,
         False,
     )
+
+
+@pytest.mark.any_database
+def test_switching_off_what_failed_is_not_called_well(watched, listener, server):
+    notebook.store({Setting.BACKUP_TO: "no address"})
+    look(watched, 3)
+    notebook.store({Setting.BACKUP_TO: ""})
+    look(watched, 3)
+    assert ("不再报错" in listener.alerts[1], "恢复正常" in listener.alerts[1]) == (True, False)

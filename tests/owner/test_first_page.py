@@ -167,7 +167,7 @@ def test_a_storage_is_saved_only_once_the_phrase_is_typed_back(owner, server, tm
         assert cause in owner.post("/admin/storage/", {"address": address}).text
 
     def phrase_shown():
-        return "".join(owner.post("/admin/storage/", form, follow=True).context["groups"])
+        return owner.post("/admin/storage/", form, follow=True).context["phrase"].replace("-", "")
 
     phrase = phrase_shown()
     assert phrase_shown() == phrase
@@ -177,6 +177,11 @@ def test_a_storage_is_saved_only_once_the_phrase_is_typed_back(owner, server, tm
     (copy,) = (tmp_path / "usb").iterdir()
     assert outside.opened(copy.read_bytes(), phrase)[0] == local.newest().read_bytes()
     assert owner.get("/admin/storage/phrase/").url == "/admin/storage/"
+    assert owner.post("/admin/storage/", form).url == "/admin/storage/confirm/"
+    assert "hush" not in owner.post("/admin/storage/", {"address": "http://me:hush@host/x?a=1"}).text
+    copy.unlink()
+    assert "lacks the newest backup" in owner.post("/admin/storage/try/", follow=True).text
+    assert len(list((tmp_path / "usb").iterdir())) == 1
     assert "on the site's own disk" in words_of(health(owner))
     assert [
         path.name

@@ -192,7 +192,7 @@ def test_a_damaged_copy_gives_way_to_the_one_before_but_a_wrong_phrase_does_not(
     assert outside.fetch(outside.storage(), [newer, older], PHRASE) == (older, b"older", PHRASE)
     assert f"{newer.name} is damaged" in capsys.readouterr().out
     (usb / newer.name).write_bytes(age.encrypt(b"newer", "a newer phrase"))
-    with pytest.raises(Trouble, match="not the phrase"):
+    with pytest.raises(Trouble, match="does not open"):
         outside.fetch(outside.storage(), [newer, older], PHRASE)
 
 
@@ -214,7 +214,7 @@ def test_a_site_sends_by_itself_and_a_new_server_becomes_it_in_one_command(tmp_p
             wait_until((old / "notebook/sent").exists, 90)
         environment = site_environment(new, LANG="zh_CN.UTF-8", LC_ALL="")
         refused = run_dtz(environment, "restore", served.address, "--phrase", "记错了的口令")
-        assert refused.stderr == "dtz: 这不是这份备份的口令。没有做任何改动。\n"
+        assert ("口令打不开" in refused.stderr, "changed" in refused.stderr) == (True, False)
         answers = f"{served.account}\n{served.secret}\n{PHRASE}\n"
         restored = run_dtz(environment, "restore", served.place, input=answers)
         assert (restored.returncode, "也会存到那里" in restored.stdout) == (0, True), restored.stderr
