@@ -1,3 +1,3 @@
-"""Self-play training of the model behind the `hard` bot. Run it with `python -m training`."""
+"""Makes the networks of the `hard` bot. docs/bots.md describes the recipe; scripts/train runs it."""
 
 import games.bots  # noqa: F401  (limits NumPy to one thread before it loads)

@@ -1,90 +1,81 @@
-"""Train the model against itself and a league, and save it where the `hard` bot looks for it."""
+"""Train the policy, the critic and the guesser into a folder, and judge them in the arena.
+
+Ctrl-C stops it. Run it again with the same folder to go on.
+"""
 
 import argparse
-import time
-from copy import deepcopy
-from itertools import chain
+import os
+import shutil
+import sys
+from dataclasses import asdict, fields
 from pathlib import Path
 
-import numpy as np
+from games.bots.learned.network import GUESSER_FILE, MODEL_FILE, SHIPPED
 
-from games.bots.learned.critic import open_cards
-from games.bots.learned.features import features_of
-from games.bots.learned.network import SHIPPED, Layers, Model, save_stacks
-from games.bots.learned.options import options_of
-from games.bots.learned.simulator import Simulator
+from .gate import MANIFEST
+from .recipe import Recipe
+from .run import CHECKPOINT, Run
 
-from .dealing import Dealer
-from .descent import Optimiser, new_layers
-from .experience import SelfPlay
-from .updates import critic_gradients, policy_gradients
-
-_STEPS_A_ROUND, _STEPS_A_BATCH = 32, 8
-_CRITIC_S_SHARE_OF_THE_RATE = 0.6
-_ROUNDS_AVERAGED = 80
-_ROUNDS_A_REPORT = 25
-_ROUNDS_A_LEAGUE_MEMBER = 200
+_SHIPPED_FILES = (MODEL_FILE, GUESSER_FILE, MANIFEST)
 
 
-def main(argv: list[str] | None = None) -> None:
-    args = _parser().parse_args(argv)
-    rng = np.random.default_rng(args.seed)
-    start = Model.load(args.resume) if args.resume else _untrained(rng)
-    play = SelfPlay(start, args.tables, args.seed, [*map(Model.load, args.guests)])
-    model = play.model
-    # The mean of the recent weights plays better than the latest, which jitter.
-    average = deepcopy(model)
-    policy_optimiser, critic_optimiser = Optimiser(model.context + model.choice), Optimiser(model.critic)
-    for done in range(1, args.rounds + 1):
-        rate = float(np.interp(done, (1, args.rounds), args.rate))
-        curiosity = float(np.interp(done, (1, args.rounds), args.curiosity))
-        steps, errors = play.gather(_STEPS_A_ROUND, args.trace), []
-        for indexes in rng.permutation(len(steps)).reshape(-1, _STEPS_A_BATCH):
-            batch = [steps[index] for index in indexes]
-            slopes = [policy_gradients(model, step.decisions, step.surprise, curiosity) for step in batch]
-            policy_optimiser.descend(_sum(slopes), rate)
-            lessons = [critic_gradients(model.critic, step) for step in batch]
-            critic_optimiser.descend(_sum([each for each, _ in lessons]), _CRITIC_S_SHARE_OF_THE_RATE * rate)
-            errors += [error for _, error in lessons]
-        for mean, layer in zip(chain(*average), chain(*model), strict=True):
-            mean += (layer - mean) * max(1 / _ROUNDS_AVERAGED, 4 / (done + 3))
-        if done % _ROUNDS_A_LEAGUE_MEMBER == 0:
-            play.league.admit(average)
-        if done % _ROUNDS_A_REPORT == 0 or done == args.rounds:
-            progress = f"round {done}, {play.deals} deals, {time.process_time():.0f} s"
-            print(f"{progress}: critic's error {np.mean(errors):.4f}", flush=True)
-            save_stacks(args.out, play.for_play(average)._asdict())
+def main(argv: list[str]) -> int:
+    parser = _parser()
+    options = parser.parse_args(argv)
+    try:
+        run = _run_for(options)
+    except ValueError as refusal:
+        parser.error(str(refusal))
+    try:
+        for report in run.stretches(options.folder, options.jobs):
+            print(report, flush=True)
+    except KeyboardInterrupt:
+        print(f"Stopped. To go on: scripts/train {options.folder}")
+        return 130
+    if objections := run.manifest(options.folder)["objections"]:
+        print(f"The networks in {options.folder} are not fit to ship: {'; '.join(objections)}.")
+        return 1
+    if options.ship:
+        for name in _SHIPPED_FILES:
+            shutil.copy(options.folder / name, SHIPPED)
+    print(f"They passed the gate, and {'are shipped' if options.ship else '--ship puts them in place'}.")
+    return 0
 
 
-def _sum(gradients: list[Layers]) -> Layers:
-    return [np.sum(each, axis=0) for each in zip(*gradients, strict=True)]
+def _run_for(options: argparse.Namespace) -> Run:
+    folder, start = options.folder, options.start_from
+    chosen = {each.name: vars(options)[each.name] for each in fields(Recipe) if each.name in options}
+    for each in fields(Recipe):
+        if not each.metadata["least"] <= chosen.get(each.name, each.default) < 1 << 31:
+            raise ValueError(f"--{each.name.replace('_', '-')} must be from {each.metadata['least']} to 2^31")
+    if options.jobs < 1 or chosen.get("actors", 1) > chosen.get("tables", Recipe.tables):
+        raise ValueError("there must be at least one job, and a table for each actor")
+    if (folder / CHECKPOINT).exists():
+        run = Run.saved_in(folder)
+        if chosen.items() - asdict(run.recipe).items() or (start and not run.start):
+            raise ValueError(f"{folder} holds a run with other choices. Leave them out, or use a new folder.")
+        return run
+    if folder.exists() and (folder.is_file() or any(path.suffix != ".draft" for path in folder.iterdir())):
+        raise ValueError(f"{folder} is not empty. Use a new folder.")
+    if start and not all((start / name).is_file() for name in _SHIPPED_FILES):
+        raise ValueError(f"{start} must hold {', '.join(_SHIPPED_FILES)}")
+    folder.mkdir(parents=True, exist_ok=True)
+    return Run(Recipe(**chosen), start)
 
 
 def _parser() -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(prog="python -m training", description=__doc__)
+    parser = argparse.ArgumentParser(prog="scripts/train", description=__doc__)
     add = parser.add_argument
-    add("--rounds", type=int, default=2000, help=f"each is {_STEPS_A_ROUND} moves in every deal")
-    add("--tables", type=int, default=1024, help="deals played side by side")
-    add("--seed", type=int, default=0)
-    add("--rate", type=float, nargs=2, default=(4e-3, 2e-4), help="the first and last learning rate")
-    add("--curiosity", type=float, nargs=2, default=(0.03, 0.012), help="the first and last entropy bonus")
-    add("--trace", type=float, default=0.7, help="how far the critic's targets look ahead")
-    add("--guests", type=Path, nargs="+", default=[], help="saved models that join the league")
-    add("--out", type=Path, default=SHIPPED, help="where the model goes, as an .npz file")
-    add("--resume", type=Path, help="go on from this saved model")
+    add("folder", type=Path, help="for the checkpoint, the networks and their manifest")
+    add("--start-from", type=Path, metavar="FOLDER", help="earlier networks (default: random weights)")
+    add("--jobs", type=int, default=os.cpu_count() or 1, help="processes; they change no result (one a core)")
+    add("--ship", action="store_true", help="if they pass the gate, make them the hard bot's")
+    add = parser.add_argument_group("the recipe", argument_default=argparse.SUPPRESS).add_argument
+    for each in fields(Recipe):
+        meaning = f"{each.metadata['meaning']} ({each.default})"
+        add(f"--{each.name.replace('_', '-')}", type=type(each.default), metavar="N", help=meaning)
     return parser
 
 
-def _untrained(rng: np.random.Generator) -> Model:
-    sample = Simulator(1)
-    Dealer(0).refill(sample)
-    context, choices = features_of(sample.positions(), options_of(sample.positions()))
-    return Model(
-        context=new_layers([context.shape[1], 384, 256, 192], rng, 0.5),
-        choice=new_layers([choices.shape[1], 192, 96, 64, 1], rng, 0.05),
-        critic=new_layers([open_cards(sample).shape[1], 448, 192, 96, 4], rng, 0.1),
-    )
-
-
 if __name__ == "__main__":
-    main()
+    sys.exit(main(sys.argv[1:]))

@@ -1,24 +1,27 @@
 """Playing the policy against itself and the league, while the critic judges the moves that it considers."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from games.bots.learned.critic import POINTS_A_UNIT, open_cards, standing_after
 from games.bots.learned.features import features_of, side_by_side
 from games.bots.learned.holdings import Array
-from games.bots.learned.network import Layers, Model, activations, starts_of
+from games.bots.learned.network import Layers, Model, output_of, starts_of
 from games.bots.learned.options import Options, options_of
 from games.bots.learned.simulator import Simulator
 
 from .dealing import Dealer
-from .league import League
+from .league import League, scores_among
 from .shortlist import Shortlist, shortlist_of
 
 _SURPRISE_SHARE = 0.3
 """What follows a move corrects the critic's bias but is noisy, so the policy hears only a part of it."""
+_TRACE = 0.7
+"""How far the critic's targets look ahead: the λ of Retrace (Munos and others, 2016)."""
 _NEVER = -1000
+_CHAIRS = 4
 
 
 class Decisions(NamedTuple):
@@ -62,51 +65,55 @@ class _Turn(NamedTuple):
     goes_on: Array
 
 
-class SelfPlay:
-    """`model` is the one to train: it shares the given model's policy, and has a briefed critic."""
+class Players(NamedTuple):
+    learner: Model
+    """Its critic is briefed."""
+    members: Sequence[Model]
 
-    def __init__(self, model: Model, deals: int, seed: int, guests: Sequence[Model] = ()) -> None:
+
+class SelfPlay:
+    """Tables that go on from one round to the next, whoever is then at them."""
+
+    def __init__(self, deals: int, members: int, seed: int) -> None:
         self.simulator, self._dealer = Simulator(deals), Dealer(seed)
         self._rng = np.random.default_rng(seed)
-        self.league = League(model, guests, deals, self._rng)
+        self.league = League(members, deals, self._rng)
         self._refill()
         self.deals = 0
-        self._lineup_size = self.league.lineup(self.simulator, self.simulator.rows)[0].size
-        self.model = model._replace(critic=briefed(model.critic, self._lineup_size))
 
-    def for_play(self, trained: Model) -> Model:
-        """A model of the form that is saved, from one of the form of `model`."""
-        return trained._replace(critic=unbriefed(trained.critic, self._lineup_size))
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+        # Some of its arrays are views of others, which pickling parts.
+        self.simulator = self.simulator.copy_of(self.simulator.rows)
 
-    def gather(self, steps: int, trace: float) -> list[Step]:
-        """The returns are those of Retrace (Munos and others, 2016), and `trace` is its λ."""
-        self.league.rotate()
-        turns = [self._turn() for _ in range(steps)]
+    def gather(self, players: Players, steps: int) -> tuple["SelfPlay", list[Step]]:
+        """Returns itself too, since it may have run in another process."""
+        turns = [self._turn(players) for _ in range(steps)]
         gathered, outcome = [], turns[-1].judged
         for turn in reversed(turns):
             surprise = turn.goes_on[:, None] * (outcome - turn.judged)
-            outcome = turn.expected + trace * turn.typicality[:, None] * surprise
+            outcome = turn.expected + _TRACE * turn.typicality[:, None] * surprise
             chairs = self.simulator.rows[:, None], turn.seats
             movers = _SURPRISE_SHARE * surprise[chairs][turn.decisions.deals, 0]
             returns = (outcome - turn.standing)[chairs].astype(np.float32)
             gathered.append(Step(turn.decisions, movers, turn.briefing, returns))
-        return gathered
+        return self, gathered
 
-    def skip(self, steps: int) -> None:
+    def skip(self, players: Players, steps: int) -> None:
         """Play on, and learn nothing."""
         for _ in range(steps):
-            _context, _choices, options, short = self._consider()
+            _context, _choices, options, short = self._consider(players)
             self._play(options.at(short.chosen))
 
-    def _turn(self) -> _Turn:
+    def _turn(self, players: Players) -> _Turn:
         simulator = self.simulator
         seats, standing = simulator.seats(), simulator.standing() / POINTS_A_UNIT
         seen = self._briefing(simulator, simulator.rows)
-        context, choices, options, short = self._consider()
+        context, choices, options, short = self._consider(players)
         after = simulator.copy_of(short.row)
         after.play(options._replace(row=after.rows))
         after.pass_where_outgunned()
-        verdicts = activations(self.model.critic, self._briefing(after, short.row))[-1]
+        verdicts = output_of(players.learner.critic, self._briefing(after, short.row))
         worths = standing_after(verdicts, after) / POINTS_A_UNIT
         decisions = _decisions(context, choices, short, worths[after.rows, seats[short.row, 0]])
         expected = np.add.reduceat(short.chance[:, None] * worths, starts_of(short.row))
@@ -118,15 +125,15 @@ class SelfPlay:
     def _briefing(self, simulator: Simulator, deals: Array) -> Array:
         return briefing(simulator, self.league.lineup(simulator, deals))
 
-    def _consider(self) -> tuple[Array, Array, Options, Shortlist]:
+    def _consider(self, players: Players) -> tuple[Array, Array, Options, Shortlist]:
         """The features of every deal, and those of the listed options. The league lists only its move."""
         positions = self.simulator.positions()
         options = options_of(positions)
         context, choices = features_of(positions, options)
-        scores = self.model.scores(context, choices, options.row)
-        for theirs, picks in self.league.moves(self.simulator, context, choices, options):
-            scores[theirs] = _NEVER
-            scores[picks] = 0
+        scores, is_own = np.full(len(choices), _NEVER, np.float32), np.ones(len(choices), bool)
+        for theirs, picks in self.league.moves(players.members, self.simulator, context, choices, options):
+            is_own[theirs], scores[picks] = False, 0
+        scores[is_own] = scores_among(np.flatnonzero(is_own), players.learner, context, choices, options)[0]
         short = shortlist_of(scores, options.row, self._rng)
         return context, choices[short.listed], options.at(short.listed), short
 
@@ -153,12 +160,12 @@ def briefing(simulator: Simulator, lineup: Array) -> Array:
     return side_by_side(open_cards(simulator), lineup)
 
 
-def briefed(critic: Layers, lineup_size: int) -> Layers:
+def briefed(critic: Layers, members: int) -> Layers:
     """A critic that judges as this one does, until it learns what the lineup means."""
     first, *rest = critic
-    return [np.insert(first, [-1] * lineup_size, 0, axis=0), *rest]
+    return [np.insert(first, [-1] * members * _CHAIRS, 0, axis=0), *rest]
 
 
-def unbriefed(critic: Layers, lineup_size: int) -> Layers:
+def unbriefed(critic: Layers, members: int) -> Layers:
     first, *rest = critic
-    return [np.delete(first, slice(-1 - lineup_size, -1), axis=0), *rest]
+    return [np.delete(first, slice(-1 - members * _CHAIRS, -1), axis=0), *rest]

@@ -1,6 +1,5 @@
 """The strongest level: a learned policy proposes moves, and looking ahead settles the close choices."""
 
-from functools import cache
 from random import Random
 from statistics import fmean
 
@@ -11,55 +10,54 @@ from games.engine.cards import without
 
 from . import endings
 from .learned.features import features_of
-from .learned.guessing import SHIPPED_GUESSER, guess_hands
+from .learned.guessing import guess_hands
 from .learned.holdings import Array, cards_of, holdings_of
 from .learned.lookahead import Lookahead
-from .learned.network import SHIPPED, Layers, Model, load_stacks
+from .learned.network import POINTS_A_SCORE, Model, Networks, shipped
 from .learned.options import Options, blunders, options_of
 from .learned.positions import Positions, chairs_of, plays_of, position_of
 from .outlook import Outlook
 
 _MOST_RIVALS = 5
-_CLOSE_SCORE = 10
-_POINTS_A_SCORE = 1.5
-"""How much the policy's own preference counts beside the playouts, which are noisy."""
+_CLOSE_SCORE = 15 / POINTS_A_SCORE
 _PLAYOUTS, _DEPTH, _WORK = 56, 4, 7000
 _ENDINGS_GUESSED = 32
 _VALUING_DEPTH, _WORK_A_GUESS = 9, 160
 
 
-def choose(view: View, rng: Random) -> Cards:
-    outlook = Outlook(view)
+def choose(view: View, rng: Random, networks: Networks | None = None) -> Cards:
+    networks, outlook = networks or shipped(), Outlook(view)
     if view.closing:
         return endings.last_reply(view, outlook.of_end)
     position = position_of(view)
-    rivals, scores = _proposals(position)
+    rivals, scores = _proposals(networks.model, position)
     moves = [cards_of(position.hand[0] - left) for left in rivals.left]
     dice = np.random.default_rng(rng.getrandbits(64))
     ending = endings.Ending(view, outlook.of_end) if endings.is_an_ending(view) else None
     if len(moves) == 1:
         worths = [0.0]
     elif ending:
-        guesses = guess_hands(shipped_guesser(), position, _ENDINGS_GUESSED, dice)
+        guesses = guess_hands(networks.guesser, position, _ENDINGS_GUESSED, dice)
         worths = ending.mean_worths(moves, _by_seat(view, guesses))
     else:
-        worths = _played_out(view, position, rivals, outlook, dice)
-    move = moves[np.argmax(_POINTS_A_SCORE * scores + worths)]
+        worths = _played_out(networks, view, position, rivals, outlook, dice)
+    # The policy's own preference counts beside the playouts, which are noisy.
+    move = moves[np.argmax(POINTS_A_SCORE * scores + worths)]
     return ending.corrected(move) if ending else move
 
 
 def instinct(view: View) -> Cards:
     """The policy's first choice, with no looking ahead."""
     position = position_of(view)
-    return cards_of(position.hand[0] - _proposals(position)[0].left[0])
+    return cards_of(position.hand[0] - _proposals(shipped().model, position)[0].left[0])
 
 
-def _proposals(position: Positions) -> tuple[Options, Array]:
+def _proposals(model: Model, position: Positions) -> tuple[Options, Array]:
     """The options that the policy takes seriously, its favourite first, with their scores."""
     options = options_of(position)
     if len(options.row) == 1:
         return options, np.zeros(1)
-    scores = shipped_model().scores(*features_of(position, options), options.row)
+    scores = model.scores(*features_of(position, options), options.row)
     scores[blunders(position, options)] -= 1000
     rivals = np.argsort(-scores, kind="stable")[:_MOST_RIVALS]
     rivals = rivals[scores[rivals] > scores.max() - _CLOSE_SCORE]
@@ -67,11 +65,16 @@ def _proposals(position: Positions) -> tuple[Options, Array]:
 
 
 def _played_out(
-    view: View, position: Positions, rivals: Options, outlook: Outlook, dice: np.random.Generator
+    networks: Networks,
+    view: View,
+    position: Positions,
+    rivals: Options,
+    outlook: Outlook,
+    dice: np.random.Generator,
 ) -> list[float]:
     """Each rival's mean worth to the match."""
-    guesses = guess_hands(shipped_guesser(), position, _PLAYOUTS // len(rivals.row), dice)
-    leads = Lookahead(shipped_model(), view, position, _WORK, dice).leads(rivals, guesses, _DEPTH)
+    guesses = guess_hands(networks.guesser, position, _PLAYOUTS // len(rivals.row), dice)
+    leads = Lookahead(networks.model, view, position, _WORK, dice).leads(rivals, guesses, _DEPTH)
     return [fmean(map(outlook.of_estimate, of_rival)) for of_rival in leads.swapaxes(0, 1).tolist()]
 
 
@@ -80,20 +83,10 @@ def _by_seat(view: View, guesses: Array) -> list[list[Cards]]:
     return [[cards_of(guess[chair]) for chair in chairs] for guess in guesses]
 
 
-@cache
-def shipped_model() -> Model:
-    return Model.load(SHIPPED)
-
-
-@cache
-def shipped_guesser() -> Layers:
-    return load_stacks(SHIPPED_GUESSER)["guesser"]
-
-
 def candidates(view: View) -> list[Cards]:
     """The moves that the policy takes seriously, its favourite first."""
     position = position_of(view)
-    return [cards_of(position.hand[0] - left) for left in _proposals(position)[0].left]
+    return [cards_of(position.hand[0] - left) for left in _proposals(shipped().model, position)[0].left]
 
 
 class Playouts:
@@ -101,7 +94,7 @@ class Playouts:
 
     def __init__(self, view: View, count: int, seed: int) -> None:
         self._view, self._position, self._seed = view, position_of(view), seed
-        self._guesses = guess_hands(shipped_guesser(), self._position, count, np.random.default_rng(seed))
+        self._guesses = guess_hands(shipped().guesser, self._position, count, np.random.default_rng(seed))
 
     def values_of(self, cards: Cards) -> list[float]:
         """By guess: the lead, in points, that the rest of the deal is expected to add after this move."""
@@ -113,7 +106,7 @@ class Playouts:
             Options(np.zeros(1, int), plays_of(rules, [play]), left),
             np.random.default_rng(self._seed),
         )
-        lookahead = Lookahead(shipped_model(), view, self._position, _WORK_A_GUESS * len(self._guesses), dice)
+        lookahead = Lookahead(shipped().model, view, self._position, _WORK_A_GUESS * len(self._guesses), dice)
         leads = lookahead.leads(move, self._guesses, _VALUING_DEPTH)
         return [float(lead) for lead in leads[:, 0, rules.side_of(view.seat)]]
 

@@ -7,7 +7,6 @@ from random import Random
 import pytest
 
 from games.bots import LEVELS, SPARRING, choose
-from games.bots.learned.guessing import SHIPPED_GUESSER
 from games.bots.learned.network import SHIPPED
 from games.engine import Match
 from tests.bots.positions import move_of, view_after
@@ -50,7 +49,7 @@ def test_hard_keeps_to_one_thread(monkeypatch):
 
 
 def test_the_model_is_small():
-    assert SHIPPED.stat().st_size + SHIPPED_GUESSER.stat().st_size < 2_000_000
+    assert sum(path.stat().st_size for path in SHIPPED.glob("*.npz")) < 2_000_000
 
 
 def test_easy_leads_all_of_its_lowest_rank():

@@ -5,10 +5,10 @@ from random import Random
 import numpy as np
 import pytest
 
-from games.bots.hard import shipped_guesser
 from games.bots.learned.critic import open_cards
 from games.bots.learned.guessing import guess_hands
 from games.bots.learned.holdings import CODES, STACKS, TOTAL, cards_of
+from games.bots.learned.network import shipped
 from games.bots.learned.options import options_of
 from games.bots.learned.positions import NEXT, chairs_of, plays_of, position_of
 from games.bots.learned.simulator import Simulator
@@ -32,7 +32,7 @@ def test_the_simulator_follows_the_engine_move_for_move(rules):
             assert np.array_equal(simulated, seen), name
 
         out = [chairs_of(view)[seat] for seat in view.finish_order]
-        guesses = guess_hands(shipped_guesser(), position, 2, np.random.default_rng(0))
+        guesses = guess_hands(shipped().guesser, position, 2, np.random.default_rng(0))
         assert (TOTAL[guesses].sum(2) == position.sizes).all()
         assert (STACKS[guesses[:, 1:]].sum(1) <= STACKS[position.unseen]).all()
         imagined = Simulator.around(rules, position, out, guesses).positions().at(np.array([1]))
@@ -73,7 +73,7 @@ def test_kickers_may_come_from_triples_and_bombs_and_may_leave_a_pair_whole(hand
 
 def test_a_guesser_that_has_learned_nothing_shuffles_fairly():
     position = position_of(view_after(["5S 6S", "7S 8S 9S JS", "7H 8H 9H"]))
-    blank = [np.zeros_like(layer) for layer in shipped_guesser()]
+    blank = [np.zeros_like(layer) for layer in shipped().guesser]
     guesses = guess_hands(blank, position, 4000, np.random.default_rng(0))
     shares = STACKS[guesses[:, NEXT]].mean(0)
     assert shares == pytest.approx(STACKS[position.unseen[0]] * 4 / 130, abs=0.02)
@@ -83,5 +83,5 @@ def test_the_last_cards_of_a_real_hand_are_guessed_to_belong_together():
     views = [view for rules in STANDARD_RULES[::3] for _match, view in positions(rules)]
     late = [position_of(view) for view in views if 3 <= view.hand_sizes[1 - view.seat] <= 6]
     rng = np.random.default_rng(0)
-    held = TOTAL[np.concatenate([guess_hands(shipped_guesser(), each, 50, rng)[:, NEXT] for each in late])]
+    held = TOTAL[np.concatenate([guess_hands(shipped().guesser, each, 50, rng)[:, NEXT] for each in late])]
     assert (held.max(1) >= 3).mean() > 0.5

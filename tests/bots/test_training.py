@@ -1,54 +1,26 @@
-"""The training script runs, and its hand-written gradients are right."""
+"""The parts of training that need only NumPy. test_recipe.py has the rest."""
 
-from itertools import chain
+import json
+import pickle
 
 import numpy as np
 import pytest
 
 from games.bots.learned.critic import open_cards
-from games.bots.learned.guessing import SHIPPED_GUESSER
-from games.bots.learned.network import SHIPPED, Model, activations, load_stacks
-from training import guesser, mimic
-from training.__main__ import main
-from training.descent import Optimiser, new_layers
-from training.experience import Decisions, SelfPlay, briefing
+from games.bots.learned.network import SHIPPED, output_of, shipped
+from training import gate
+from training.duel import duel
+from training.experience import Players, SelfPlay, briefed, briefing, unbriefed
 from training.shortlist import shortlist_of
-from training.updates import policy_gradients
-
-pytestmark = pytest.mark.slow
 
 
-def test_the_policy_s_gradients_match_finite_differences():
-    rng, curiosity = np.random.default_rng(0), 0.1
-    stacks = new_layers([5, 6, 4], rng, 1), new_layers([3, 4, 4, 1], rng, 1)
-    policy = Model(*([layer + rng.normal(0, 0.1, layer.shape) for layer in stack] for stack in stacks), [])
-    context, choices = rng.normal(size=(2, 5)), rng.normal(size=(5, 3))
-    row, chosen, surprise = np.array([0, 0, 1, 1, 1]), np.array([1, 2]), np.array([0.7, -0.4])
-    weight, worth = np.array([0.2, 0.8, 0.5, 0.3, 0.2]), rng.normal(size=5)
-
-    def loss():
-        excess = curiosity * policy.scores(context, choices, row) - worth
-        excess -= np.bincount(row, weight * excess)[row]
-        return (weight @ excess**2 / 2 - surprise @ excess[chosen]) / curiosity / 2
-
-    made = Decisions(np.arange(2), context, choices, row, weight, worth, chosen)
-    gradients = policy_gradients(policy, made, surprise, curiosity)
-    for layer, gradient in zip(policy.context + policy.choice, gradients, strict=True):
-        for index in np.ndindex(layer.shape):
-            before = loss()
-            layer[index] += 1e-7
-            assert (loss() - before) / 1e-7 == pytest.approx(gradient[index], abs=1e-4)
-            layer[index] -= 1e-7
+def shipped_players(members):
+    model = shipped().model
+    return Players(model._replace(critic=briefed(model.critic, members)), [model] * members)
 
 
-def test_the_optimiser_solves_a_problem_whose_inputs_are_nearly_alike():
-    rng = np.random.default_rng(0)
-    inputs = (rng.normal(size=(200, 1)) + 0.05 * rng.normal(size=(200, 6))).astype(np.float32)
-    truth, layer = rng.normal(size=(6, 3)).astype(np.float32), np.zeros((6, 3), np.float32)
-    optimiser = Optimiser([layer])
-    for rate in np.linspace(0.05, 0, 400).tolist():
-        optimiser.descend([inputs.T @ inputs @ (layer - truth)], rate)
-    assert layer == pytest.approx(truth, abs=0.02)
+def test_the_manifest_is_of_the_shipped_files():
+    assert json.loads((SHIPPED / gate.MANIFEST).read_text())["sha256"] == gate.hashes_in(SHIPPED)
 
 
 def test_an_unlikely_move_is_listed_now_and_then_and_a_hopeless_one_never():
@@ -62,17 +34,25 @@ def test_an_unlikely_move_is_listed_now_and_then_and_a_hopeless_one_never():
 
 
 def test_the_shipped_critic_foresees_its_own_returns():
-    play = SelfPlay(Model.load(SHIPPED), 32, 0)
-    steps = play.gather(40, 0.7)
+    players = shipped_players(2)
+    _play, steps = SelfPlay(32, 2, 0).gather(players, 40)
     returns = np.concatenate([step.returns[:, 0] for step in steps])
-    foreseen = activations(play.model.critic, np.concatenate([step.briefing for step in steps]))[-1][:, 0]
+    foreseen = output_of(players.learner.critic, np.concatenate([step.briefing for step in steps]))[:, 0]
     assert np.mean((returns - foreseen) ** 2) < 0.2 * returns.var()
 
 
+def test_tables_that_were_pickled_go_on_as_they_would_have():
+    players, play = shipped_players(2), SelfPlay(16, 2, 0)
+    copy = pickle.loads(pickle.dumps(play))
+    for each in (play, copy):
+        each.skip(players, 50)
+    assert play.deals > 5
+    assert (open_cards(play.simulator) == open_cards(copy.simulator)).all()
+
+
 def test_the_lineup_puts_one_member_in_every_chair_that_is_not_the_learner_s():
-    model = Model.load(SHIPPED)
-    play = SelfPlay(model, 200, 0, [model, model])
-    play.skip(3)
+    play = SelfPlay(200, 3, 0)
+    play.skip(shipped_players(3), 3)
     simulator, seen = play.simulator, set()
     lineups = play.league.lineup(simulator, simulator.rows)
     for lineup, seats, players in zip(lineups, simulator.seats(), simulator.players, strict=True):
@@ -84,37 +64,35 @@ def test_the_lineup_puts_one_member_in_every_chair_that_is_not_the_learner_s():
 
 
 def test_a_saved_critic_judges_as_the_trained_one_does_in_self_play():
-    model = Model.load(SHIPPED)
-    play = SelfPlay(model, 40, 0, [model])
-    simulator, first = play.simulator, play.model.critic[0]
-    first += np.random.default_rng(0).normal(0, 0.05, first.shape)
-    lineup = play.league.lineup(simulator, simulator.rows)
-    trained = activations(play.model.critic, briefing(simulator, lineup))[-1]
-    saved = activations(play.for_play(play.model).critic, open_cards(simulator))[-1]
-    is_alike = np.isclose(trained, saved, atol=1e-4).all(1)
+    play, critic = SelfPlay(40, 2, 0), shipped_players(2).learner.critic
+    critic[0] += np.random.default_rng(0).normal(0, 0.05, critic[0].shape)
+    lineup = play.league.lineup(play.simulator, play.simulator.rows)
+    trained = output_of(critic, briefing(play.simulator, lineup))
+    is_alike = np.isclose(
+        trained, output_of(unbriefed(critic, 2), open_cards(play.simulator)), atol=1e-4
+    ).all(1)
     assert is_alike.tolist() == (~lineup.any((1, 2))).tolist()
     assert 0 < is_alike.sum() < 40
 
 
-def test_training_makes_a_model_of_the_shipped_form_and_can_resume(tmp_path):
-    out, checkpoint = tmp_path / "model.npz", tmp_path / "checkpoint.npz"
-    brief = ["--rounds", "1", "--tables", "24"]
-    main([*brief, "--out", str(checkpoint)])
-    main([*brief, "--resume", str(checkpoint), "--guests", str(SHIPPED), "--out", str(out)])
-    first, second, shipped = (list(chain(*Model.load(path))) for path in (checkpoint, out, SHIPPED))
-    assert [layer.shape for layer in second] == [layer.shape for layer in shipped]
-    assert 0 < max(abs(new - old).max() for new, old in zip(second, first, strict=True)) < 0.05
+def test_a_duel_is_even_between_equals_and_lost_by_a_policy_that_takes_its_worst_move():
+    model = shipped().model
+    perverse = model._replace(choice=[*model.choice[:-1], -model.choice[-1]])
+    assert (duel(model, model, 8, 0).lead, duel(perverse, model, 8, 0).lead < -100) == (0, True)
 
 
-def test_a_mimic_comes_to_agree_with_its_bot(tmp_path, capsys):
-    mimic.main(["bomber", "--deals", "4", "--passes", "120", "--out", str(tmp_path / "mimic.npz")])
-    agreement = [float(line.split()[-1]) for line in capsys.readouterr().out.splitlines()]
-    assert agreement[-1] > agreement[0] + 0.2
-
-
-def test_the_guesser_learns_and_has_the_shipped_form(tmp_path, capsys):
-    guesser.main(["--rounds", "1", "--passes", "8", "--out", str(tmp_path / "guesser.npz")])
-    losses = [float(line.split()[-1]) for line in capsys.readouterr().out.splitlines()]
-    assert losses[-1] < losses[0] - 0.05
-    made, shipped = (load_stacks(path)["guesser"] for path in (tmp_path / "guesser.npz", SHIPPED_GUESSER))
-    assert [layer.shape for layer in made] == [layer.shape for layer in shipped]
+@pytest.mark.parametrize(
+    ("matches", "wins", "exploited", "objection"),
+    [
+        (2000, 0.5, 0.55, None),
+        (1999, 0.6, 0.5, "only 1999"),
+        (2000, 0.49, 0.5, "49.0%"),
+        (2000, 0.6, 0.56, "56.0%"),
+    ],
+)
+def test_the_gate(matches, wins, exploited, objection):
+    results = {
+        "against the shipped": {"matches": matches, "match_wins": wins},
+        "its exploiter": {"match_wins": exploited},
+    }
+    assert [objection in each for each in gate.objections(results)] == [True] * bool(objection)

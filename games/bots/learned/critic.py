@@ -8,7 +8,7 @@ import numpy as np
 from .features import house_features, public_features, side_by_side
 from .hand_features import hand_features
 from .holdings import LOOSE, RANK_BITS, RANK_COUNT, RANK_INDEX, TOTAL, WIDTH_OF, Array
-from .network import Layers, activations
+from .network import Layers, output_of
 from .positions import Plays
 from .simulator import SEATS, Simulator
 
@@ -56,7 +56,7 @@ def _answers(hands: Array, to_beat: Plays) -> Array:
 
 def expected_standing(critic: Layers, simulator: Simulator) -> Array:
     """By deal and seat: the standing that it is expected to end on, in points."""
-    return standing_after(activations(critic, open_cards(simulator))[-1], simulator)
+    return standing_after(output_of(critic, open_cards(simulator)), simulator)
 
 
 def standing_after(verdicts: Array, simulator: Simulator) -> Array:

@@ -5,16 +5,14 @@ triples and bombs, for one thing, where a shuffle would leave them odd cards.
 """
 
 from math import comb, lgamma
-from pathlib import Path
 
 import numpy as np
 
 from .features import side_by_side
 from .holdings import CODES, RANK_COUNT, RANK_INDEX, STACKS, TOTAL, Array
-from .network import Layers, activations
+from .network import Layers, output_of
 from .positions import ME, Positions
 
-SHIPPED_GUESSER = Path(__file__).with_name("guesser.npz")
 OTHER_CHAIRS = (1, 2, 3)
 
 # A share is described by its size, and by whether it holds a 筒子 or a 喜.
@@ -126,7 +124,7 @@ def _dealt(guesser: Layers, positions: Positions, chair: int, pool: Array, rng: 
     hands, traits = np.zeros_like(pool), np.zeros((len(pool), SHARE_TRAITS.shape[1]), np.float32)
     for rank in RANK_INDEX[pool.any(0)]:
         step = pool[:, rank], need, later[:, rank]
-        odds = activations(guesser, step_clues(fixed[:, rank], *step, traits))[-1] + fair_odds(*step)
+        odds = output_of(guesser, step_clues(fixed[:, rank], *step, traits)) + fair_odds(*step)
         running = np.exp(odds - odds.max(1, keepdims=True)).cumsum(1)
         share = (running > rng.random((len(pool), 1)) * running[:, -1:]).argmax(1)
         way = _WAYS_BEFORE[pool[:, rank], share] + rng.integers(_SHARE_WAYS[pool[:, rank], share])

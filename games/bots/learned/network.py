@@ -1,5 +1,6 @@
 """The model: small stacks of dense layers. Two make the policy, which scores options; one is the critic."""
 
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -7,27 +8,28 @@ import numpy as np
 
 from .holdings import Array
 
-SHIPPED = Path(__file__).with_name("model.npz")
+SHIPPED = Path(__file__).parent
+MODEL_FILE, GUESSER_FILE = "model.npz", "guesser.npz"
+POINTS_A_SCORE = 1.5
+"""What one unit of the policy's scores is worth. Training scales a model to this as it saves it."""
 
 Layers = list[Array]
 """Each matrix has its bias as the last row."""
 
 
-def activations(layers: Layers, inputs: Array, offset: Array | None = None) -> list[Array]:
-    """The inputs, then each layer's output. `offset` is added within the first layer; the last is linear."""
-    outputs = [inputs]
+def output_of(layers: Layers, inputs: Array, offset: Array | None = None) -> Array:
+    """`offset` is added within the first layer. The last is linear."""
     for depth, layer in enumerate(layers, 1):
-        output = outputs[-1] @ layer[:-1]
-        output += layer[-1]
+        inputs = inputs @ layer[:-1]
+        inputs += layer[-1]
         if depth == 1 and offset is not None:
-            output += offset
+            inputs += offset
         if depth < len(layers):
-            np.maximum(output, 0, out=output)
-        outputs.append(output)
-    return outputs
+            np.maximum(inputs, 0, out=inputs)
+    return inputs
 
 
-def load_stacks(path: Path) -> dict[str, Layers]:
+def _load_stacks(path: Path) -> dict[str, Layers]:
     """Each array in the file is named for its stack, and a digit for its depth."""
     stacks: dict[str, Layers] = {}
     with np.load(path) as saved:
@@ -36,7 +38,7 @@ def load_stacks(path: Path) -> dict[str, Layers]:
     return stacks
 
 
-def save_stacks(path: Path, stacks: dict[str, Layers]) -> None:
+def _save_stacks(path: Path, stacks: dict[str, Layers]) -> None:
     arrays = {
         f"{name}{depth}": layer.astype(np.float16)
         for name, layers in stacks.items()
@@ -51,13 +53,26 @@ class Model(NamedTuple):
     choice: Layers
     critic: Layers
 
-    @classmethod
-    def load(cls, path: Path) -> "Model":
-        return cls(**load_stacks(path))
-
     def scores(self, context: Array, choices: Array, row: Array) -> Array:
-        offset = activations(self.context, context)[-1].take(row, axis=0)
-        return activations(self.choice, choices, offset)[-1][:, 0]
+        return output_of(self.choice, choices, output_of(self.context, context).take(row, axis=0))[:, 0]
+
+
+class Networks(NamedTuple):
+    model: Model
+    guesser: Layers
+
+    @classmethod
+    def load(cls, folder: Path) -> "Networks":
+        return cls(Model(**_load_stacks(folder / MODEL_FILE)), _load_stacks(folder / GUESSER_FILE)["guesser"])
+
+    def save(self, folder: Path) -> None:
+        _save_stacks(folder / MODEL_FILE, self.model._asdict())
+        _save_stacks(folder / GUESSER_FILE, {"guesser": self.guesser})
+
+
+@cache
+def shipped() -> Networks:
+    return Networks.load(SHIPPED)
 
 
 def starts_of(row: Array) -> Array:

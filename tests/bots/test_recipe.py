@@ -1,0 +1,103 @@
+"""Needs JAX: DTZ_GROUP=training scripts/test tests/bots/test_recipe.py"""
+
+import json
+import os
+from importlib import import_module
+from itertools import chain, islice
+
+import numpy as np
+import pytest
+
+from games.bots.learned.network import SHIPPED, Networks, shipped
+from training import gate
+from training.experience import Decisions, Step
+from training.recipe import Recipe
+
+pytestmark = [pytest.mark.slow, pytest.mark.tooling]
+
+BRIEF = {
+    "rounds": 2,
+    "tables": 16,
+    "generations": 2,
+    "exploiter_rounds": 1,
+    "mimic_deals": 2,
+    "guesser_rounds": 1,
+}
+
+
+@pytest.fixture
+def training():
+    """Imported late, since JAX takes seconds to load in every process that collects the tests."""
+    (import_module if os.environ.get("CI") else pytest.importorskip)("jax")
+    import_module("training.__main__")
+    return import_module("training")
+
+
+def test_a_stopped_run_makes_the_same_networks_and_ends_at_the_gate(training, tmp_path, monkeypatch, capsys):
+    whole, stopped = tmp_path / "whole", tmp_path / "stopped"
+    options = [f"--{name.replace('_', '-')}={value}" for name, value in BRIEF.items()]
+    assert training.__main__.main([str(whole), *options, "--gate-matches=0", "--jobs=1", "--ship"]) == 1
+    stopped.mkdir()
+    assert (
+        "round 1 of 2" in list(islice(training.run.Run(Recipe(**BRIEF), None).stretches(stopped, 1), 3))[-1]
+    )
+    brief = "--mode three_decks --players 2 --max-deals 1"
+    contests = {name: gate.CONTESTS[name] for name in ("against the shipped", "its exploiter")}
+    monkeypatch.setattr(
+        gate, "CONTESTS", {name: gate.Contest(*each[:2], 0, brief) for name, each in contests.items()}
+    )
+    assert training.__main__.main([str(stopped), "--jobs=1", "--ship"]) == 1
+    assert "only 4 matches were played" in capsys.readouterr().out
+    manifest = json.loads((stopped / gate.MANIFEST).read_text())
+    assert manifest["sha256"] == gate.hashes_in(whole) != gate.hashes_in(SHIPPED)
+    assert ("--rounds 2" in manifest["command"], manifest["started_from"]) == (True, "random weights")
+    made, real = (
+        [layer.shape for layer in chain(*each.model, each.guesser)]
+        for each in (Networks.load(whole), shipped())
+    )
+    assert made == real
+    for refused in ([str(stopped), "--seed=1"], [str(SHIPPED)], [str(tmp_path / "new"), "--tables=0"]):
+        with pytest.raises(SystemExit):
+            training.__main__.main(refused)
+
+
+def test_a_model_goes_through_a_learner_unchanged_and_jax_scores_as_the_site_does(training):
+    model, rng = shipped().model, np.random.default_rng(0)
+    back = training.learner.Learner(model, 2, 0.03, Recipe(tables=16), 0).model()
+    assert all(np.allclose(*pair) for pair in zip(chain(*model), chain(*back), strict=True))
+    context, choices = (
+        rng.random((count, len(stack[0]) - 1), np.float32)
+        for count, stack in zip((2, 5), model[:2], strict=True)
+    )
+    made = training.learning.Choices(context, choices, np.array([0, 0, 1, 1, 1]), np.ones(5), np.ones(5))
+    scores = np.array(made.padded().scores((model.context, model.choice))[:5])
+    assert scores == pytest.approx(model.scores(context, choices, made.row), rel=1e-3)
+
+
+def test_the_policy_settles_where_a_score_is_the_worth_over_the_curiosity(training):
+    learning, rng = training.learning, np.random.default_rng(0)
+    worth, weight = np.array([0.1, 0.0, -0.1, 0.2, 0.0]), np.array([0.2, 0.8, 0.5, 0.3, 0.2])
+    made = Decisions(
+        np.arange(2), np.eye(2), np.eye(5), np.array([0, 0, 1, 1, 1]), weight, worth, np.array([1, 2])
+    )
+    batch = training.learner.choices_in([Step(made, np.array([0.24, 0]), None, None)]).padded()
+    policy = learning.new_layers([2, 8], rng, 1), learning.new_layers([5, 8, 1], rng, 1)
+    descent = learning.Descent(learning.policy_loss, policy)
+    for rate in np.linspace(0.2, 0, 400).tolist():
+        descent.step(rate, batch, 0.1)
+    scores = np.array(batch.scores(descent.weights)[:5])
+    # The first decision's second move turned out 0.24 better than judged, and is played four times in five.
+    assert [scores[1] - scores[0], scores[3] - scores[2], scores[4] - scores[2]] == pytest.approx(
+        [2, 3, 1], abs=0.1
+    )
+
+
+def test_a_mimic_and_a_guesser_learn(training, monkeypatch):
+    start = training.learner.untrained(np.random.default_rng(0))
+    monkeypatch.setattr(training.mimic, "_PASSES", 200)
+    first, *_, last = training.mimic.mimic_of(["bomber"], start, 1, 0)[1]
+    assert last < first / 2
+    first, *_, last = training.guesser.trained_guesser(
+        training.experience.Players(start, [start] * 2), [], 1, 0
+    )[1]
+    assert last < first

@@ -1,0 +1,205 @@
+"""A run of the recipe, stage by stage. It is saved whole after each stretch of work."""
+
+import json
+import multiprocessing
+import os
+import pickle
+import platform
+import subprocess
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ProcessPoolExecutor
+from contextlib import contextmanager
+from dataclasses import asdict
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+import jax
+import numpy as np
+from tqdm import trange
+
+from games.bots.learned.network import Model, Networks, shipped
+
+from . import gate
+from .duel import duel
+from .experience import Players
+from .gate import MANIFEST, hashes_in
+from .guesser import trained_guesser
+from .learner import Learner, Map, untrained
+from .mimic import mimic_of
+from .recipe import Recipe
+
+CHECKPOINT = "checkpoint.pickle"
+_MIMICKED = (["normal"], ["beginner", "bomber", "hoarder", "sprinter"])
+# The mimics, and one earlier self and one exploiter at a time, so that each makes one batch.
+_MEMBERS = len(_MIMICKED) + 2
+_ROUNDS_A_STRETCH, _ROUNDS_A_SELF = 50, 200
+
+
+class Run:
+    def __init__(self, recipe: Recipe, start: Path | None) -> None:
+        self.recipe, self.start = recipe, start and json.loads((start / MANIFEST).read_text())
+        self._rng = np.random.default_rng(recipe.seed)
+        model, self._guesser = Networks.load(start) if start else (untrained(self._rng), [])
+        self._learner = Learner(model, _MEMBERS, recipe.first_curiosity, recipe, self._seed())
+        self._selves = [_policy_of(model)]
+        self._mimics: list[Model] = []
+        self._exploiters: list[Model] = []
+        self._exploiter: Learner | None = None
+        self._has_guesser = False
+        self._exploits: list[dict[str, Any]] = []
+        self._arena: dict[str, Any] = {}
+        self._commits: list[str] = []
+        self._cpu_seconds = 0.0
+
+    @staticmethod
+    def saved_in(folder: Path) -> "Run":
+        run: Run = pickle.loads((folder / CHECKPOINT).read_bytes())
+        return run
+
+    def stretches(self, folder: Path, jobs: int) -> Iterator[str]:
+        """Says what each did, once it is saved."""
+        if (commit := _commit()) not in self._commits:
+            self._commits.append(commit)
+        began = _cpu_seconds()
+        for report in self._work(folder, jobs):
+            self._cpu_seconds, began = self._cpu_seconds + _cpu_seconds() - began, _cpu_seconds()
+            draft = folder / f"{CHECKPOINT}.draft"
+            draft.write_bytes(pickle.dumps(self))
+            draft.replace(folder / CHECKPOINT)
+            yield f"{self._cpu_seconds / 3600:5.2f} core-hours  {report}"
+        (folder / MANIFEST).write_text(json.dumps(self.manifest(folder), indent=2) + "\n")
+
+    def _work(self, folder: Path, jobs: int) -> Iterator[str]:
+        recipe = self.recipe
+        while len(self._mimics) < len(_MIMICKED):
+            yield self._add_a_mimic()
+        while len(self._exploiters) < recipe.generations:
+            until = recipe.rounds * (len(self._exploiters) + 1) // recipe.generations
+            yield self._self_play(until, jobs) if self._learner.rounds < until else self._exploit(jobs)
+        if not self._has_guesser:
+            yield self._train_the_guesser()
+        Networks(self._learner.model(), self._guesser).save(folder)
+        (folder / gate.EXPLOITERS_FOLDER).mkdir(exist_ok=True)
+        Networks(self._exploiters[-1], self._guesser).save(folder / gate.EXPLOITERS_FOLDER)
+        for name, contest in gate.CONTESTS.items():
+            if recipe.gate_matches and name not in self._arena:
+                result = self._arena[name] = gate.play(
+                    contest, folder, recipe.gate_matches, self._seed(), jobs
+                )
+                yield f"{name}: wins {result['match_wins']:.1%} of {result['matches']} matches"
+
+    def _add_a_mimic(self) -> str:
+        styles = _MIMICKED[len(self._mimics)]
+        mimic, losses = mimic_of(styles, self._selves[0], self.recipe.mimic_deals, self._seed())
+        self._mimics.append(mimic)
+        return f"mimic of {', '.join(styles)}: loss {losses[-1]:.3f}"
+
+    def _members(self) -> list[Model]:
+        earlier_self, exploiter = (
+            models[self._rng.integers(len(models))]
+            for models in (self._selves, self._exploiters or self._selves)
+        )
+        return [earlier_self, _policy_of(exploiter), *self._mimics]
+
+    def _self_play(self, until: int, jobs: int) -> str:
+        recipe, learner = self.recipe, self._learner
+        rates, curiosities = (
+            (recipe.first_rate, recipe.last_rate),
+            (recipe.first_curiosity, recipe.last_curiosity),
+        )
+        self._stretch(learner, self._members, until, recipe.rounds, rates, curiosities, jobs)
+        if learner.rounds // _ROUNDS_A_SELF >= len(self._selves):
+            self._selves.append(_policy_of(learner.model()))
+        # On the same deals each time, so that the figures can be compared.
+        lead = duel(learner.model(), shipped().model, recipe.tables, recipe.seed)
+        progress = f"round {learner.rounds} of {recipe.rounds}, {learner.deals} deals"
+        return f"{progress}: critic's error {learner.critics_error:.3f}, {lead} against the shipped policy"
+
+    def _exploit(self, jobs: int) -> str:
+        """A copy of the policy learns to beat it, and nothing else."""
+        recipe, target = self.recipe, self._learner.model()
+        rounds, curiosity = recipe.exploiter_rounds, recipe.last_curiosity
+        learner = self._exploiter = self._exploiter or Learner(target, 1, curiosity, recipe, self._seed())
+        rates = recipe.exploiter_rate, recipe.last_rate
+        self._stretch(
+            learner, lambda: [_policy_of(target)], rounds, rounds, rates, (curiosity, curiosity), jobs
+        )
+        is_done = learner.rounds == rounds
+        lead = duel(learner.model(), target, recipe.tables * (8 if is_done else 1), recipe.seed + 1)
+        if is_done:
+            self._exploiters, self._exploiter = [*self._exploiters, learner.model()], None
+            found = {"after_round": self._learner.rounds, "lead": str(lead), "habits": lead.habits}
+            self._exploits.append({**found, "deals": learner.deals})
+        return f"exploiter, round {learner.rounds} of {rounds}: {lead} against its target"
+
+    def _stretch(
+        self,
+        learner: Learner,
+        members: Callable[[], Sequence[Model]],
+        until: int,
+        rounds: int,
+        rates: tuple[float, float],
+        curiosities: tuple[float, float],
+        jobs: int,
+    ) -> None:
+        end = min(until, learner.rounds + _ROUNDS_A_STRETCH)
+        with _side_by_side(min(jobs, self.recipe.actors)) as side_by_side:
+            for done in trange(learner.rounds, end, unit="round", leave=False, disable=None):
+                rate, curiosity = (float(np.interp(done, (0, rounds), ends)) for ends in (rates, curiosities))
+                learner.learn_a_round(members(), rate, curiosity, side_by_side)
+
+    def _train_the_guesser(self) -> str:
+        players = Players(self._learner.model(), self._members())
+        self._guesser, losses = trained_guesser(
+            players, self._guesser, self.recipe.guesser_rounds, self._seed()
+        )
+        self._has_guesser = True
+        return f"guesser: loss {losses[-1]:.3f}"
+
+    def _seed(self) -> int:
+        return int(self._rng.integers(1 << 31))
+
+    def manifest(self, folder: Path) -> dict[str, Any]:
+        changed = asdict(self.recipe).items() - asdict(Recipe()).items()
+        options = "".join(f" --{name.replace('_', '-')} {value}" for name, value in sorted(changed))
+        return {
+            "sha256": hashes_in(folder),
+            "commits": self._commits,
+            "command": f"scripts/train FOLDER{options}{' --start-from START' * bool(self.start)}",
+            "recipe": asdict(self.recipe),
+            "started_from": self.start or "random weights",
+            "deals": self._learner.deals,
+            "core_hours": round(self._cpu_seconds / 3600, 2),
+            "machine": f"{platform.machine()}, {jax.devices()[0].device_kind}",
+            "versions": {name: version(name) for name in ("jax", "optax", "numpy")},
+            "exploiters": self._exploits,
+            "arena": self._arena,
+            "objections": gate.objections(self._arena),
+        }
+
+
+def _policy_of(model: Model) -> Model:
+    return model._replace(critic=[])
+
+
+@contextmanager
+def _side_by_side(jobs: int) -> Iterator[Map]:
+    """The processes end with the block, and only then is their time counted."""
+    if jobs == 1:
+        yield map
+        return
+    with ProcessPoolExecutor(jobs, multiprocessing.get_context("spawn")) as pool:
+        yield pool.map
+
+
+def _cpu_seconds() -> float:
+    return sum(os.times()[:4])
+
+
+def _commit() -> str:
+    command = ["git", "describe", "--always", "--dirty", "--exclude", "*"]
+    described = subprocess.run(
+        command, cwd=Path(__file__).parent, capture_output=True, text=True, check=False
+    )
+    return described.stdout.strip() or "unknown"
