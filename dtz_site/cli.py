@@ -1,5 +1,6 @@
 """The `dtz` command. Anything that is not one of its own commands goes to Django."""
 
+import gc
 import os
 import sys
 from importlib import import_module
@@ -26,6 +27,8 @@ _WRITERS = ("changepassword", "clearsessions", "createsuperuser", "flush", "load
 
 def main() -> int:
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "dtz_site.settings")
+    # By default, a tenth of a start or a migration goes to collecting.
+    gc.set_threshold(50_000)
     name, *arguments = sys.argv[1:] or ["--help"]
     if name in ("--version", "version"):
         print(f"dtz {VERSION}")

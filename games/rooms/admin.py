@@ -101,7 +101,7 @@ class ReportedChatAdmin(ReadOnlyAdmin):
     def mute(self, request: HttpRequest, reported: QuerySet[Message]) -> None:
         muted = User.objects.filter(pk__in=reported.values("user")).update(is_muted=True)
         self.message_user(request, _("Users muted: %d") % muted)
-        self.dismiss(request, reported)
+        self.dismiss(request, reported.exclude(user=None))
 
     @admin.action(description=_("Dismiss the reports"), permissions=["act"])
     def dismiss(self, request: HttpRequest, reported: QuerySet[Message]) -> None:

@@ -24,7 +24,7 @@ def test_a_match_goes_on_after_kill_9_and_ctrl_c_stops_cleanly(tmp_path):
         assert clients[1].state["deadline"] > deadline + 500
         play_to_the_end(*clients)
         wait_until(lambda: site.backstage.stored(number)["results"])
-        assert "another dtz is running" in run_dtz(site.environment, "serve", "--port", 0).stderr
+        assert "Another dtz is running" in run_dtz(site.environment, "serve", "--port", 0).stderr
         assert site.stop() == 0
     assert "Traceback" not in site.output()
     assert (tmp_path / "secret_key").stat().st_mode & 0o077 == 0
