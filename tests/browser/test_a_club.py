@@ -70,6 +70,7 @@ def assert_leads_to(page, link):
     assert image.evaluate(READ_THE_CODE, len(code)) == code
 
 
+@pytest.mark.thorough
 def test_two_evenings_with_a_restart_between_them(browser, tmp_path):
     clock = WallClock(tmp_path)
     clock.step(seconds_until(hour=23))

@@ -7,8 +7,9 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.support.browsing import SMALL_PHONE, agree, assert_usable, cards
+from tests.support.selection import thorough
 
-pytestmark = [pytest.mark.slow, pytest.mark.parametrize("locale", ["zh-CN", "en-US"])]
+pytestmark = [pytest.mark.slow, pytest.mark.parametrize("locale", ["zh-CN", thorough("en-US")])]
 
 
 @pytest.fixture

@@ -12,6 +12,7 @@ from games.live.screen.card_markup import Hand
 from tests.browser.test_layout import FAULTS
 from tests.engine.tables import shuffled_hands
 from tests.support.browsing import PHONE, version
+from tests.support.selection import thorough
 
 pytestmark = pytest.mark.slow
 
@@ -60,9 +61,9 @@ def as_taps(cards, hand, dice):
 @pytest.mark.parametrize(
     ("rules", "helps"),
     [
-        (Rules("four_decks", 4), True),
+        thorough(Rules("four_decks", 4), True),
         (Rules.regional("four_decks", 2), True),
-        (Rules("three_decks", 3), True),
+        thorough(Rules("three_decks", 3), True),
         (Rules("happy_xi", 2), False),
     ],
     ids=["standard", "regional", "three decks", "no help"],

@@ -2,6 +2,7 @@ import pytest
 
 from tests.drill.drill import Drill
 from tests.drill.faults import FAULTS
+from tests.support.selection import thorough
 
 pytestmark = pytest.mark.slow
 
@@ -26,8 +27,8 @@ def test_nothing_is_lost_to_any_kind_of_fault(mode):
     ("plant", "fault", "caught"),
     [
         ("forgetful", "drop connections", "moves applied twice"),
-        ("unforgiving", "kill the process", "timeouts"),
-        ("contagious", "poison a room", "untouched tables still for over 5 s"),
+        thorough("unforgiving", "kill the process", "timeouts"),
+        thorough("contagious", "poison a room", "untouched tables still for over 5 s"),
     ],
 )
 def test_the_drill_catches_a_planted_fault(plant, fault, caught):

@@ -7,6 +7,7 @@ import psycopg
 import pytest
 
 from tests.support import services
+from tests.support.selection import thorough
 from tests.support.site import Site, run_dtz, site_environment, wait_until
 
 pytestmark = pytest.mark.slow
@@ -56,7 +57,7 @@ def test_a_server_that_lost_its_lock_and_slept_through_a_restore_stops(tmp_path,
     assert "restored under this process" in site.output()
 
 
-@pytest.mark.parametrize("flaw", ["a row twice", "a row that points at nothing"])
+@pytest.mark.parametrize("flaw", [thorough("a row twice"), "a row that points at nothing"])
 def test_a_restore_that_fails_halfway_leaves_the_data_and_the_key(tmp_path, kept, settings_of_database, flaw):
     environment = site_environment(tmp_path, **settings_of_database)
     assert restore(environment, kept / "backup.dtz").returncode == 0

@@ -6,6 +6,7 @@ import pytest
 
 from dtz_site.server.cache_pool import SharedPool
 from tests.support import services
+from tests.support.selection import thorough
 from tests.support.site import dtz_with, run_dtz, wait_until
 from tests.support.sockets import fetch
 
@@ -34,7 +35,7 @@ def down(site):
         ("web", CACHE, "redis"),
         ("web", "channels_redis.pubsub.RedisPubSubLoopLayer.group_send", "redis"),
         ("web", "accounts.middleware.site_and_phone", "web"),
-        ("worker", CACHE, "worker"),
+        thorough("worker", CACHE, "worker"),
         ("worker", "celery.Celery.send_task", "worker"),
     ],
 )

@@ -369,6 +369,7 @@ PLANTED = {
 }
 
 
+@pytest.mark.thorough
 @pytest.mark.parametrize("complaint", PLANTED)
 def test_it_catches_a_planted_fault(run, monkeypatch, complaint):
     monkeypatch.setattr(*PLANTED[complaint])

@@ -18,6 +18,7 @@ from games.models.options import STANDARD
 from games.refusals import Refused
 from games.table import attendance, changing, moves, seats
 from tests.support.scenes import later
+from tests.support.selection import thorough
 
 pytestmark = [pytest.mark.slow, pytest.mark.any_database]
 
@@ -171,7 +172,7 @@ class Simulation:
         return share, margin(totals) - mean(rivals), totals[side], 0
 
 
-@pytest.mark.parametrize("batch", range(BATCHES))
+@pytest.mark.parametrize("batch", [0, *map(thorough, range(1, BATCHES))])
 def test_each_finishes_and_its_standings_equal_a_recount(database, seed, monkeypatch, batch):
     dice, happened = random.Random(seed), defaultdict(int)
 

@@ -10,6 +10,7 @@ from . import services
 
 def pytest_addoption(parser):
     parser.addoption("--quick", action="store_true", help="leave out the tests that are marked slow")
+    parser.addoption("--thorough", action="store_true", help="also run those that are marked thorough")
     parser.addoption(
         "--database",
         choices=["sqlite", "postgresql", "rest"],
@@ -50,7 +51,14 @@ def _is_wanted(config, item):
     is_asked_for = config.getoption("markexpr") or config.args_source == pytest.Config.ArgsSource.ARGS
     if ("slow" in marks and config.getoption("quick")) or ("tooling" in marks and not is_asked_for):
         return False
+    if "thorough" in marks and not config.getoption("thorough"):
+        return False
     wants_postgresql = "django_db_setup" in item.fixturenames and "any_database" not in marks
     return {"sqlite": True, "postgresql": wants_postgresql, "rest": not wants_postgresql}[
         config.getoption("database")
     ]
+
+
+def thorough(*values, **named):
+    """A further case of a long test."""
+    return pytest.param(*values, marks=pytest.mark.thorough, **named)
