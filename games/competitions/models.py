@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from datetime import datetime, timedelta
 from typing import Self
 
 from django.conf import settings
@@ -16,7 +17,19 @@ from games.models.match import unguessable_key
 from games.models.occupant import BOT_LEVELS
 
 
+class CompetitionQuerySet(models.QuerySet["Competition"]):
+    def due(self, by: datetime) -> Self:
+        """Within a round, no wait is longer than a moment. A later time was written as the clock stepped."""
+        far_off = models.Q(due_at__gt=timezone.now() + 2 * Competition.BETWEEN_DEALS)
+        is_between_rounds = models.Q(status__in=[Competition.Status.ENTERING, Competition.Status.RESTING])
+        return self.filter(models.Q(due_at__lte=by) | (far_off & ~is_between_rounds))
+
+
 class Competition(models.Model):
+    BETWEEN_DEALS = timedelta(seconds=15)
+    BETWEEN_ROUNDS = timedelta(minutes=3)
+    PUT_OFF_FOR = timedelta(minutes=10)
+
     class Status(models.TextChoices):
         ENTERING = "entering", _("Open for entries")
         PLAYING = "playing", _("In play")
@@ -53,6 +66,8 @@ class Competition(models.Model):
     revision = models.PositiveIntegerField(default=0)
     due_at = models.DateTimeField(null=True)
     created_at = models.DateTimeField(_("created"), default=timezone.now)
+
+    objects = CompetitionQuerySet.as_manager()
 
     class Meta:
         verbose_name = _("competition")

@@ -25,10 +25,6 @@ from .models import changing_competition
 
 Status = Competition.Status
 
-BETWEEN_DEALS = timedelta(seconds=15)
-BETWEEN_ROUNDS = timedelta(minutes=3)
-PUT_OFF_FOR = timedelta(minutes=10)
-
 
 def start_round(competition_id: int, number: int) -> None:
     """By its number, so that a second tap can't start a second round."""
@@ -61,14 +57,16 @@ def advance(competition_id: int) -> None:
                 if _is_due(competition) and competition.status in (Status.PLAYING, Status.FINISHED):
                     _open_one_table(competition, timezone.now())
         elif _is_waiting_for_an_answer(competition):
-            _put_off(competition, BETWEEN_ROUNDS)
+            _put_off(competition, Competition.BETWEEN_ROUNDS)
         elif _draw_round(competition_id, competition.round + 1):
-            _put_off(competition, PUT_OFF_FOR)
+            _put_off(competition, Competition.PUT_OFF_FOR)
     _close_old_rooms(competition)
 
 
 def _is_due(competition: Competition) -> bool:
-    return competition.due_at is not None and competition.due_at <= timezone.now()
+    return (
+        Competition.objects.due(timezone.now()).filter(pk=competition.pk, due_at=competition.due_at).exists()
+    )
 
 
 def _is_waiting_for_an_answer(competition: Competition) -> bool:
@@ -118,10 +116,10 @@ def _open_one_table(competition: Competition, now: datetime) -> None:
         if played and settled_at is None:
             still_playing = True
         elif played < competition.boards_a_round and not called_off:
-            if not (settled_at and settled_at <= now < settled_at + BETWEEN_DEALS):
+            if not (settled_at and settled_at <= now < settled_at + Competition.BETWEEN_DEALS):
                 _open_board(competition, heats.get(pk=heat_id), played + 1)
                 return
-            next_deals.append(settled_at + BETWEEN_DEALS)
+            next_deals.append(settled_at + Competition.BETWEEN_DEALS)
     competition.due_at = min(next_deals, default=None)
     if competition.status == Status.PLAYING and not (still_playing or next_deals):
         _end_round(competition, now)
@@ -131,7 +129,7 @@ def _end_round(competition: Competition, now: datetime) -> None:
     _unseal(competition)
     competition.deals, competition.status = [], Status.FINISHED
     if competition.round < competition.rounds:
-        competition.status, competition.due_at = Status.RESTING, now + BETWEEN_ROUNDS
+        competition.status, competition.due_at = Status.RESTING, now + Competition.BETWEEN_ROUNDS
 
 
 def _draw_round(competition_id: int, number: int) -> Refused | None:

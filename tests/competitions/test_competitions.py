@@ -1,7 +1,9 @@
 import csv
 import io
+from datetime import timedelta
 
 import pytest
+from django.utils import timezone
 
 from games.competitions.standings import standings
 from games.models import Competition, Deal, Entrant, Heat, Match
@@ -58,6 +60,15 @@ def test_rounds_open_tables_lead_players_there_and_add_up(organiser, people):
     }
     order = [(float(row["Points"]), float(row["Margin"])) for row in rows]
     assert order == sorted(order, reverse=True)
+
+
+def test_a_round_ends_though_its_last_result_was_timed_by_a_clock_that_has_stepped(organiser, people):
+    competition = organise(organiser, people[:2], rounds=1)
+    press(organiser, competition, start=1)
+    play_out(*live_rooms())
+    Competition.objects.update(due_at=timezone.now() + timedelta(hours=1))
+    run_due()
+    assert Competition.objects.get().status == "finished"
 
 
 def test_bots_stand_in_after_a_minute_and_no_seat_changes_hands(organiser, people):

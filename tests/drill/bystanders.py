@@ -17,6 +17,7 @@ ACCOUNT = {"username": "regular", "password": "correct horse 9"}
 _ROOM = {"mode": "three_decks", "players": 2, "turn_seconds": 0, "chat": "on"}
 _ROUNDS = 2
 _PAUSE_SECONDS = 1
+_MOST_LOOKS = 120
 
 
 class Interrupted(Exception):
@@ -75,7 +76,9 @@ class Bystanders:
     def _see_through(self, path, sessions):
         """The first entrant is the organiser. Everyone leaves their table to autoplay."""
         people = [Visitor(self.dice.choice(self.urls), session) for session in sessions]
-        for _look in range(600):
+        looks_after_the_faults = 0
+        while looks_after_the_faults < _MOST_LOOKS:
+            looks_after_the_faults += self.stop.is_set()
             with suppress(Interrupted, OSError, HTTPException):
                 page = self._checked(people[0].go(path), path).text
                 if ">Finished<" in page:

@@ -77,6 +77,15 @@ def test_a_vote_that_opens_before_the_gap_is_noticed_gains_nothing(people):
     assert Vote.objects.get().expires_at == expiry
 
 
+def test_a_turn_that_began_by_the_old_clock_after_a_step_back_was_noticed_keeps_its_length(people):
+    stamp_at(0, *ROLES)
+    with later(3600):
+        timed, _with_bot = start_match(people[:2], turn_seconds=300), start_match([None, people[0]])
+    outages.restart_waits_from_the_future()
+    assert table_of(timed).match.due_at - timezone.now() == timedelta(seconds=300)
+    assert "play_bot" in run_due()
+
+
 def test_after_a_step_back_bots_move_matches_settle_and_a_clock_shows_no_more_than_it_has(people):
     timed, _with_bot = start_match(people[:2], turn_seconds=300), start_match([None, people[0]])
     play(start_match(people[:2], ["5S", "7D 8D"], max_deals=1), "5S", "7D")

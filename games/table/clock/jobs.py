@@ -55,7 +55,7 @@ def due_jobs(now: datetime, matches_only: bool = False) -> Iterator[Job]:
             yield Job("tend_room", TABLES, (room_id,), due_at)
         for room_id, seen_at in _silences(reachable).items():
             yield Job("mark_away", TABLES, (room_id,), seen_at)
-        for pk, due_at in Competition.objects.filter(due_at__lte=reachable).values_list("pk", "due_at"):
+        for pk, due_at in Competition.objects.due(reachable).values_list("pk", "due_at"):
             yield Job("advance_competition", RESULTS, (pk,), due_at)
     for pk, done in Review.objects.filter(pending=True).values_list("pk", "done"):
         yield Job("review", REVIEWS, (pk, done))

@@ -55,6 +55,19 @@ def restarted() -> None:
     )
 
 
+def restart_waits_from_the_future() -> None:
+    """A change that was under way as the clock stepped back is stored after the others were made good."""
+    ahead = Match.objects.filter(due_at__isnull=False, waiting_since__gt=timezone.now() + GAP)
+    if not (room_ids := list(ahead.values_list("room", flat=True))):
+        return
+    with transaction.atomic():
+        free = Room.objects.filter(pk__in=room_ids).select_for_update(skip_locked=True, no_key=True)
+        room_ids, now = list(free.values_list("pk", flat=True)), timezone.now()
+        Room.objects.filter(pk__in=room_ids).update(revision=F("revision") + 1)
+        still_ahead = ahead.filter(room__in=room_ids, waiting_since__gt=now + GAP)
+        still_ahead.update(due_at=F("due_at") - F("waiting_since") + now, waiting_since=now)
+
+
 def reachable_until(now: datetime) -> datetime | None:
     """The last moment at which players are known to have been able to act. Later deadlines must wait."""
     pulse = Pulse.objects.filter(role=Pulse.WEB).values_list("at", flat=True).first()
@@ -93,4 +106,6 @@ def _make_good(now: datetime, lost: timedelta) -> None:
         .exclude(status=Competition.Status.ENTERING)
         .select_for_update(skip_locked=True, no_key=True)
     )
-    Competition.objects.filter(pk__in=resting.values("pk")).update(due_at=F("due_at") + lost)
+    Competition.objects.filter(pk__in=resting.values("pk")).update(
+        due_at=Least(F("due_at") + lost, now + Competition.PUT_OFF_FOR)
+    )

@@ -48,6 +48,7 @@ class Sweeper:
         # Before looking at deadlines, so that a gap is made good first.
         if clock - self._stamped_at >= 1:
             outages.stamp(Pulse.SWEEPER)
+            outages.restart_waits_from_the_future()
             self._stamped_at = clock
         sweeps_all = was_woken or clock - self._swept_all_at >= _ALL_EVERY_SECONDS
         due = list(due_jobs(timezone.now(), matches_only=not sweeps_all))
