@@ -102,9 +102,10 @@ def test_an_evening_that_begins_with_a_call(browser, stage):
     picture(lin, "lobby")
     lin.goto(link, wait_until="commit")
     expect(lin.locator("h1").first).to_contain_text("还差 1 人")
-    lin.go_back()
+    lin.evaluate("history.back()")
     expect(lin.get_by_test_id("my-club")).to_contain_text("三缺一")
-    lin.go_forward()
+    lin.evaluate("history.forward()")
+    expect(lin.locator("h1").first).to_contain_text("还差 1 人")
 
     zhou.get_by_test_id("fill-with-bots").click()
     expect(zhou.get_by_test_id("your-turn")).to_be_visible()
