@@ -17,7 +17,7 @@ from .learning import Descent, guesser_loss, new_layers
 
 _TABLES, _MOVES_APART = 512, 3
 _DEALS_OF_STYLES_A_ROUND, _KEPT_ODDS = 5, 0.35
-_PASSES, _RATE = 3, 4e-3
+_PASSES, _RATE = 3, 1.5e-2
 
 
 class Lessons(NamedTuple):

@@ -17,7 +17,7 @@ from games.engine.cards import without
 from .dealing import Dealer, turns_of_a_deal
 from .learning import Choices, Descent, imitation_loss
 
-_PASSES, _RATE = 3, 5e-3
+_PASSES, _RATE = 3, 3e-2
 
 
 class Examples(NamedTuple):

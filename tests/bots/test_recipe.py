@@ -94,7 +94,7 @@ def test_the_policy_settles_where_a_score_is_the_worth_over_the_curiosity(traini
 
 def test_a_mimic_and_a_guesser_learn(training, monkeypatch):
     start = training.learner.untrained(np.random.default_rng(0))
-    monkeypatch.setattr(training.mimic, "_PASSES", 200)
+    monkeypatch.setattr(training.mimic, "_PASSES", 80)
     first, *_, last = training.mimic.mimic_of(["bomber"], start, 1, 0)[1]
     assert last < first / 2
     first, *_, last = training.guesser.trained_guesser(
