@@ -7,8 +7,8 @@ import fcntl
 import json
 import os
 import tempfile
-from collections.abc import Mapping
-from contextlib import suppress
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
 from enum import StrEnum
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -51,6 +51,14 @@ def erase(name: str) -> None:
     (folder() / name).unlink(missing_ok=True)
 
 
+@contextmanager
+def taking_turns(lock: Path) -> Iterator[None]:
+    """Among the processes that share the data folder."""
+    with lock.open("w") as file:
+        fcntl.flock(file, fcntl.LOCK_EX)
+        yield
+
+
 class Setting(StrEnum):
     """From the environment, or else from the admin's forms."""
 
@@ -69,8 +77,7 @@ class Setting(StrEnum):
 
 
 def store(values: Mapping[Setting, str]) -> None:
-    with (open_folder() / "settings.lock").open("w") as lock:
-        fcntl.flock(lock, fcntl.LOCK_EX)
+    with taking_turns(open_folder() / "settings.lock"):
         write("settings", {**read("settings"), **values})
 
 

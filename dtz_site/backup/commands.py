@@ -111,16 +111,16 @@ def _fetched(typed: str, copy_name: str, phrase: str) -> Iterator[_Source]:
     is_address = "://" in typed or (
         ":" in typed.partition("@")[0] and "@" in typed and not os.path.exists(path)
     )
-    if not is_address and not os.path.isdir(path) and not _is_encrypted(path):
-        yield _Source(path, typed)
-        return
     if is_address or os.path.isdir(path):
         place = _with_credentials(Storage.at(typed.strip() if is_address else str(path.absolute())))
         copies = outside.to_restore(place, copy_name)
         copy, content, phrase = outside.fetch(place, copies, _phrase(phrase))
         name, came_from = copy.name, {Setting.BACKUP_TO: place.address, Setting.BACKUP_PHRASE: phrase}
-    else:
+    elif _is_encrypted(path):
         content, name, came_from = _opened_file(path, phrase), typed, None
+    else:
+        yield _Source(path, typed)
+        return
     with writing_to(settings.DATA_DIR), tempfile.TemporaryDirectory(dir=settings.DATA_DIR) as folder:
         (file := Path(folder, Path(name).stem)).write_bytes(content)
         del content

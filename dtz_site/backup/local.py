@@ -1,6 +1,5 @@
 """The site's own `backups/` folder: making a backup in it, and which of them are kept."""
 
-import fcntl
 import logging
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -16,7 +15,7 @@ from django.utils.text import format_lazy
 from django.utils.translation import gettext_lazy as _
 
 from dtz_site import Trouble, database
-from dtz_site.notebook import Chore
+from dtz_site.notebook import Chore, taking_turns
 
 from .archive import begins_soundly, checked_header, spare_bytes, write_backup, writing_to
 
@@ -72,7 +71,7 @@ def add(path: Path) -> None:
 def back_up_tonight() -> None:
     """Processes that share a data folder take turns, and only the first finds anything to do."""
     path = nightly_path(night_before(timezone.now()))
-    with _taking_turns():
+    with _as_the_chore():
         if path.exists():
             _set_aside_if_damaged(path)
         if not path.exists():
@@ -80,17 +79,15 @@ def back_up_tonight() -> None:
 
 
 def back_up_now() -> Path:
-    with _taking_turns():
+    with _as_the_chore():
         _add_in_turn(path := folder() / f"{MANUAL}-{timezone.localtime():%Y-%m-%d-%H%M%S}.dtz")
     return path
 
 
 @contextmanager
-def _taking_turns() -> Iterator[None]:
-    path = settings.DATA_DIR / "backup.lock"
+def _as_the_chore() -> Iterator[None]:
     try:
-        with writing_to(folder()), path.open("w") as lock:
-            fcntl.flock(lock, fcntl.LOCK_EX)
+        with writing_to(folder()), taking_turns(settings.DATA_DIR / "backup.lock"):
             yield
     except Trouble as trouble:
         MAKING.failed(trouble)

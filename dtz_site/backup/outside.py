@@ -1,6 +1,5 @@
 """Encrypted copies off this machine: sending, thinning and fetching them."""
 
-import fcntl
 import re
 from collections.abc import Iterator
 from datetime import UTC, datetime
@@ -51,7 +50,8 @@ class Copy(NamedTuple):
 
 
 def _mark(fact: object) -> str:
-    return salted_hmac(__name__, str(fact), algorithm="sha256").hexdigest()
+    # The salt is in the names of stored copies, so it must never change.
+    return salted_hmac("dtz_site.backup.outside", str(fact), algorithm="sha256").hexdigest()
 
 
 def copies_in(storage: Storage) -> list[Copy]:
@@ -106,8 +106,7 @@ def send(backup: Path) -> Storage | None:
     try:
         if not (place := storage()):
             return None
-        with writing_to(notebook.folder()), (notebook.open_folder() / "sending.lock").open("w") as lock:
-            fcntl.flock(lock, fcntl.LOCK_EX)
+        with writing_to(notebook.folder()), notebook.taking_turns(notebook.open_folder() / "sending.lock"):
             _send(backup, place)
     except Trouble as trouble:
         SENDING.failed(trouble)

@@ -71,13 +71,11 @@ def _outside(newest: Path | None) -> Finding:
         text = _("Every backup is on this server. If its rent lapses or its disk dies, all is lost for good.")
         return Finding(Level.RISK, "outside", text, _("Set up an outside copy in the admin."))
     sent = outside.sent_up_to()
-    if failure:
+    made_at = local.made_at(newest) if newest else None
+    if failure or (sent and made_at and sent < made_at < timezone.now() - _TIME_TO_DO_IT):
         # A storage's own words and address are not for an alert.
         text = _("The newest backup has not reached the storage.")
-        return Finding(Level.WARN, "outside", text, remedy, (str(failure), failure.detail))
-    unsent = local.made_at(newest) if newest and (not sent or sent < local.made_at(newest)) else None
-    if sent and unsent and timezone.now() - unsent > _TIME_TO_DO_IT:
-        return Finding(Level.WARN, "outside", _("The newest backup has not reached the storage."), remedy)
+        return Finding(Level.WARN, "outside", text, remedy, (str(failure), failure.detail) if failure else ())
     if not sent:
         return Finding(Level.NOTE, "outside", _("The first copy has not arrived yet."))
     if (
