@@ -53,9 +53,11 @@ def back_up_now(request: HttpRequest) -> HttpResponse:
         messages.info(request, _("The backup is still under way. Reload this page in a minute to see it."))
     elif failure := local.MAKING.failure():
         messages.error(request, _("The backup failed. %s") % failure)
+    elif set(local.newest_first()) <= before:
+        messages.warning(request, _("No new backup was made. Tap again."))
     elif failure := outside.SENDING.failure():
         messages.warning(request, _("The backup is made, but its outside copy failed. %s") % failure)
-    elif set(local.newest_first()) - before:
+    else:
         messages.success(request, _("The backup is made."))
     return redirect("admin:index")
 

@@ -14,7 +14,7 @@ from django.views.decorators.http import require_POST
 
 from dtz_site import Trouble, errands, notebook
 from dtz_site.backup import outside, phrases, schedule
-from dtz_site.backup.storage import Storage
+from dtz_site.backup.storage import LONGEST_ADDRESS, Storage
 from dtz_site.common.http import posted
 from dtz_site.notebook import Setting
 
@@ -52,11 +52,12 @@ class StorageForm(forms.Form):
     detail = ""
 
     def clean(self) -> None:
+        # A secret in the address is not shown again either.
+        without_secret = re.sub(r"[^/]*:[^/].*@", "", self.data.get("address", "")[:LONGEST_ADDRESS])
+        self.data = {"address": without_secret, "account": self.data.get("account", "")}
         if self.errors:
             return
         typed = self.cleaned_data["address"]
-        # A secret in the address is not shown again either.
-        self.data = {"address": re.sub(r"[^/]*:[^/].*@", "", typed), "account": self.cleaned_data["account"]}
         try:
             # A provider's console shows a bucket's name without its scheme.
             place = Storage.at(typed if "://" in typed or typed.startswith("/") else f"https://{typed}")

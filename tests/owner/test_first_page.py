@@ -151,6 +151,12 @@ def test_each_download_needs_the_password_again(owner, monkeypatch):
     assert "Too many tries" in owner.post(address, PASSWORD).text
 
 
+def test_a_tap_that_made_no_backup_never_says_that_it_did(owner, monkeypatch):
+    outside.SENDING.failed(Trouble("An earlier copy failed."))
+    monkeypatch.setattr(schedule, "_back_up", lambda: False)
+    assert "No new backup was made" in owner.post("/admin/backups/now/", follow=True).text
+
+
 def test_a_damaged_backup_can_be_deleted_from_a_phone(owner):
     local.back_up_now().with_suffix(".damaged").touch()
     assert "The disk may be failing" in health(owner)
@@ -179,6 +185,8 @@ def test_a_storage_is_saved_only_once_the_phrase_is_typed_back(owner, server, tm
     assert owner.get("/admin/storage/phrase/").url == "/admin/storage/"
     assert owner.post("/admin/storage/", form).url == "/admin/storage/confirm/"
     assert "hush" not in owner.post("/admin/storage/", {"address": "http://me:hush@host/x?a=1"}).text
+    too_long = {"address": "http://me:hush@host/x", "account": "x" * 200}
+    assert "hush" not in owner.post("/admin/storage/", too_long).text
     copy.unlink()
     assert "lacks the newest backup" in owner.post("/admin/storage/try/", follow=True).text
     assert len(list((tmp_path / "usb").iterdir())) == 1
