@@ -82,8 +82,8 @@ def hashes_in(folder: Path) -> dict[str, str]:
 
 def objections(results: dict[str, Any]) -> list[str]:
     """Why the networks should not be shipped."""
-    if not results:
-        return ["no match was played"]
+    if "its exploiter" not in results:
+        return ["they have not been through the gate"]
     against, exploited = results["against the shipped"], results["its exploiter"]["match_wins"]
     found = {
         f"only {against['matches']} matches were played against the shipped": against["matches"]

@@ -10,6 +10,7 @@ from games.bots.learned import guessing
 from games.bots.learned.holdings import CODES, RANK_COUNT, TOTAL, Array, holdings_of
 from games.bots.learned.network import Layers
 from games.bots.learned.positions import Positions, chairs_of, position_of
+from games.bots.learned.simulator import Simulator
 
 from .dealing import STYLES, Dealer, turns_of_a_deal
 from .experience import Players, SelfPlay
@@ -28,14 +29,19 @@ class Lessons(NamedTuple):
     share: Array
 
 
+def untrained_guesser(rng: np.random.Generator) -> Layers:
+    sample = Simulator(1)
+    Dealer(0).refill(sample)
+    width = lessons_in(*_as_seen(sample)).clues.shape[1]
+    return new_layers([width, 96, 48, guessing.SHARES], rng, 0.05)
+
+
 def trained_guesser(players: Players, start: Layers, rounds: int, seed: int) -> tuple[Layers, list[float]]:
-    """With no layers to start from, it starts from random ones. Each pass's loss comes second."""
+    """Each pass's loss comes second."""
     rng = np.random.default_rng(seed)
     parts = [lessons_in(*seen) for seen in _deals(players, rounds, seed)]
     lessons = Lessons(*map(np.concatenate, zip(*parts, strict=True)))
-    descent = Descent(
-        guesser_loss, start or new_layers([lessons.clues.shape[1], 96, 48, guessing.SHARES], rng, 0.05)
-    )
+    descent = Descent(guesser_loss, start)
     passes = descent.fit(
         lambda rows: tuple(part[rows] for part in lessons), len(lessons.share), _PASSES, _RATE, rng
     )
@@ -46,15 +52,18 @@ def trained_guesser(players: Players, start: Layers, rounds: int, seed: int) -> 
 def _deals(players: Players, rounds: int, seed: int) -> Iterator[tuple[Positions, Array]]:
     """Positions, with their true hands by chair."""
     play, dealer, rng = SelfPlay(_TABLES, len(players.members), seed), Dealer(seed + 1), Random(seed)
-    simulator = play.simulator
     for _ in range(rounds):
         play.skip(players, _MOVES_APART)
-        yield simulator.positions(), simulator.hands[simulator.rows[:, None], simulator.seats()]
+        yield _as_seen(play.simulator)
         seen = [each for _ in range(_DEALS_OF_STYLES_A_ROUND) for each in _deal_of_styles(dealer, rng)]
         yield (
             Positions.joined([position for position, _hands in seen]),
             np.array([hands for _, hands in seen]),
         )
+
+
+def _as_seen(simulator: Simulator) -> tuple[Positions, Array]:
+    return simulator.positions(), simulator.hands[simulator.rows[:, None], simulator.seats()]
 
 
 def _deal_of_styles(dealer: Dealer, rng: Random) -> Iterator[tuple[Positions, Array]]:

@@ -16,8 +16,8 @@ from games.bots.learned.network import Layers
 Weights = TypeVar("Weights")
 Loss = Callable[..., Any]
 
-# Scaled to take the learning rates that Adam would.
-_OPTIMISER = optax.contrib.muon(1.0, beta=0.9, consistent_rms=0.2)
+# Scaled to take the learning rates that Adam would. Without the decay, weights grow for as long as it runs.
+_OPTIMISER = optax.contrib.muon(1.0, beta=0.9, weight_decay=0.04, consistent_rms=0.2)
 _STEPS_TO_WARM_UP = 50
 _BATCH = 512
 _NEVER = -1e4

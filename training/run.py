@@ -6,6 +6,7 @@ import os
 import pickle
 import platform
 import subprocess
+from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import contextmanager
@@ -24,7 +25,7 @@ from . import gate
 from .duel import duel
 from .experience import Players
 from .gate import MANIFEST, hashes_in
-from .guesser import trained_guesser
+from .guesser import trained_guesser, untrained_guesser
 from .learner import Learner, Map, untrained
 from .mimic import mimic_of
 from .recipe import Recipe
@@ -33,16 +34,18 @@ CHECKPOINT = "checkpoint.pickle"
 _MIMICKED = (["normal"], ["beginner", "bomber", "hoarder", "sprinter"])
 # The mimics, and one earlier self and one exploiter at a time, so that each makes one batch.
 _MEMBERS = len(_MIMICKED) + 2
-_ROUNDS_A_STRETCH, _ROUNDS_A_SELF = 50, 200
+_ROUNDS_A_STRETCH, _ROUNDS_A_SELF, _SELVES_KEPT = 50, 200, 8
 
 
 class Run:
     def __init__(self, recipe: Recipe, start: Path | None) -> None:
         self.recipe, self.start = recipe, start and json.loads((start / MANIFEST).read_text())
         self._rng = np.random.default_rng(recipe.seed)
-        model, self._guesser = Networks.load(start) if start else (untrained(self._rng), [])
+        model, self._guesser = (
+            Networks.load(start) if start else (untrained(self._rng), untrained_guesser(self._rng))
+        )
         self._learner = Learner(model, _MEMBERS, recipe.first_curiosity, recipe, self._seed())
-        self._selves = [_policy_of(model)]
+        self._selves = deque([_policy_of(model)], _SELVES_KEPT)
         self._mimics: list[Model] = []
         self._exploiters: list[Model] = []
         self._exploiter: Learner | None = None
@@ -62,12 +65,25 @@ class Run:
         if (commit := _commit()) not in self._commits:
             self._commits.append(commit)
         began = _cpu_seconds()
+        # A crash may have come between the checkpoint and the networks.
+        self._save(folder)
         for report in self._work(folder, jobs):
             self._cpu_seconds, began = self._cpu_seconds + _cpu_seconds() - began, _cpu_seconds()
-            draft = folder / f"{CHECKPOINT}.draft"
-            draft.write_bytes(pickle.dumps(self))
-            draft.replace(folder / CHECKPOINT)
+            self._save(folder)
             yield f"{self._cpu_seconds / 3600:5.2f} core-hours  {report}"
+
+    def _save(self, folder: Path) -> None:
+        draft = folder / f"{CHECKPOINT}.draft"
+        draft.write_bytes(pickle.dumps(self))
+        draft.replace(folder / CHECKPOINT)
+        self._publish(folder)
+
+    def _publish(self, folder: Path) -> None:
+        """The networks so far, for the gate to play or another run to start from."""
+        Networks(self._learner.model(), self._guesser).save(folder)
+        if self._exploiters:
+            (folder / gate.EXPLOITERS_FOLDER).mkdir(exist_ok=True)
+            Networks(self._exploiters[-1], self._guesser).save(folder / gate.EXPLOITERS_FOLDER)
         (folder / MANIFEST).write_text(json.dumps(self.manifest(folder), indent=2) + "\n")
 
     def _work(self, folder: Path, jobs: int) -> Iterator[str]:
@@ -79,9 +95,6 @@ class Run:
             yield self._self_play(until, jobs) if self._learner.rounds < until else self._exploit(jobs)
         if not self._has_guesser:
             yield self._train_the_guesser()
-        Networks(self._learner.model(), self._guesser).save(folder)
-        (folder / gate.EXPLOITERS_FOLDER).mkdir(exist_ok=True)
-        Networks(self._exploiters[-1], self._guesser).save(folder / gate.EXPLOITERS_FOLDER)
         for name, contest in gate.CONTESTS.items():
             if recipe.gate_matches and name not in self._arena:
                 result = self._arena[name] = gate.play(
@@ -91,16 +104,16 @@ class Run:
 
     def _add_a_mimic(self) -> str:
         styles = _MIMICKED[len(self._mimics)]
-        mimic, losses = mimic_of(styles, self._selves[0], self.recipe.mimic_deals, self._seed())
+        mimic, losses = mimic_of(styles, untrained(self._rng), self.recipe.mimic_deals, self._seed())
         self._mimics.append(mimic)
         return f"mimic of {', '.join(styles)}: loss {losses[-1]:.3f}"
 
     def _members(self) -> list[Model]:
-        earlier_self, exploiter = (
-            models[self._rng.integers(len(models))]
-            for models in (self._selves, self._exploiters or self._selves)
-        )
+        earlier_self, exploiter = map(self._one_of, (self._selves, self._exploiters or self._selves))
         return [earlier_self, _policy_of(exploiter), *self._mimics]
+
+    def _one_of(self, models: Sequence[Model]) -> Model:
+        return models[self._rng.integers(len(models))]
 
     def _self_play(self, until: int, jobs: int) -> str:
         recipe, learner = self.recipe, self._learner
@@ -108,8 +121,9 @@ class Run:
             (recipe.first_rate, recipe.last_rate),
             (recipe.first_curiosity, recipe.last_curiosity),
         )
+        before = learner.rounds
         self._stretch(learner, self._members, until, recipe.rounds, rates, curiosities, jobs)
-        if learner.rounds // _ROUNDS_A_SELF >= len(self._selves):
+        if learner.rounds // _ROUNDS_A_SELF > before // _ROUNDS_A_SELF:
             self._selves.append(_policy_of(learner.model()))
         # On the same deals each time, so that the figures can be compared.
         lead = duel(learner.model(), shipped().model, recipe.tables, recipe.seed)
@@ -169,6 +183,7 @@ class Run:
             "command": f"scripts/train FOLDER{options}{' --start-from START' * bool(self.start)}",
             "recipe": asdict(self.recipe),
             "started_from": self.start or "random weights",
+            "rounds_done": self._learner.rounds,
             "deals": self._learner.deals,
             "core_hours": round(self._cpu_seconds / 3600, 2),
             "machine": f"{platform.machine()}, {jax.devices()[0].device_kind}",

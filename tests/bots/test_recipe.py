@@ -41,6 +41,9 @@ def test_a_stopped_run_makes_the_same_networks_and_ends_at_the_gate(training, tm
     assert (
         "round 1 of 2" in list(islice(training.run.Run(Recipe(**BRIEF), None).stretches(stopped, 1), 3))[-1]
     )
+    so_far = json.loads((stopped / gate.MANIFEST).read_text())
+    assert (so_far["rounds_done"], so_far["sha256"]) == (1, gate.hashes_in(stopped))
+    assert so_far["objections"] == ["they have not been through the gate"]
     brief = "--mode three_decks --players 2 --max-deals 1"
     contests = {name: gate.CONTESTS[name] for name in ("against the shipped", "its exploiter")}
     monkeypatch.setattr(
@@ -97,7 +100,7 @@ def test_a_mimic_and_a_guesser_learn(training, monkeypatch):
     monkeypatch.setattr(training.mimic, "_PASSES", 80)
     first, *_, last = training.mimic.mimic_of(["bomber"], start, 1, 0)[1]
     assert last < first / 2
-    first, *_, last = training.guesser.trained_guesser(
-        training.experience.Players(start, [start] * 2), [], 1, 0
-    )[1]
+    guesser = training.guesser.untrained_guesser(np.random.default_rng(0))
+    players = training.experience.Players(start, [start] * 2)
+    first, *_, last = training.guesser.trained_guesser(players, guesser, 1, 0)[1]
     assert last < first
