@@ -145,7 +145,8 @@ def test_a_latecomer_asks_for_the_next_match_and_gets_a_seat(site, visit):
     for page in (first, second):
         page.get_by_test_id("menu").click()
         page.get_by_test_id("autoplay").click()
-    expect(first.get_by_test_id("line")).to_contain_text("小林", timeout=60_000)
+    expect(first.get_by_test_id("match-result")).to_be_visible(timeout=60_000)
+    expect(second.get_by_test_id("line")).to_contain_text("二姨 (歇 1 场)")
     first.get_by_test_id("leave").click()
     expect(first.get_by_test_id("club-standings")).to_contain_text("老周")
     second.get_by_test_id("rematch").click()

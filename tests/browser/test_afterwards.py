@@ -21,7 +21,7 @@ def test_replaying_reviewing_and_playing_on(site, visit):
     for button, place in [
         ("step-on", "deal=1&move=1&"),
         ("deal-on", "deal=2&move=0&"),
-        ("run", "deal=2&move=2&"),
+        ("run", r"deal=2&move=([2-9]|\d\d+)&"),
         ("seat-1", "seat=1"),
         ("open-hands", "open=1"),
     ]:

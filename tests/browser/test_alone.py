@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from games.engine import format_cards
 from games.puzzles.puzzle import collection, moves_in
-from tests.support.browsing import agree, assert_usable, cards, choose
+from tests.support.browsing import agree, assert_usable, cards, choose, glimpsed
 
 pytestmark = pytest.mark.slow
 
@@ -19,8 +19,8 @@ def solve(page, puzzle):
     game = puzzle.game
     while puzzle.outcome(game) is None:
         expect(page.get_by_test_id("your-turn")).to_be_visible()
-        move(page, made := puzzle.best_move(game))
-        expect(page.get_by_test_id("your-turn")).to_have_count(0)
+        with glimpsed(page, "#live:not(:has([data-testid=your-turn]))"):
+            move(page, made := puzzle.best_move(game))
         after = game.play(0, made)
         *_earlier, game = after, *puzzle.played_on(after, stops_for_me=True)
     expect(page.get_by_test_id("solved")).to_be_visible()

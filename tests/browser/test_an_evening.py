@@ -3,7 +3,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.browsing import DESKTOP, agree, cards, from_menu, play_to_the_end, take_turn
+from tests.support.browsing import DESKTOP, agree, cards, from_menu, glimpsed, play_to_the_end, take_turn
 
 pytestmark = pytest.mark.slow
 
@@ -107,8 +107,8 @@ def test_half_typed_chinese_survives_pushes_and_chat_can_be_muted(site, visit, s
     expect(page.get_by_test_id("chat-log")).to_contain_text("打得好！")
     expect(cards(page)).to_have_count(2)
     keyboard.send("Input.insertText", {"text": "你好"})
-    page.keyboard.press("Enter")
-    expect(friend.locator(".bubble", has_text="你好")).to_be_visible()
+    with glimpsed(friend, ".bubble", "你好"):
+        page.keyboard.press("Enter")
     page.reload()
     expect(page.get_by_test_id("chat-log").locator("p:visible")).to_have_count(2)
     page.get_by_test_id("menu").click()

@@ -3,7 +3,7 @@ import time
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.browsing import DESKTOP, SIDEWAYS, act, cards, choose, raised, raised_faces
+from tests.support.browsing import DESKTOP, SIDEWAYS, act, cards, choose, expect_raised, raised, raised_faces
 
 pytestmark = pytest.mark.slow
 
@@ -32,7 +32,7 @@ def test_tap_swipe_hold_and_clear(seated):
     touch("touchMove", second, timestamp=began + 0.008)
     touch("touchMove", last, timestamp=began + 0.024)
     touch("touchEnd", timestamp=began + 0.028)
-    expect(raised(page)).to_have_count(5)
+    expect_raised(page, "5S 6H 7D 8C JD")
     # For 100 ms the page takes a click to be the end of the swipe itself.
     page.wait_for_timeout(150)
     page.locator(".seat-top").tap(position={"x": 5, "y": 5})
@@ -135,8 +135,7 @@ def swipe(page, first, last):
 def test_a_swipe_raises_a_run_and_one_tap_loads_a_plane(seated):
     page = seated("5D 6C 6H 6S 7C 7H 7S 8H 8S JD 2S", "AS", size=SIDEWAYS)
     swipe(page, "6H", "8H")
-    expect(raised(page)).to_have_count(6)
-    assert raised_faces(page) == "6C 6H 7C 7H 8H 8S"
+    expect_raised(page, "6C 6H 7C 7H 8H 8S")
     page.locator("#clear").press("Enter")
     swipe(page, "6C", "7S")
     page.get_by_test_id("kickers").tap()

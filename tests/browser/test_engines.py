@@ -162,12 +162,14 @@ def test_a_clip_that_another_browser_recorded_plays(site, sit):
         """const decode = BaseAudioContext.prototype.decodeAudioData;
         BaseAudioContext.prototype.decodeAudioData = function (bytes) {
           return decode.call(this, bytes).then((buffer) => (window.decoded = buffer));
-        };"""
+        };
+        const note = () => (window.spoke ||= !!document.querySelector(".seat-top [data-speaking]"));
+        new MutationObserver(note).observe(document, { subtree: true, childList: true, attributes: true });"""
     )
     table.play("5S")
     address = table.driver.execute_script("return location.href")
     assert fetch(f"{address}talk/", table.their_session, data=as_sent(voice(3)), headers=RAW)[0] == 200
-    wait_until(lambda: table.each(".seat-top [data-speaking]", "1"), what="the clip to play")
+    wait_until(lambda: table.driver.execute_script("return window.spoke"), what="the clip to play")
     seconds, peak = table.driver.execute_script(
         "return [decoded.duration, decoded.getChannelData(0).reduce((most, each) => Math.max(most, each))]"
     )

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.browsing import cards, play
+from tests.support.browsing import cards, glimpsed, play
 
 pytestmark = pytest.mark.slow
 
@@ -138,8 +138,8 @@ def test_plays_and_phrases_are_called_by_the_owner_s_clip_or_a_chinese_voice(sit
     play(page, "JS JH")
     site.backstage.play(page.number, "pass")
     page.locator("#chat-toggle").tap()
-    page.get_by_role("button", name="Well played!").tap()
-    expect(page.locator(".bubble")).to_contain_text("Well played!")
+    with glimpsed(page, ".bubble", "Well played!"):
+        page.get_by_role("button", name="Well played!").tap()
     while not page.evaluate("clipsPlayed"):
         page.wait_for_timeout(20)
     assert page.evaluate("spoken") == spoken

@@ -1,6 +1,7 @@
 """Voices, faces and a hand of one's own, on phones."""
 
 import io
+import re
 
 import pytest
 from PIL import Image
@@ -12,10 +13,12 @@ from tests.support.browsing import (
     cards,
     choose,
     from_menu,
+    glimpsed,
     play_to_the_end,
     raised,
     raised_faces,
 )
+from tests.support.site import wait_until
 from tests.support.sounds import heard
 
 pytestmark = pytest.mark.slow
@@ -38,10 +41,10 @@ def listen(page):
 
 def hold(button, until, slide=0):
     """Until the seconds that are left have come down to that."""
-    page = button.page
+    page, left = button.page, "|".join(map(str, range(until + 1)))
     button.hover()
     page.mouse.down()
-    expect(page.get_by_test_id("talking")).to_contain_text(f"{until} 秒")
+    expect(page.get_by_test_id("talking")).to_contain_text(re.compile(rf"(?<!\d)({left}) 秒"))
     assert page.evaluate(LIVE_TRACKS) == 1
     box = button.bounding_box()
     page.mouse.move(box["x"] + 10, box["y"] + 10 + slide)
@@ -58,8 +61,8 @@ def test_two_phones_and_two_bots_play_a_match_with_voice(site, visit):
     table = aunt.url
     aunt.goto(f"/accounts/voice/?next={table.removeprefix(site.url)}")
     for name in ("hello", "single"):
-        hold(aunt.get_by_test_id(f"call-{name}").locator(".record"), until=4)
-        expect(aunt.get_by_test_id("talking")).to_contain_text("已保存")
+        with glimpsed(aunt, "[data-testid=talking]", "已保存"):
+            hold(aunt.get_by_test_id(f"call-{name}").locator(".record"), until=4)
         expect(aunt.get_by_test_id(f"call-{name}")).to_have_class("made")
     assert_usable(aunt)
     aunt.get_by_role("link", name="完成").click()
@@ -69,8 +72,8 @@ def test_two_phones_and_two_bots_play_a_match_with_voice(site, visit):
     zhou.get_by_test_id("sit").click()
     zhou.get_by_test_id("ready").click()
     hold(aunt.get_by_test_id("talk"), until=19, slide=-100)
-    hold(aunt.get_by_test_id("talk"), until=18)
-    expect(zhou.locator(".places [data-speaking]")).to_be_visible()
+    with glimpsed(zhou, ".places [data-speaking]"):
+        hold(aunt.get_by_test_id("talk"), until=18)
     expect(zhou.get_by_test_id("voice-message")).to_have_count(1)
     for seated in (3, 4):
         aunt.get_by_test_id("add-bot").click()
@@ -79,10 +82,9 @@ def test_two_phones_and_two_bots_play_a_match_with_voice(site, visit):
 
     single = cards(aunt).first.get_attribute("data-card")
     choose(aunt, single)
-    with zhou.expect_response("**/speech/*/") as fetched:
+    with glimpsed(zhou, ".seat-right [data-speaking]"), zhou.expect_response("**/speech/*/") as fetched:
         hold(aunt.get_by_test_id("talk"), until=18)
     assert heard(fetched.value.body())[2] == pytest.approx(220, abs=40)
-    expect(zhou.locator(".seat-right [data-speaking]")).to_be_visible()
     assert raised_faces(aunt) == single
     first, second = zhou.evaluate("played")
     assert second["from"] >= first["from"] + first["seconds"] - 0.05
@@ -91,8 +93,8 @@ def test_two_phones_and_two_bots_play_a_match_with_voice(site, visit):
     zhou.wait_for_function("() => played.length === 3")
 
     zhou.get_by_test_id("face-right").click()
-    zhou.get_by_test_id("throw-flower").click()
-    expect(aunt.locator(".seat-me .thing.flower")).to_be_visible()
+    with glimpsed(aunt, ".seat-me .thing.flower"):
+        zhou.get_by_test_id("throw-flower").click()
     zhou.locator("#chat-toggle").click()
     zhou.get_by_test_id("voice-message").first.click()
     zhou.wait_for_function("() => played.length === 4")
@@ -183,11 +185,12 @@ def test_a_group_stays_together_through_a_reload_and_either_order(seated):
 
 
 def test_with_the_server_silent_help_answers_and_a_move_is_shown_on_its_way_and_brought_back(seated):
-    held = []
+    held, pushed = [], []
 
     def hold_back(page):
         def relay(socket):
             server = socket.connect_to_server()
+            server.on_message(lambda text: (socket.send(text), pushed.append(text)))
             socket.on_message(
                 lambda text: server.send(text) if "beat" in text else held.append((server, socket, text))
             )
@@ -195,7 +198,7 @@ def test_with_the_server_silent_help_answers_and_a_move_is_shown_on_its_way_and_
         page.route_web_socket("**/socket/*", relay)
 
     page = seated("5S 7S 7H 7C 9D KS", "8S 8H 8C 6D", prepare=hold_back)
-    page.wait_for_timeout(300)
+    wait_until(lambda: page.evaluate("true") and pushed, what="the socket")
     page.get_by_test_id("hint").click()
     expect(page.get_by_test_id("play")).to_contain_text("·")
     choose(page, "7S 7H 7C")

@@ -66,4 +66,5 @@ def test_the_owner_looks_after_the_site_from_a_phone(site, visit):
     page.locator("[name=action]").select_option("make_reset_link")
     page.locator("[name=index]").click()
     page.get_by_role("button", name="复制").click()
-    assert page.evaluate("navigator.clipboard.readText()").startswith(f"{site.url}/accounts/password/")
+    copied = wait_until(lambda: page.evaluate("navigator.clipboard.readText()"))
+    assert copied.startswith(f"{site.url}/accounts/password/")

@@ -7,6 +7,7 @@ from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect, sync_playwright
 
 from . import programs
+from .site import wait_until
 
 PHONE, SIDEWAYS, SMALL_PHONE, DESKTOP = (360, 640), (780, 360), (320, 568), (1280, 800)
 _FLAGS = [
@@ -104,6 +105,30 @@ def raised(page):
 
 def raised_faces(page):
     return " ".join(raised(page).evaluate_all("cards => cards.map(card => card.dataset.card)"))
+
+
+def expect_raised(page, faces):
+    """For what the server may yet change."""
+    wait_until(lambda: raised_faces(page) == faces, what=f"{faces} to be raised")
+
+
+_WATCH_FOR = """([selector, text]) => {
+  window.wasGlimpsed = false;
+  const watcher = new MutationObserver(() => {
+    const found = [...document.querySelectorAll(selector)];
+    wasGlimpsed = found.some((each) => each.checkVisibility() && each.textContent.includes(text));
+    if (wasGlimpsed) watcher.disconnect();
+  });
+  watcher.observe(document, { subtree: true, childList: true, attributes: true });
+}"""
+
+
+@contextmanager
+def glimpsed(page, selector, text=""):
+    """What the block brings up may be gone again before a busy machine looks."""
+    page.evaluate(_WATCH_FOR, [selector, text])
+    yield
+    wait_until(lambda: page.evaluate("wasGlimpsed"), what=f"a glimpse of {selector} {text}")
 
 
 def choose(page, faces):
