@@ -4,10 +4,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from games.bots.learned.blunders import blunders
 from games.bots.learned.features import features_of
 from games.bots.learned.holdings import TOTAL, Array, Kind
 from games.bots.learned.network import Model, best_of
-from games.bots.learned.options import Options, blunders, options_of
+from games.bots.learned.options import Options, options_of
 from games.bots.learned.positions import Positions
 from games.bots.learned.simulator import Simulator
 

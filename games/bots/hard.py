@@ -9,18 +9,20 @@ from games.engine import Cards, View, read_play
 from games.engine.cards import without
 
 from . import endings
+from .learned.blunders import blunders
 from .learned.features import features_of
 from .learned.guessing import guess_hands
 from .learned.holdings import Array, cards_of, holdings_of
 from .learned.lookahead import Lookahead
 from .learned.network import POINTS_A_SCORE, Model, Networks, shipped
-from .learned.options import Options, blunders, options_of
-from .learned.positions import Positions, chairs_of, plays_of, position_of
+from .learned.options import Options, options_of
+from .learned.positions import NEXT, NOBODY, PREVIOUS, Positions, chairs_of, plays_of, position_of
 from .outlook import Outlook
 
 _MOST_RIVALS = 5
 _CLOSE_SCORE = 15 / POINTS_A_SCORE
 _PLAYOUTS, _DEPTH, _WORK = 56, 4, 7000
+_FEW_CARDS, _DEPTH_AGAINST_A_FEW = 3, 14
 _ENDINGS_GUESSED = 32
 _VALUING_DEPTH, _WORK_A_GUESS = 9, 160
 
@@ -74,8 +76,14 @@ def _played_out(
 ) -> list[float]:
     """Each rival's mean worth to the match."""
     guesses = guess_hands(networks.guesser, position, _PLAYOUTS // len(rivals.row), dice)
-    leads = Lookahead(networks.model, view, position, _WORK, dice).leads(rivals, guesses, _DEPTH)
+    leads = Lookahead(networks.model, view, position, _WORK, dice).leads(rivals, guesses, _depth(position))
     return [fmean(map(outlook.of_estimate, of_rival)) for of_rival in leads.swapaxes(0, 1).tolist()]
+
+
+def _depth(position: Positions) -> int:
+    """Against a few cards a pair looks safe. Only the whole line shows what splitting a triple strands."""
+    is_pressed = any(0 < size <= _FEW_CARDS for size in position.sizes[0, [NEXT, PREVIOUS]])
+    return _DEPTH_AGAINST_A_FEW if is_pressed and position.table_chair[0] == NOBODY else _DEPTH
 
 
 def _by_seat(view: View, guesses: Array) -> list[list[Cards]]:

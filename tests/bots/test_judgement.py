@@ -55,6 +55,14 @@ def test_a_high_card_is_kept_for_the_last_trick_where_that_risks_nothing(level, 
 
 
 @each_level
+@each_mode
+@pytest.mark.parametrize("others", [["2C 2S"], ["2C 2S", "AS"], ["2C 2S", JUNK[0], "AS AH"]])
+@pytest.mark.parametrize("hand", ["7S 7H 7C 8S 8H 8C QS QH KS KH", "9S 9H 10S 10H JS JH QS QH KS KH"])
+def test_a_sure_way_out_is_taken_at_once(level, mode, others, hand):
+    assert sorted(move_of(level, view_after([hand, *others], mode=mode)).split()) == sorted(hand.split())
+
+
+@each_level
 def test_a_rich_trick_is_worth_a_bomb(level):
     view = view_after([f"KH KD KC 10S 10H {JUNK[0]}", "QS QH QC QD 6S 8C"], "KH KD KC 10S 10H")
     assert move_of(level, view) == "QD QC QH QS"

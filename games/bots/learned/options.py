@@ -9,7 +9,6 @@ from .holdings import (
     BIG_AFTER,
     BIG_KINDS,
     BIG_STRENGTH,
-    BONUS,
     LOOSE,
     RANK_BITS,
     RANK_COUNT,
@@ -20,9 +19,7 @@ from .holdings import (
     Kind,
 )
 from .kickers import WAYS, kickers_from
-from .positions import ANY_SUIT, NEXT, PARTNER, PREVIOUS, Plays, Positions
-
-_NEARLY_OUT = 3
+from .positions import ANY_SUIT, Plays, Positions
 
 
 class Options(NamedTuple):
@@ -141,31 +138,3 @@ def _spare_cards(loose: Array, shape: Array, leads: Array) -> Array:
     extends = (loose >= 3) & ((above == RANK_INDEX) | ((below == RANK_INDEX) & leads[:, None]))
     spares: Array = loose * np.where(_KIND[shape, None] == Kind.PLANE, ~extends, _BODY[shape] == 0)
     return spares
-
-
-def blunders(positions: Positions, options: Options) -> Array:
-    """Which options to avoid."""
-    avoided: Array = _feeds_a_last_card(positions, options) | _bombs_partner_for_nothing(positions, options)
-    return avoided
-
-
-def _feeds_a_last_card(positions: Positions, options: Options) -> Array:
-    """Leading any single but the hand's highest card, when an opponent holds one card."""
-    one_card = positions.sizes == 1
-    exposed = (positions.to_beat.kind == Kind.PASS) & (
-        one_card[:, NEXT] | (one_card[:, PREVIOUS] & ~one_card[:, PARTNER])
-    )
-    highest = ((TOTAL[positions.hand] > 0) * RANK_INDEX).max(1)
-    row, play = options.row, options.play
-    feeds: Array = exposed[row] & (play.kind == Kind.SINGLE) & (play.rank < highest[row])
-    return feeds
-
-
-def _bombs_partner_for_nothing(positions: Positions, options: Options) -> Array:
-    """The reasons that count: points in the trick, a bonus to cash, or being nearly out afterwards."""
-    row, play = options.row, options.play
-    empty_trick = (positions.table_chair == PARTNER) & (positions.trick_points == 0)
-    earns_nothing = BONUS[positions.terms.scheme[row], play.kind, play.rank] == 0
-    far_from_out = np.count_nonzero(TOTAL[options.left], axis=1) >= _NEARLY_OUT
-    pointless: Array = empty_trick[row] & (play.strength > 0) & earns_nothing & far_from_out
-    return pointless
