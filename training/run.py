@@ -113,7 +113,7 @@ class Run:
         return [earlier_self, _policy_of(exploiter), *self._mimics]
 
     def _one_of(self, models: Sequence[Model]) -> Model:
-        return models[self._rng.integers(len(models))]
+        return models[int(self._rng.integers(len(models)))]
 
     def _self_play(self, until: int, jobs: int) -> str:
         recipe, learner = self.recipe, self._learner
