@@ -132,4 +132,5 @@ def test_a_table_works_with_the_selectors_of_chrome_86(seated):
 def test_a_table_that_cannot_work_says_so(visit, seated, lack):
     page = seated("5S 6S", "7D 8D", prepare=lack)
     expect(page.locator("#old-browser")).to_be_in_viewport()
+    page.close()
     visit.faults.clear()
