@@ -2,6 +2,7 @@
 
 import json
 import pickle
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -19,8 +20,11 @@ def shipped_players(members):
     return Players(model._replace(critic=briefed(model.critic, members)), [model] * members)
 
 
-def test_the_manifest_is_of_the_shipped_files():
-    assert json.loads((SHIPPED / gate.MANIFEST).read_text())["sha256"] == gate.hashes_in(SHIPPED)
+@pytest.mark.parametrize(
+    "folder", [SHIPPED, Path(gate.__file__).with_name("unfinished")], ids=["shipped", "unfinished"]
+)
+def test_a_manifest_is_of_the_files_beside_it(folder):
+    assert json.loads((folder / gate.MANIFEST).read_text())["sha256"] == gate.hashes_in(folder)
 
 
 def test_an_unlikely_move_is_listed_now_and_then_and_a_hopeless_one_never():
