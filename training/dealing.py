@@ -54,6 +54,12 @@ class Dealer:
         return short
 
 
+def freshly_dealt(deals: int, seed: int) -> Simulator:
+    simulator = Simulator(deals)
+    Dealer(seed).refill(simulator)
+    return simulator
+
+
 @lru_cache(maxsize=4096)
 def _deck(rules: Rules) -> Array:
     return np.array(rules.deck)

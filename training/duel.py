@@ -10,9 +10,8 @@ from games.bots.learned.holdings import TOTAL, Array, Kind
 from games.bots.learned.network import Model, best_of
 from games.bots.learned.options import Options, options_of
 from games.bots.learned.positions import Positions
-from games.bots.learned.simulator import Simulator
 
-from .dealing import Dealer
+from .dealing import freshly_dealt
 from .league import are_visitors_chairs, scores_among
 
 HABITS = ("passes when it could beat", "plays a bomb or better when it could", "leads three cards or more")
@@ -32,8 +31,7 @@ class Duel(NamedTuple):
 
 def duel(challenger: Model, other: Model, deals: int, seed: int) -> Duel:
     """Each deal is played twice, with side 0 given to each in turn."""
-    dealt = Simulator(deals)
-    Dealer(seed).refill(dealt)
+    dealt = freshly_dealt(deals, seed)
     simulator = dealt.copy_of(np.tile(dealt.rows, 2))
     tallies = np.zeros((2, 2, len(HABITS)))
     while len(live := np.flatnonzero(~simulator.ended)):

@@ -12,7 +12,7 @@ from games.bots.learned.network import Layers
 from games.bots.learned.positions import Positions, chairs_of, position_of
 from games.bots.learned.simulator import Simulator
 
-from .dealing import STYLES, Dealer, turns_of_a_deal
+from .dealing import STYLES, Dealer, freshly_dealt, turns_of_a_deal
 from .experience import Players, SelfPlay
 from .learning import Descent, guesser_loss, new_layers
 
@@ -30,8 +30,7 @@ class Lessons(NamedTuple):
 
 
 def untrained_guesser(rng: np.random.Generator) -> Layers:
-    sample = Simulator(1)
-    Dealer(0).refill(sample)
+    sample = freshly_dealt(1, 0)
     width = lessons_in(*_as_seen(sample)).clues.shape[1]
     return new_layers([width, 96, 48, guessing.SHARES], rng, 0.05)
 

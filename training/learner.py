@@ -11,9 +11,8 @@ from games.bots.learned.critic import POINTS_A_UNIT, open_cards
 from games.bots.learned.features import features_of
 from games.bots.learned.network import POINTS_A_SCORE, Model
 from games.bots.learned.options import options_of
-from games.bots.learned.simulator import Simulator
 
-from .dealing import Dealer
+from .dealing import freshly_dealt
 from .experience import Players, SelfPlay, Step, briefed, unbriefed
 from .learning import Choices, Descent, critic_loss, new_layers, policy_loss
 from .recipe import Recipe
@@ -27,8 +26,7 @@ _ROUNDS_AVERAGED = 80
 
 
 def untrained(rng: np.random.Generator) -> Model:
-    sample = Simulator(1)
-    Dealer(0).refill(sample)
+    sample = freshly_dealt(1, 0)
     context, choices = features_of(sample.positions(), options_of(sample.positions()))
     return Model(
         context=new_layers([context.shape[1], 384, 256, 192], rng, 0.5),
