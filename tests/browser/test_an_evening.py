@@ -25,6 +25,7 @@ def test_an_evening_with_the_family(site, visit):
     host.fill("[name=nickname]", "二姨")
     host.check("[name=mode][value=three_decks]")
     host.fill("[name=cap]", " 100 ")
+    host.fill("[name=turn_seconds]", "300")
     host.get_by_text("更多选项").click()
     host.check("[name=pick_seats]")
     host.get_by_test_id("create").click()
@@ -60,9 +61,11 @@ def test_an_evening_with_the_family(site, visit):
     assert faces(lin) == hand
 
     # Hundreds of turns by hand would take many minutes, so they let autoplay make them.
-    for player in (host, lin, zhou, uncle):
-        from_menu(player, "autoplay")
+    from_menu(host, "autoplay")
+    # Now, since with all four on autoplay the match can be over before the next look.
     expect(cousin.locator("#badge-me")).to_contain_text("托管")
+    for player in (lin, zhou, uncle):
+        from_menu(player, "autoplay")
     play_to_the_end(host, lin, zhou, uncle, cousin)
     assert (
         max(

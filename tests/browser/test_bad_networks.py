@@ -132,9 +132,8 @@ def test_play_goes_on_by_polling_where_sockets_are_blocked(seated, proxy):
 def test_a_page_whose_poll_is_shed_keeps_its_table_and_asks_again(seated, proxy):
     proxy.blocks_sockets = True
     page = seated(*HANDS, names=["二姨", None], url=proxy.url)
-    page.route("**/poll/*", lambda route: route.fulfill(status=204), times=1)
     with page.expect_response(lambda response: response.status == 204):
-        pass
+        page.route("**/poll/*", lambda route: route.fulfill(status=204), times=1)
     with page.expect_response(lambda response: "/poll/" in response.url and response.status == 200):
         expect(page.get_by_test_id("offline")).to_be_hidden()
     expect(page.get_by_test_id("your-turn")).to_be_visible()

@@ -126,9 +126,10 @@ def test_a_tap_that_drifts_onto_the_next_card_is_still_a_tap(seated):
 
 
 def swipe(page, first, last):
-    touch = finger(page)
-    touch("touchStart", centre(cards(page, first)))
-    touch("touchMove", centre(cards(page, last)))
+    # Both are found first: a finger that rests meanwhile makes a long press.
+    touch, start, end = finger(page), centre(cards(page, first)), centre(cards(page, last))
+    touch("touchStart", start)
+    touch("touchMove", end)
     touch("touchEnd")
 
 

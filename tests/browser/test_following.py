@@ -5,7 +5,8 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.browsing import cards, glimpsed, play
+from tests.support.browsing import cards, glimpsed, no_time_passing, play
+from tests.support.site import wait_until
 
 pytestmark = pytest.mark.slow
 
@@ -136,12 +137,12 @@ def test_plays_and_phrases_are_called_by_the_owner_s_clip_or_a_chinese_voice(sit
         "JS JH 5S", "6S 7S", prepare=lambda page: page.add_init_script(VOICES % voice), locale="en-US"
     )
     play(page, "JS JH")
-    site.backstage.play(page.number, "pass")
+    with no_time_passing(page):
+        site.backstage.play(page.number, "pass")
+        wait_until(lambda: page.evaluate("clipsPlayed"), what="the clip")
     page.locator("#chat-toggle").tap()
     with glimpsed(page, ".bubble", "Well played!"):
         page.get_by_role("button", name="Well played!").tap()
-    while not page.evaluate("clipsPlayed"):
-        page.wait_for_timeout(20)
     assert page.evaluate("spoken") == spoken
 
 

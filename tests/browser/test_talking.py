@@ -14,6 +14,7 @@ from tests.support.browsing import (
     choose,
     from_menu,
     glimpsed,
+    no_time_passing,
     play_to_the_end,
     raised,
     raised_faces,
@@ -56,6 +57,7 @@ def test_two_phones_and_two_bots_play_a_match_with_voice(site, visit):
     aunt = visit("/rooms/new/", prepare=listen)
     aunt.fill("[name=nickname]", "二姨")
     aunt.get_by_role("button", name="只打一局").click()
+    aunt.fill("[name=turn_seconds]", "300")
     aunt.get_by_test_id("create").click()
     expect(aunt.locator("#live.awake")).to_be_visible()
     table = aunt.url
@@ -88,9 +90,9 @@ def test_two_phones_and_two_bots_play_a_match_with_voice(site, visit):
     assert raised_faces(aunt) == single
     first, second = zhou.evaluate("played")
     assert second["from"] >= first["from"] + first["seconds"] - 0.05
-    with zhou.expect_response("**/voices/*/"):
+    with no_time_passing(zhou), zhou.expect_response("**/voices/*/"):
         aunt.get_by_test_id("play").click()
-    zhou.wait_for_function("() => played.length === 3")
+        zhou.wait_for_function("() => played.length === 3")
 
     zhou.get_by_test_id("face-right").click()
     with glimpsed(aunt, ".seat-me .thing.flower"):

@@ -16,14 +16,17 @@ def test_two_people_and_the_bots_finish_a_match(visit):
     host.fill("[name=nickname]", "二姨")
     host.check("[name=mode][value=three_decks]")
     host.fill("[name=cap]", "１００")
+    host.fill("[name=turn_seconds]", "300")
     host.get_by_test_id("create").click()
     host.wait_for_url(re.compile(r"/r/\d{6}/"))
     friend = visit(host.url, size=DESKTOP, locale="en-US")
     friend.fill("[name=nickname]", "<b>Zhou</b>")
     friend.get_by_test_id("sit").click()
     friend.get_by_test_id("ready").click()
-    for _bot in range(2):
+    expect(host.get_by_text("已准备")).to_be_visible()
+    for seated in (3, 4):
         host.get_by_test_id("add-bot").click()
+        expect(host.locator(".places b")).to_have_count(seated)
     host.get_by_test_id("start").click()
     expect(cards(friend)).to_have_count(33)
     expect(friend.locator("#scores")).to_contain_text("Us")

@@ -131,6 +131,14 @@ def glimpsed(page, selector, text=""):
     wait_until(lambda: page.evaluate("wasGlimpsed"), what=f"a glimpse of {selector} {text}")
 
 
+@contextmanager
+def no_time_passing(page):
+    """For what a page leaves undone if it comes late. Its timers still run."""
+    page.evaluate("() => { const now = Date.now(); window.realNow = Date.now; Date.now = () => now; }")
+    yield
+    page.evaluate("() => { Date.now = realNow; }")
+
+
 def choose(page, faces):
     """Taps until just these are raised."""
     wanted = Counter(faces.split())

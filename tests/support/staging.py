@@ -247,7 +247,8 @@ def open_room(host):
 def new_club(names, matches=0, players=2):
     """Its key, and a session for each member. Whoever comes first in `names` is its steward."""
     people = [create_guest(name) for name in names]
-    club = scenes.found_club(*people, players=players)
+    # The longest clock, so that no turn runs out while a slow machine is busy with another page.
+    club = scenes.found_club(*people, players=players, turn_seconds=300)
     for _match in range(matches):
         scenes.club_match(club, chance.dice().sample(people, players), level="normal")
     return club.key, [session_of(person) for person in people]
