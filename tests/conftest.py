@@ -1,4 +1,5 @@
 import gc
+import os
 import signal
 from pathlib import Path
 
@@ -20,6 +21,8 @@ def pytest_configure():
     signal.signal(signal.SIGINT, signal.default_int_handler)
     # As a web process does. By default, much of a migration's time goes to collecting.
     gc.set_threshold(50_000)
+    # Reviews and backups give way to all else, so beside other tests they would starve. Now all are alike.
+    os.nice(19)
     run_folder()
 
 

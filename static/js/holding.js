@@ -7,7 +7,7 @@ export const SECOND_TAP_MS = 500;
 const LEAST_OVERLAP_PX = 8;
 // Not the microphone: a stray tap on it sends nothing, and a held one would lose all that is then said.
 const HOLDABLE = "button:not(.card):not(#talk), a, summary, label.switch, #veil";
-const AIMED_AT = 'button:not(.card), a, summary, label, input, select, #live:not([data-turn=""]) #hand';
+const AIMED_AT = 'button:not(.card), a, summary, label, input, select, #live.awake:not([data-turn=""]) #hand';
 
 // By meaning, since the page may be redrawn with new elements meanwhile.
 const heldUntil = new Map();

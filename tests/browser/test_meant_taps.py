@@ -30,7 +30,7 @@ TAP_AFTER = """async ([arriving, x, y, delay]) => {
 
 NOTE_HELD = """window.held = [];
 new MutationObserver((changes) => held.push(...changes.map((change) => change.target.textContent.trim())))
-  .observe(document.body, {subtree: true, attributeFilter: ["aria-disabled"]})"""
+  .observe(document, {subtree: true, attributeFilter: ["aria-disabled"]})"""
 
 
 def centre(element):
@@ -90,6 +90,16 @@ def test_a_turn_that_comes_where_nothing_was_is_played_at_once(site, seated):
     choose(page, "9D")
     site.backstage.play(page.number, "7D")
     assert page.get_by_test_id("play").get_attribute("aria-disabled") is None
+
+
+def test_a_page_holds_no_button_as_it_wakes(site, visit):
+    number, _sessions = site.backstage.start_match(["二姨", "老周"], list(HANDS), turn_seconds=0)
+    page = visit(f"/r/{number}/")
+    page.add_init_script(NOTE_HELD)
+    page.fill("[name=nickname]", "表妹")
+    page.get_by_test_id("watch").click()
+    expect(page.locator("#live.awake")).to_be_visible()
+    assert page.evaluate("held") == []
 
 
 def test_a_page_that_polls_holds_a_button_that_takes_another_s_place(site, visit):

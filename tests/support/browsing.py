@@ -7,6 +7,7 @@ from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect, sync_playwright
 
 from . import programs
+from .held_taps import TELL_OF_HELD_TAPS
 from .site import wait_until
 
 PHONE, SIDEWAYS, SMALL_PHONE, DESKTOP = (360, 640), (780, 360), (320, 568), (1280, 800)
@@ -46,6 +47,7 @@ class Crowd:
         options = {"has_touch": size != DESKTOP, "reduced_motion": "reduce", **options}
         context = self.browser.new_context(base_url=url, viewport=viewport, locale=locale, **options)
         self.contexts.append(context)
+        context.add_init_script(TELL_OF_HELD_TAPS)
         if session:
             context.add_cookies([{"name": "sessionid", "value": session, "url": url}])
         page = context.new_page()

@@ -17,7 +17,8 @@
       [x, y - height * 0.3],
       [x, y + height * 0.2],
     ];
-    if (!points.every((point) => isOnTop(element, ...point))) return "is covered";
+    const covered = points.find((point) => !isOnTop(element, ...point));
+    if (covered) return `is covered by #${document.elementFromPoint(...covered)?.closest("[id]")?.id}`;
     if (element.matches(".button, .tool") && element.scrollWidth > element.clientWidth) return "is cut short";
     if (element.matches(".button, .tool") && Math.min(width, height) < 33.5) return "is too small to tap";
   }

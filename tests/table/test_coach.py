@@ -7,6 +7,7 @@ from dtz_site.common.child_process import ChildFailed
 from games import bots, chance, engine, tasks
 from games.history.records import record_of
 from games.history.replays import replay_of
+from games.live.screen.frames import notice_for
 from games.live.screen.overlays import Viewer
 from games.live.screen.screens import screen_for
 from games.models import Career, Match, Room
@@ -20,6 +21,7 @@ from tests.support.scenes import (
     ask,
     client_of,
     found_club,
+    later,
     make_absent,
     pass_time,
     play,
@@ -63,6 +65,21 @@ def move(room, *texts):
     for text in texts:
         with changing(room.pk) as table:
             moves.make_move(table, table.game.to_move, engine.parse_cards(text), "person")
+
+
+def test_a_table_is_said_to_stand_still_for_a_late_bot_but_not_for_late_advice_or_rewards(me):
+    room = coached(me, SHORT[::-1], max_deals=1)
+
+    def late():
+        table = table_of(room)
+        with later(6):
+            return table.match.due, "waiting" in notice_for(table, "en", "")
+
+    assert late() == (Match.Due.COUNSEL, False)
+    move(room, "7D")
+    assert late() == (Match.Due.BOT, True)
+    move(room, "AS", "")
+    assert late() == (Match.Due.SETTLE, False)
 
 
 def test_practice_starts_with_the_coach_only_when_asked(me):

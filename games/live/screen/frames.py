@@ -8,6 +8,7 @@ from typing import Any
 from django.utils import timezone, translation
 from django.utils.translation import gettext as _
 
+from games.models import Match
 from games.table import Table
 
 from .card_markup import Parts
@@ -55,11 +56,13 @@ class Feed:
 
 
 _LATE = timedelta(seconds=5)
+_NO_MOVE_WAITS_FOR = (Match.Due.COUNSEL, Match.Due.SETTLE)
 
 
 def notice_for(table: Table, language: str, site_notice: str) -> str:
     """Why the table stands still, if it does; otherwise the admins' notice."""
-    if not (table.match and table.match.due_at and timezone.now() - table.match.due_at > _LATE):
+    due_at = table.match.due_at if table.match and table.match.due not in _NO_MOVE_WAITS_FOR else None
+    if not (due_at and timezone.now() - due_at > _LATE):
         return site_notice
     with translation.override(language):
         return _("Server trouble: bots and clocks are waiting. Play will go on by itself.")
