@@ -147,9 +147,9 @@ def confirm_phrase(request: HttpRequest) -> HttpResponse:
     return redirect("admin:index")
 
 
-@require_POST
+@_after_the_password
 def stop_sending(request: HttpRequest) -> HttpResponse:
-    if not Setting.BACKUP_TO.is_fixed:
+    if request.method == "POST" and not Setting.BACKUP_TO.is_fixed:
         notebook.store({Setting.BACKUP_TO: ""})
         outside.SENDING.succeeded()
         messages.warning(request, _("No more copies will be sent. Those that are there stay."))

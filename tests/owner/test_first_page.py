@@ -8,6 +8,7 @@ from django.contrib import admin
 from django.urls import reverse
 from django.utils import timezone
 
+from accounts.guests import create_guest
 from accounts.models import User
 from dtz_site import Trouble, notebook
 from dtz_site.admin_site.site import _OWNERS_PAGES
@@ -17,6 +18,7 @@ from dtz_site.notebook import Setting
 from games import tasks
 from games.models import Message, Pulse
 from games.table.clock import jobs
+from tests.support.phones import Phone
 from tests.support.scenes import ask, client_of, club_match, found_club, later, start_match
 
 GB = 1024**3
@@ -149,6 +151,28 @@ def test_each_download_needs_the_password_again(owner, monkeypatch):
         assert owner.post(f"/admin/backups/{name}", PASSWORD).url == "/admin/"
     monkeypatch.setattr(Limit, "allows", lambda *_: False)
     assert "Too many tries" in owner.post(address, PASSWORD).text
+
+
+@pytest.mark.parametrize("wish", ["to take a backup", "to stop the copies"])
+def test_a_password_that_the_owner_gave_does_not_serve_whoever_borrows_the_phone(owner, tmp_path, wish):
+    relative = User.objects.get(is_superuser=True)
+    phone = Phone.of(relative)
+    notebook.store({Setting.BACKUP_TO: str(tmp_path / "usb")})
+    download = reverse("admin:download", args=[local.back_up_now().name])
+    address = download if wish == "to take a backup" else "/admin/storage/stop/"
+
+    def is_granted():
+        return phone.post(address).streaming or not Setting.BACKUP_TO.get()
+
+    phone.post(address, PASSWORD)
+    phone.lend()
+    phone.join(found_club(create_guest("二姨")), "表妹")
+    assert phone.get("/admin/").url.startswith("/admin/login/")
+    # One tap makes her the owner again.
+    phone.hand_back()
+    assert (phone.user, is_granted()) == (relative, False)
+    phone.post(address, PASSWORD)
+    assert is_granted()
 
 
 def test_a_tap_that_made_no_backup_never_says_that_it_did(owner, monkeypatch):
