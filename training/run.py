@@ -1,14 +1,12 @@
 """A run of the recipe, stage by stage. It is saved whole after each stretch of work."""
 
 import json
-import multiprocessing
 import os
 import pickle
 import platform
 import subprocess
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ProcessPoolExecutor
 from contextlib import contextmanager
 from dataclasses import asdict
 from importlib.metadata import version
@@ -19,6 +17,7 @@ import jax
 import numpy as np
 from tqdm import trange
 
+from games.arena.children import Children
 from games.bots.learned.network import Model, Networks, shipped
 
 from . import gate
@@ -204,7 +203,7 @@ def _side_by_side(jobs: int) -> Iterator[Map]:
     if jobs == 1:
         yield map
         return
-    with ProcessPoolExecutor(jobs, multiprocessing.get_context("spawn")) as pool:
+    with Children(jobs) as pool:
         yield pool.map
 
 

@@ -2,6 +2,8 @@
 
 import json
 import os
+import subprocess
+import sys
 from importlib import import_module
 from itertools import chain, islice
 
@@ -62,6 +64,22 @@ def test_a_stopped_run_makes_the_same_networks_and_ends_at_the_gate(training, tm
     for refused in ([str(stopped), "--seed=1"], [str(SHIPPED)], [str(tmp_path / "new"), "--tables=0"]):
         with pytest.raises(SystemExit):
             training.__main__.main(refused)
+
+
+def test_actors_have_their_time_counted_and_end_with_a_run_that_is_killed(training):
+    program = """
+import os
+from training.run import _side_by_side
+with _side_by_side(2) as side_by_side:
+    list(side_by_side(sum, [range(10**7)] * 2))
+with _side_by_side(2) as side_by_side:
+    list(side_by_side(abs, [1, 2]))
+    print(os.times().children_user > 0, flush=True)
+    os.kill(os.getpid(), 9)
+"""
+    # The pipe stays open for as long as any actor lives.
+    killed = subprocess.run([sys.executable, "-c", program], capture_output=True, timeout=120, check=False)
+    assert (killed.returncode, killed.stdout) == (-9, b"True\n")
 
 
 def test_a_model_goes_through_a_learner_unchanged_and_jax_scores_as_the_site_does(training):
