@@ -30,8 +30,9 @@ def main(argv: list[str]) -> int:
         for report in run.stretches(options.folder, options.jobs):
             print(report, flush=True)
     except KeyboardInterrupt:
-        print(f"Stopped. To go on: scripts/train {options.folder}")
-        return 130
+        print(f"Stopped. To go on: scripts/train {options.folder}", flush=True)
+        # An interrupted JAX goes on compiling, and crashes a Python that shuts down in order.
+        os._exit(130)
     if objections := run.manifest(options.folder)["objections"]:
         print(f"The networks in {options.folder} are not fit to ship: {'; '.join(objections)}.")
         return 1
