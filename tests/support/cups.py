@@ -1,8 +1,9 @@
 """Competitions, made and run through their pages."""
 
+from games.competitions.standings import standings
 from games.models import Competition, Room
 
-from .scenes import client_of, table_of
+from .scenes import client_of, play_out, run_due, table_of
 
 FORM = {
     "name": "春节杯",
@@ -38,3 +39,14 @@ def live_rooms():
 
 def seated(room):
     return [seat.name for seat in table_of(room).seats]
+
+
+def rows(competition):
+    competition.refresh_from_db()
+    return {" ".join(map(str, row.entrants)): row for row in standings(competition)}
+
+
+def finish_round():
+    for room in live_rooms():
+        play_out(room)
+    run_due()
