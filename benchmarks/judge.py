@@ -4,12 +4,13 @@ import os
 import tempfile
 import time
 from collections import Counter
-from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor
 from statistics import median
 from typing import Any
 
 import django
 
+from games.children import Children
 from games.engine import MODES, Rules
 from tests.support.site import Site
 from tests.support.sockets import Client
@@ -31,7 +32,7 @@ def _followed(seed: int) -> Counter[str]:
 
 
 def coach() -> None:
-    with ProcessPoolExecutor() as pool:
+    with Children() as pool:
         seen = sum(pool.map(_followed, range(_MATCHES)), Counter[str]())
     names = ("decisions", "faulted", "exceptions", "unexplained")
     heading = ["Moves advised", "Faulted by the review", "Exceptions, with a reason", "Without one"]

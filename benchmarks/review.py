@@ -3,11 +3,11 @@
 import time
 from collections import Counter
 from collections.abc import Callable, Iterator
-from concurrent.futures import ProcessPoolExecutor
 from random import Random
 from tempfile import TemporaryDirectory
 
 from games import bots
+from games.children import Children
 from games.engine import Cards, Match, Play, Rules, Shape, View, playable, read_play
 from games.teacher.asking import appraise
 from tests.support.browsing import Crowd, chromium
@@ -115,7 +115,7 @@ def _trial(number: int) -> list[tuple[str, bool]]:
 
 
 def run() -> None:
-    with ProcessPoolExecutor() as pool:
+    with Children() as pool:
         trials = pool.map(_trial, range(_FIRST_MATCH, _FIRST_MATCH + _MATCHES))
         blunders = [blunder for some in trials for blunder in some]
     planted = Counter(kind for kind, _is_found in blunders)

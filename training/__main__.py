@@ -4,6 +4,7 @@ Ctrl-C stops it. Run it again with the same folder to go on.
 """
 
 import argparse
+import math
 import os
 import shutil
 import sys
@@ -26,11 +27,15 @@ def main(argv: list[str]) -> int:
         run = _run_for(options)
     except ValueError as refusal:
         parser.error(str(refusal))
+    stopped = f"Stopped. To go on: scripts/train {options.folder}"
     try:
         for report in run.stretches(options.folder, options.jobs):
             print(report, flush=True)
+            if run.rounds_done >= options.stop_at:
+                print(stopped)
+                return 0
     except KeyboardInterrupt:
-        print(f"Stopped. To go on: scripts/train {options.folder}", flush=True)
+        print(stopped, flush=True)
         # An interrupted JAX goes on compiling, and crashes a Python that shuts down in order.
         os._exit(130)
     if objections := run.manifest(options.folder)["objections"]:
@@ -70,6 +75,7 @@ def _parser() -> argparse.ArgumentParser:
     add("folder", type=Path, help="for the checkpoint, the networks and their manifest")
     add("--start-from", type=Path, metavar="FOLDER", help="earlier networks (default: random weights)")
     add("--jobs", type=int, default=os.cpu_count() or 1, help="processes; they change no result (one a core)")
+    add("--stop-at", type=int, default=math.inf, metavar="ROUND", help="at the first save from this round on")
     add("--ship", action="store_true", help="if they pass the gate, make them the hard bot's")
     add = parser.add_argument_group("the recipe", argument_default=argparse.SUPPRESS).add_argument
     for each in fields(Recipe):

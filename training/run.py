@@ -17,8 +17,8 @@ import jax
 import numpy as np
 from tqdm import trange
 
-from games.arena.children import Children
 from games.bots.learned.network import Model, Networks, shipped
+from games.children import Children
 
 from . import gate
 from .duel import duel
@@ -58,6 +58,10 @@ class Run:
     def saved_in(folder: Path) -> "Run":
         run: Run = pickle.loads((folder / CHECKPOINT).read_bytes())
         return run
+
+    @property
+    def rounds_done(self) -> int:
+        return self._learner.rounds
 
     def stretches(self, folder: Path, jobs: int) -> Iterator[str]:
         """Says what each did, once it is saved."""
@@ -142,7 +146,7 @@ class Run:
         lead = duel(learner.model(), target, recipe.tables * (8 if is_done else 1), recipe.seed + 1)
         if is_done:
             self._exploiters, self._exploiter = [*self._exploiters, learner.model()], None
-            found = {"after_round": self._learner.rounds, "lead": str(lead), "habits": lead.habits}
+            found = {"after_round": self.rounds_done, "lead": str(lead), "habits": lead.habits}
             self._exploits.append({**found, "deals": learner.deals})
         return f"exploiter, round {learner.rounds} of {rounds}: {lead} against its target"
 
@@ -182,7 +186,7 @@ class Run:
             "command": f"scripts/train FOLDER{options}{' --start-from START' * bool(self.start)}",
             "recipe": asdict(self.recipe),
             "started_from": self.start or "random weights",
-            "rounds_done": self._learner.rounds,
+            "rounds_done": self.rounds_done,
             "deals": self._learner.deals,
             "core_hours": round(self._cpu_seconds / 3600, 2),
             "machine": f"{platform.machine()}, {jax.devices()[0].device_kind}",

@@ -7,9 +7,9 @@ from concurrent.futures import Future
 from dataclasses import replace
 from functools import cache
 
+from games.children import Children
 from games.engine import Rules
 
-from .children import Children
 from .contest import Contest, CpuUse, Outcome, bot_named
 
 _QUEUED_A_JOB = 16

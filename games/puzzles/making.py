@@ -4,7 +4,6 @@ import argparse
 import json
 from collections import Counter
 from collections.abc import Iterator
-from concurrent.futures import ProcessPoolExecutor
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
@@ -14,6 +13,7 @@ from random import Random
 
 from games.bots import broken_shape, heuristic, players
 from games.bots.endings.solver import OutOfWork, Solver, lead_of
+from games.children import Children
 from games.engine import MODES, Cards, Match, Rules, View, bonus_for, card_points, format_cards, read_play
 from games.engine.cards import by_rank, without
 
@@ -166,7 +166,7 @@ if __name__ == "__main__":
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--each", type=int, default=112, help="for each mode and number of players (112)")
     asked, games = parser.parse_args(), [Rules(mode, size) for size, mode in product((4, 3, 2), MODES)]
-    with ProcessPoolExecutor() as pool:
+    with Children() as pool:
         # In turns, so that neighbours in the file differ.
         for row in zip(*pool.map(partial(puzzles_of, seed=asked.seed, count=asked.each), games), strict=True):
             print(*(json.dumps(puzzle.written(), separators=(",", ":")) for puzzle in row), sep="\n")

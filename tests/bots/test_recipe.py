@@ -5,7 +5,7 @@ import os
 import subprocess
 import sys
 from importlib import import_module
-from itertools import chain, islice
+from itertools import chain
 
 import numpy as np
 import pytest
@@ -39,10 +39,8 @@ def test_a_stopped_run_makes_the_same_networks_and_ends_at_the_gate(training, tm
     whole, stopped = tmp_path / "whole", tmp_path / "stopped"
     options = [f"--{name.replace('_', '-')}={value}" for name, value in BRIEF.items()]
     assert training.__main__.main([str(whole), *options, "--gate-matches=0", "--jobs=1", "--ship"]) == 1
-    stopped.mkdir()
-    assert (
-        "round 1 of 2" in list(islice(training.run.Run(Recipe(**BRIEF), None).stretches(stopped, 1), 3))[-1]
-    )
+    assert training.__main__.main([str(stopped), *options, "--jobs=1", "--stop-at=1", "--ship"]) == 0
+    assert capsys.readouterr().out.endswith(f"To go on: scripts/train {stopped}\n")
     so_far = json.loads((stopped / gate.MANIFEST).read_text())
     assert (so_far["rounds_done"], so_far["sha256"]) == (1, gate.hashes_in(stopped))
     assert so_far["objections"] == ["they have not been through the gate"]

@@ -12,7 +12,8 @@ from threading import Thread
 class Children(ProcessPoolExecutor):
     """Use it in a `with`. Leaving that ends them at once, even in a bot that never answers."""
 
-    def __init__(self, jobs: int) -> None:
+    def __init__(self, jobs: int | None = None) -> None:
+        """By default, one a core."""
         context = multiprocessing.get_context("spawn")
         lifeline, self._our_end = context.Pipe(duplex=False)
         super().__init__(jobs, context, initializer=_settle_in, initargs=(lifeline,))
