@@ -8,13 +8,14 @@ import math
 import os
 import shutil
 import sys
-from dataclasses import asdict, fields
+from dataclasses import fields
 from pathlib import Path
 
 from games.bots.learned.network import GUESSER_FILE, MODEL_FILE, SHIPPED
 
 from .gate import MANIFEST
-from .recipe import Recipe
+from .opening import Refusal, begun, resumed
+from .recipe import Recipe, option_of
 from .run import CHECKPOINT, Run
 
 _SHIPPED_FILES = (MODEL_FILE, GUESSER_FILE, MANIFEST)
@@ -25,7 +26,7 @@ def main(argv: list[str]) -> int:
     options = parser.parse_args(argv)
     try:
         run = _run_for(options)
-    except ValueError as refusal:
+    except (Refusal, OSError) as refusal:
         parser.error(str(refusal))
     stopped = f"Stopped. To go on: scripts/train {options.folder}"
     try:
@@ -51,22 +52,17 @@ def main(argv: list[str]) -> int:
 def _run_for(options: argparse.Namespace) -> Run:
     folder, start = options.folder, options.start_from
     chosen = {each.name: vars(options)[each.name] for each in fields(Recipe) if each.name in options}
-    for each in fields(Recipe):
-        if not each.metadata["least"] <= chosen.get(each.name, each.default) < 1 << 31:
-            raise ValueError(f"--{each.name.replace('_', '-')} must be from {each.metadata['least']} to 2^31")
-    if options.jobs < 1 or chosen.get("actors", 1) > chosen.get("tables", Recipe.tables):
-        raise ValueError("there must be at least one job, and a table for each actor")
+    if options.jobs < 1 or options.stop_at < 0:
+        raise Refusal("--jobs must be at least 1, and --stop-at at least 0.")
     if (folder / CHECKPOINT).exists():
-        run = Run.saved_in(folder)
-        if chosen.items() - asdict(run.recipe).items() or (start and not run.start):
-            raise ValueError(f"{folder} holds a run with other choices. Leave them out, or use a new folder.")
-        return run
-    if folder.exists() and (folder.is_file() or any(path.suffix != ".draft" for path in folder.iterdir())):
-        raise ValueError(f"{folder} is not empty. Use a new folder.")
-    if start and not all((start / name).is_file() for name in _SHIPPED_FILES):
-        raise ValueError(f"{start} must hold {', '.join(_SHIPPED_FILES)}")
-    folder.mkdir(parents=True, exist_ok=True)
-    return Run(Recipe(**chosen), start)
+        run = resumed(folder, chosen, start)
+        print(f"Going on from round {run.rounds_done} of {run.recipe.rounds}.", flush=True)
+    elif options.ship:
+        raise Refusal(f"{folder} holds no run to ship.")
+    else:
+        run = begun(folder, chosen, start)
+        print(f"A new run of {run.recipe.rounds} rounds, from {start or 'random weights'}.", flush=True)
+    return run
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -75,12 +71,18 @@ def _parser() -> argparse.ArgumentParser:
     add("folder", type=Path, help="for the checkpoint, the networks and their manifest")
     add("--start-from", type=Path, metavar="FOLDER", help="earlier networks (default: random weights)")
     add("--jobs", type=int, default=os.cpu_count() or 1, help="processes; they change no result (one a core)")
-    add("--stop-at", type=int, default=math.inf, metavar="ROUND", help="at the first save from this round on")
+    add(
+        "--stop-at",
+        type=int,
+        default=math.inf,
+        metavar="ROUND",
+        help="or at the next save; they are 50 apart",
+    )
     add("--ship", action="store_true", help="if they pass the gate, make them the hard bot's")
     add = parser.add_argument_group("the recipe", argument_default=argparse.SUPPRESS).add_argument
     for each in fields(Recipe):
         meaning = f"{each.metadata['meaning']} ({each.default})"
-        add(f"--{each.name.replace('_', '-')}", type=type(each.default), metavar="N", help=meaning)
+        add(option_of(each.name), type=type(each.default), metavar="N", help=meaning)
     return parser
 
 

@@ -27,7 +27,7 @@ from .gate import MANIFEST, hashes_in
 from .guesser import trained_guesser, untrained_guesser
 from .learner import Learner, Map, untrained
 from .mimic import mimic_of
-from .recipe import Recipe
+from .recipe import Recipe, option_of
 
 CHECKPOINT = "checkpoint.pickle"
 _MIMICKED = (["normal"], ["beginner", "bomber", "hoarder", "sprinter"])
@@ -178,12 +178,16 @@ class Run:
         return int(self._rng.integers(1 << 31))
 
     def manifest(self, folder: Path) -> dict[str, Any]:
-        changed = asdict(self.recipe).items() - asdict(Recipe()).items()
-        options = "".join(f" --{name.replace('_', '-')} {value}" for name, value in sorted(changed))
+        changed = dict(sorted(asdict(self.recipe).items() - asdict(Recipe()).items()))
+        if self.start:
+            changed["start_from"] = "START"
+        if not self._has_guesser:
+            changed["stop_at"] = self.rounds_done
+        options = "".join(f" {option_of(name)} {value}" for name, value in changed.items())
         return {
             "sha256": hashes_in(folder),
             "commits": self._commits,
-            "command": f"scripts/train FOLDER{options}{' --start-from START' * bool(self.start)}",
+            "command": f"scripts/train FOLDER{options}",
             "recipe": asdict(self.recipe),
             "started_from": self.start or "random weights",
             "rounds_done": self.rounds_done,

@@ -2,10 +2,13 @@
 
 import json
 import os
+import pickle
+import shutil
 import subprocess
 import sys
 from importlib import import_module
 from itertools import chain
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -38,11 +41,12 @@ def training():
 def test_a_stopped_run_makes_the_same_networks_and_ends_at_the_gate(training, tmp_path, monkeypatch, capsys):
     whole, stopped = tmp_path / "whole", tmp_path / "stopped"
     options = [f"--{name.replace('_', '-')}={value}" for name, value in BRIEF.items()]
-    assert training.__main__.main([str(whole), *options, "--gate-matches=0", "--jobs=1", "--ship"]) == 1
-    assert training.__main__.main([str(stopped), *options, "--jobs=1", "--stop-at=1", "--ship"]) == 0
+    assert training.__main__.main([str(whole), *options, "--gate-matches=0", "--jobs=1"]) == 1
+    assert training.__main__.main([str(stopped), *options, "--jobs=1", "--stop-at=1"]) == 0
     assert capsys.readouterr().out.endswith(f"To go on: scripts/train {stopped}\n")
     so_far = json.loads((stopped / gate.MANIFEST).read_text())
     assert (so_far["rounds_done"], so_far["sha256"]) == (1, gate.hashes_in(stopped))
+    assert so_far["command"].endswith("--stop-at 1")
     assert so_far["objections"] == ["they have not been through the gate"]
     brief = "--mode three_decks --players 2 --max-deals 1"
     contests = {name: gate.CONTESTS[name] for name in ("against the shipped", "its exploiter")}
@@ -59,9 +63,37 @@ def test_a_stopped_run_makes_the_same_networks_and_ends_at_the_gate(training, tm
         for each in (Networks.load(whole), shipped())
     )
     assert made == real
-    for refused in ([str(stopped), "--seed=1"], [str(SHIPPED)], [str(tmp_path / "new"), "--tables=0"]):
-        with pytest.raises(SystemExit):
-            training.__main__.main(refused)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        ("saved --seed 1", "a run with --seed 0"),
+        ("saved --start-from shipped", "a run with another start"),
+        ("cut", "damaged. Use a new folder, with --start-from cut"),
+        ("shipped", "has files, but no run"),
+        ("shipped/model.npz/new", "Not a directory"),
+        ("new --ship", "no run to ship"),
+        ("new --tables 0", "--tables must be from 16"),
+        ("new --first-rate 3", "--first-rate must be from 0 to 0.1"),
+        ("new --start-from nowhere", "nowhere/manifest.json"),
+        ("new --start-from cut", "cut/manifest.json is damaged"),
+        ("new --start-from mixed", "not those that its manifest lists"),
+    ],
+)
+def test_a_mistake_is_named_and_begins_no_run(training, tmp_path, monkeypatch, capsys, arguments, cause):
+    monkeypatch.chdir(tmp_path)
+    for name in ("shipped", "saved", "cut", "mixed"):
+        shutil.copytree(SHIPPED, name)
+    checkpoint = pickle.dumps(training.run.Run(Recipe(**BRIEF), None))
+    Path("saved/checkpoint.pickle").write_bytes(checkpoint)
+    Path("cut/checkpoint.pickle").write_bytes(checkpoint[:1000])
+    Path("cut/manifest.json").write_text("")
+    shutil.copy("mixed/guesser.npz", "mixed/model.npz")
+    with pytest.raises(SystemExit):
+        training.__main__.main(arguments.split())
+    assert cause in capsys.readouterr().err
+    assert not Path("new").exists()
 
 
 def test_actors_have_their_time_counted_and_end_with_a_run_that_is_killed(training):
