@@ -16,7 +16,7 @@ import pytest
 from games.bots.learned.network import SHIPPED, Networks, shipped
 from training import gate
 from training.experience import Decisions, Step
-from training.recipe import Recipe
+from training.recipe import Recipe, option_of
 
 pytestmark = [pytest.mark.slow, pytest.mark.tooling]
 
@@ -40,8 +40,9 @@ def training():
 
 def test_a_stopped_run_makes_the_same_networks_and_ends_at_the_gate(training, tmp_path, monkeypatch, capsys):
     whole, stopped = tmp_path / "whole", tmp_path / "stopped"
-    options = [f"--{name.replace('_', '-')}={value}" for name, value in BRIEF.items()]
+    options = [f"{option_of(name)}={value}" for name, value in BRIEF.items()]
     assert training.__main__.main([str(whole), *options, "--gate-matches=0", "--jobs=1"]) == 1
+    assert training.__main__.main([str(whole), "--jobs=1", "--ship"]) == 1
     assert training.__main__.main([str(stopped), *options, "--jobs=1", "--stop-at=1"]) == 0
     assert capsys.readouterr().out.endswith(f"To go on: scripts/train {stopped}\n")
     so_far = json.loads((stopped / gate.MANIFEST).read_text())
