@@ -1,15 +1,13 @@
 """The arena's verdict on a run's networks, as the site would play them."""
 
 import hashlib
-import json
 import os
-import subprocess
-import sys
 from functools import cache
 from pathlib import Path
 from random import Random
 from typing import Any, NamedTuple
 
+from games.arena import command
 from games.bots import hard
 from games.bots.learned.network import GUESSER_FILE, MODEL_FILE, Networks
 from games.engine import Cards, View
@@ -53,19 +51,17 @@ def exploiter(view: View, rng: Random) -> Cards:
 
 def play(contest: Contest, folder: Path, matches: int, seed: int, jobs: int) -> dict[str, Any]:
     a_row = max(1, -(-int(matches * contest.share_of_the_matches) // _ROWS))
-    arguments = (
-        f"arena {contest.challenger} {contest.opponent} {contest.options} --matches {a_row} --seed {seed}"
-    )
-    command = [sys.executable, "-m", "dtz_site", *arguments.split(), "--jobs", str(jobs), "--json"]
-    environment = {**os.environ, _RUN: str(folder.absolute())}
-    figures = json.loads(subprocess.check_output(command, env=environment, cwd=Path(__file__).parents[1]))
+    arguments = f"{contest.challenger} {contest.opponent} {contest.options} --matches {a_row} --seed {seed}"
+    # The arena's processes find the networks by it.
+    os.environ[_RUN] = str(folder.absolute())
+    figures = command.figures([*arguments.split(), "--jobs", str(jobs)])
     rows = {
         f"{row['mode']}, {row['players']} players": (row["matches"], row["match_wins"]["value"])
         for row in figures["results"]
     }
     played = sum(count for count, _share in rows.values())
     return {
-        "command": f"dtz {arguments}",
+        "command": f"dtz arena {arguments}",
         "matches": played,
         "match_wins": round(sum(count * share for count, share in rows.values()) / played, 4),
         "by_game": {name: round(share, 3) for name, (_count, share) in rows.items()},

@@ -28,21 +28,9 @@ class Row(NamedTuple):
 
 
 def main(argv: list[str]) -> int:
-    parser = _parser()
-    args = parser.parse_args(argv)
-    cpu: dict[str, CpuUse] = {}
-    if args.matches < 1:
-        parser.error("--matches must be at least 1")
-    if not 1 <= args.jobs <= _MOST_JOBS:
-        parser.error(f"--jobs must be from 1 to {_MOST_JOBS}")
+    args = _parser().parse_args(argv)
     try:
-        with Workers(args.jobs) as workers:
-            try:
-                contests = _contests(args, cpu)
-                workers.check([args.challenger, *args.opponents])
-            except ValueError as error:
-                parser.error(str(error))
-            rows = _play(contests, args.matches, workers)
+        rows, cpu = _results(args)
     except BotFault as fault:
         print(fault, _kept(fault.record), sep="\n\n", file=sys.stderr)
         return 1
@@ -54,6 +42,28 @@ def main(argv: list[str]) -> int:
         return 130
     print(json.dumps(_as_data(args, rows, cpu), indent=2) if args.json else _as_text(rows, cpu))
     return 0
+
+
+def figures(argv: list[str]) -> dict[str, Any]:
+    """What `--json` prints, for a program. A BotFault or Ctrl-C is raised."""
+    args = _parser().parse_args(argv)
+    return _as_data(args, *_results(args))
+
+
+def _results(args: argparse.Namespace) -> tuple[list[Row], dict[str, CpuUse]]:
+    refuse = _parser().error
+    cpu: dict[str, CpuUse] = {}
+    if args.matches < 1:
+        refuse("--matches must be at least 1")
+    if not 1 <= args.jobs <= _MOST_JOBS:
+        refuse(f"--jobs must be from 1 to {_MOST_JOBS}")
+    with Workers(args.jobs) as workers:
+        try:
+            contests = _contests(args, cpu)
+            workers.check([args.challenger, *args.opponents])
+        except ValueError as error:
+            refuse(str(error))
+        return _play(contests, args.matches, workers), cpu
 
 
 def _parser() -> argparse.ArgumentParser:

@@ -2,6 +2,8 @@
 
 import json
 import pickle
+import subprocess
+import sys
 from pathlib import Path
 
 import numpy as np
@@ -100,3 +102,24 @@ def test_the_gate(matches, wins, exploited, objection):
         "its exploiter": {"match_wins": exploited},
     }
     assert [objection in each for each in gate.objections(results)] == [True] * bool(objection)
+
+
+@pytest.mark.slow
+def test_the_gate_s_matches_end_with_a_run_that_is_killed(tmp_path):
+    (tmp_path / "killer.py").write_text(
+        "import os, signal\n"
+        "def choose(view, rng):\n"
+        "    os.kill(int(os.environ['RUN']), 9)\n"
+        "    signal.pause()\n"
+    )
+    program = """
+import os, pathlib
+from training import gate
+os.environ["RUN"] = str(os.getpid())
+gate.play(gate.Contest("killer:choose", "easy", 1), pathlib.Path(), 6, 0, 1)
+"""
+    # The pipes stay open for as long as any of its processes lives.
+    command = [sys.executable, "-c", program]
+    assert (
+        subprocess.run(command, cwd=tmp_path, capture_output=True, timeout=120, check=False).returncode == -9
+    )
