@@ -13,10 +13,11 @@ from pathlib import Path
 
 from games.bots.learned.network import GUESSER_FILE, MODEL_FILE, SHIPPED
 
-from .gate import MANIFEST
-from .opening import Refusal, begun, resumed
+from . import gate
+from .manifest import MANIFEST, manifest_in
+from .opening import Refusal, begun, check_trained, resumed
 from .recipe import Recipe, option_of
-from .run import CHECKPOINT, Run
+from .run import CHECKPOINT, FROM_NOTHING, Run
 
 _SHIPPED_FILES = (MODEL_FILE, GUESSER_FILE, MANIFEST)
 
@@ -30,16 +31,16 @@ def main(argv: list[str]) -> int:
         parser.error(str(refusal))
     stopped = f"Stopped. To go on: scripts/train {options.folder}"
     try:
-        for report in run.stretches(options.folder, options.jobs):
+        if run and not _train(run, options):
+            print(stopped)
+            return 0
+        for report in gate.stretches(options.folder, options.gate_matches, options.jobs):
             print(report, flush=True)
-            if run.rounds_done >= options.stop_at:
-                print(stopped)
-                return 0
     except KeyboardInterrupt:
         print(stopped, flush=True)
         # An interrupted JAX goes on compiling, and crashes a Python that shuts down in order.
         os._exit(130)
-    if objections := run.manifest(options.folder)["objections"]:
+    if objections := manifest_in(options.folder)["objections"]:
         print(f"The networks in {options.folder} are not fit to ship: {'; '.join(objections)}.")
         return 1
     if options.ship:
@@ -49,19 +50,33 @@ def main(argv: list[str]) -> int:
     return 0
 
 
-def _run_for(options: argparse.Namespace) -> Run:
+def _train(run: Run, options: argparse.Namespace) -> bool:
+    """Whether it got to the end."""
+    for report in run.stretches(options.folder, options.jobs):
+        print(report, flush=True)
+        if run.rounds_done >= options.stop_at:
+            return False
+    return True
+
+
+def _run_for(options: argparse.Namespace) -> Run | None:
+    """None if only the gate is left."""
     folder, start = options.folder, options.start_from
     chosen = {each.name: vars(options)[each.name] for each in fields(Recipe) if each.name in options}
-    if options.jobs < 1 or options.stop_at < 0:
-        raise Refusal("--jobs must be at least 1, and --stop-at at least 0.")
+    if options.jobs < 1 or min(options.stop_at, options.gate_matches) < 0:
+        raise Refusal("--jobs must be at least 1, and --stop-at and --gate-matches at least 0.")
     if (folder / CHECKPOINT).exists():
         run = resumed(folder, chosen, start)
         print(f"Going on from round {run.rounds_done} of {run.recipe.rounds}.", flush=True)
+    elif (folder / gate.EXPLOITERS_FOLDER).is_dir():
+        check_trained(folder, chosen, start)
+        print("The networks are trained. Going on with the gate.", flush=True)
+        return None
     elif options.ship:
         raise Refusal(f"{folder} holds no run to ship.")
     else:
         run = begun(folder, chosen, start)
-        print(f"A new run of {run.recipe.rounds} rounds, from {start or 'random weights'}.", flush=True)
+        print(f"A new run of {run.recipe.rounds} rounds, from {start or FROM_NOTHING}.", flush=True)
     return run
 
 
@@ -77,6 +92,13 @@ def _parser() -> argparse.ArgumentParser:
         default=math.inf,
         metavar="ROUND",
         help="or at the next save; they are 50 apart",
+    )
+    add(
+        "--gate-matches",
+        type=int,
+        default=gate.MATCHES_TO_SHIP,
+        metavar="N",
+        help="against the shipped networks; fewer are played against the others (%(default)s)",
     )
     add("--ship", action="store_true", help="if they pass the gate, make them the hard bot's")
     add = parser.add_argument_group("the recipe", argument_default=argparse.SUPPRESS).add_argument

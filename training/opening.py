@@ -1,14 +1,13 @@
 """Finds the run that a folder holds, or begins one there."""
 
-import json
 import pickle
 from dataclasses import asdict, fields
 from pathlib import Path
 from typing import Any
 
-from .gate import MANIFEST, hashes_in
+from .manifest import MANIFEST, Manifest, hashes_in, manifest_in
 from .recipe import Recipe, option_of
-from .run import CHECKPOINT, Run
+from .run import CHECKPOINT, FROM_NOTHING, Run
 
 
 class Refusal(Exception):
@@ -22,13 +21,24 @@ def resumed(folder: Path, chosen: dict[str, Any], start: Path | None) -> Run:
         raise Refusal(
             f"{folder / CHECKPOINT} is damaged. Use a new folder, with --start-from {folder}."
         ) from None
-    saved = asdict(run.recipe)
+    _refuse_changes(folder, asdict(run.recipe), run.start, chosen, start)
+    return run
+
+
+def check_trained(folder: Path, chosen: dict[str, Any], start: Path | None) -> None:
+    manifest = _whole(folder)
+    started = manifest["started_from"]
+    _refuse_changes(folder, manifest["recipe"], None if started == FROM_NOTHING else started, chosen, start)
+
+
+def _refuse_changes(
+    folder: Path, saved: dict[str, Any], started: Manifest | None, chosen: dict[str, Any], start: Path | None
+) -> None:
     others = [f"{option_of(name)} {saved[name]}" for name in chosen if chosen[name] != saved[name]]
-    if start and _whole(start) != (run.start and run.start["sha256"]):
+    if start and _whole(start)["sha256"] != (started and started["sha256"]):
         others.append("another start")
     if others:
         raise Refusal(f"{folder} holds a run with {', '.join(others)}. Leave that out, or use a new folder.")
-    return run
 
 
 def begun(folder: Path, chosen: dict[str, Any], start: Path | None) -> Run:
@@ -49,12 +59,12 @@ def begun(folder: Path, chosen: dict[str, Any], start: Path | None) -> Run:
     return Run(recipe, start)
 
 
-def _whole(start: Path) -> dict[str, str]:
-    """The hashes of networks that are those of their manifest, which becomes part of the new one."""
+def _whole(folder: Path) -> Manifest:
+    """Its manifest, if that is of the networks beside it."""
     try:
-        listed = json.loads((start / MANIFEST).read_bytes())["sha256"]
+        listed = (manifest := manifest_in(folder))["sha256"]
     except (ValueError, KeyError):
-        raise Refusal(f"{start / MANIFEST} is damaged.") from None
-    if listed != (found := hashes_in(start)):
-        raise Refusal(f"The networks in {start} are not those that its manifest lists.")
-    return found
+        raise Refusal(f"{folder / MANIFEST} is damaged.") from None
+    if listed != hashes_in(folder):
+        raise Refusal(f"The networks in {folder} are not those that its manifest lists.")
+    return manifest

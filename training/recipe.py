@@ -27,4 +27,3 @@ class Recipe:
     exploiter_rate: float = _choice(5e-4, "its learning rate at the start", most=0.1)
     mimic_deals: int = _choice(3000, "that each mimic of the rule-of-thumb bots learns from", least=1)
     guesser_rounds: int = _choice(400, "each gathers about 700 positions for the guesser", least=1)
-    gate_matches: int = _choice(2000, "against the shipped networks; fewer are played against the others")

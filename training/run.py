@@ -1,10 +1,8 @@
 """A run of the recipe, stage by stage. It is saved whole after each stretch of work."""
 
-import json
 import os
 import pickle
 import platform
-import subprocess
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -23,13 +21,14 @@ from games.children import Children
 from . import gate
 from .duel import duel
 from .experience import Players
-from .gate import MANIFEST, hashes_in
 from .guesser import trained_guesser, untrained_guesser
 from .learner import Learner, Map, untrained
+from .manifest import Manifest, hashes_in, manifest_in, save_manifest, with_this_commit
 from .mimic import mimic_of
 from .recipe import Recipe, option_of
 
 CHECKPOINT = "checkpoint.pickle"
+FROM_NOTHING = "random weights"
 _MIMICKED = (["normal"], ["beginner", "bomber", "hoarder", "sprinter"])
 # The mimics, and one earlier self and one exploiter at a time, so that each makes one batch.
 _MEMBERS = len(_MIMICKED) + 2
@@ -38,7 +37,7 @@ _ROUNDS_A_STRETCH, _ROUNDS_A_SELF, _SELVES_KEPT = 50, 200, 8
 
 class Run:
     def __init__(self, recipe: Recipe, start: Path | None) -> None:
-        self.recipe, self.start = recipe, start and json.loads((start / MANIFEST).read_text())
+        self.recipe, self.start = recipe, manifest_in(start) if start else None
         self._rng = np.random.default_rng(recipe.seed)
         model, self._guesser = (
             Networks.load(start) if start else (untrained(self._rng), untrained_guesser(self._rng))
@@ -50,7 +49,6 @@ class Run:
         self._exploiter: Learner | None = None
         self._has_guesser = False
         self._exploits: list[dict[str, Any]] = []
-        self._arena: dict[str, Any] = {}
         self._commits: list[str] = []
         self._cpu_seconds = 0.0
 
@@ -64,16 +62,16 @@ class Run:
         return self._learner.rounds
 
     def stretches(self, folder: Path, jobs: int) -> Iterator[str]:
-        """Says what each did, once it is saved."""
-        if (commit := _commit()) not in self._commits:
-            self._commits.append(commit)
+        """Says what each did, once it is saved. At the end, only the networks are left."""
+        self._commits = with_this_commit(self._commits)
         began = _cpu_seconds()
         # A crash may have come between the checkpoint and the networks.
         self._save(folder)
-        for report in self._work(folder, jobs):
+        for report in self._work(jobs):
             self._cpu_seconds, began = self._cpu_seconds + _cpu_seconds() - began, _cpu_seconds()
             self._save(folder)
             yield f"{self._cpu_seconds / 3600:5.2f} core-hours  {report}"
+        (folder / CHECKPOINT).unlink()
 
     def _save(self, folder: Path) -> None:
         draft = folder / f"{CHECKPOINT}.draft"
@@ -84,12 +82,12 @@ class Run:
     def _publish(self, folder: Path) -> None:
         """The networks so far, for the gate to play or another run to start from."""
         Networks(self._learner.model(), self._guesser).save(folder)
-        if self._exploiters:
+        if self._has_guesser:
             (folder / gate.EXPLOITERS_FOLDER).mkdir(exist_ok=True)
             Networks(self._exploiters[-1], self._guesser).save(folder / gate.EXPLOITERS_FOLDER)
-        (folder / MANIFEST).write_text(json.dumps(self.manifest(folder), indent=2) + "\n")
+        save_manifest(folder, self._manifest(folder))
 
-    def _work(self, folder: Path, jobs: int) -> Iterator[str]:
+    def _work(self, jobs: int) -> Iterator[str]:
         recipe = self.recipe
         while len(self._mimics) < len(_MIMICKED):
             yield self._add_a_mimic()
@@ -98,12 +96,6 @@ class Run:
             yield self._self_play(until, jobs) if self._learner.rounds < until else self._exploit(jobs)
         if not self._has_guesser:
             yield self._train_the_guesser()
-        for name, contest in gate.CONTESTS.items():
-            if recipe.gate_matches and name not in self._arena:
-                result = self._arena[name] = gate.play(
-                    contest, folder, recipe.gate_matches, self._seed(), jobs
-                )
-                yield f"{name}: wins {result['match_wins']:.1%} of {result['matches']} matches"
 
     def _add_a_mimic(self) -> str:
         styles = _MIMICKED[len(self._mimics)]
@@ -177,7 +169,7 @@ class Run:
     def _seed(self) -> int:
         return int(self._rng.integers(1 << 31))
 
-    def manifest(self, folder: Path) -> dict[str, Any]:
+    def _manifest(self, folder: Path) -> Manifest:
         changed = dict(sorted(asdict(self.recipe).items() - asdict(Recipe()).items()))
         if self.start:
             changed["start_from"] = "START"
@@ -189,15 +181,15 @@ class Run:
             "commits": self._commits,
             "command": f"scripts/train FOLDER{options}",
             "recipe": asdict(self.recipe),
-            "started_from": self.start or "random weights",
+            "started_from": self.start or FROM_NOTHING,
             "rounds_done": self.rounds_done,
             "deals": self._learner.deals,
             "core_hours": round(self._cpu_seconds / 3600, 2),
             "machine": f"{platform.machine()}, {jax.devices()[0].device_kind}",
             "versions": {name: version(name) for name in ("jax", "optax", "numpy")},
             "exploiters": self._exploits,
-            "arena": self._arena,
-            "objections": gate.objections(self._arena),
+            "arena": {},
+            "objections": gate.objections({}),
         }
 
 
@@ -217,11 +209,3 @@ def _side_by_side(jobs: int) -> Iterator[Map]:
 
 def _cpu_seconds() -> float:
     return sum(os.times()[:4])
-
-
-def _commit() -> str:
-    command = ["git", "describe", "--always", "--dirty", "--exclude", "*"]
-    described = subprocess.run(
-        command, cwd=Path(__file__).parent, capture_output=True, text=True, check=False
-    )
-    return described.stdout.strip() or "unknown"

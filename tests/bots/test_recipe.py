@@ -1,11 +1,11 @@
 """Needs JAX: DTZ_GROUP=training scripts/test tests/bots/test_recipe.py"""
 
-import json
 import os
 import pickle
 import shutil
 import subprocess
 import sys
+from dataclasses import asdict
 from importlib import import_module
 from itertools import chain
 from pathlib import Path
@@ -16,6 +16,7 @@ import pytest
 from games.bots.learned.network import SHIPPED, Networks, shipped
 from training import gate
 from training.experience import Decisions, Step
+from training.manifest import hashes_in, manifest_in, save_manifest
 from training.recipe import Recipe, option_of
 
 pytestmark = [pytest.mark.slow, pytest.mark.tooling]
@@ -42,22 +43,20 @@ def test_a_stopped_run_makes_the_same_networks_and_ends_at_the_gate(training, tm
     whole, stopped = tmp_path / "whole", tmp_path / "stopped"
     options = [f"{option_of(name)}={value}" for name, value in BRIEF.items()]
     assert training.__main__.main([str(whole), *options, "--gate-matches=0", "--jobs=1"]) == 1
-    assert training.__main__.main([str(whole), "--jobs=1", "--ship"]) == 1
+    assert training.__main__.main([str(whole), "--gate-matches=0", "--ship"]) == 1
+    assert not (whole / training.run.CHECKPOINT).exists()
     assert training.__main__.main([str(stopped), *options, "--jobs=1", "--stop-at=1"]) == 0
     assert capsys.readouterr().out.endswith(f"To go on: scripts/train {stopped}\n")
-    so_far = json.loads((stopped / gate.MANIFEST).read_text())
-    assert (so_far["rounds_done"], so_far["sha256"]) == (1, gate.hashes_in(stopped))
+    so_far = manifest_in(stopped)
+    assert (so_far["rounds_done"], so_far["sha256"]) == (1, hashes_in(stopped))
     assert so_far["command"].endswith("--stop-at 1")
     assert so_far["objections"] == ["they have not been through the gate"]
-    brief = "--mode three_decks --players 2 --max-deals 1"
-    contests = {name: gate.CONTESTS[name] for name in ("against the shipped", "its exploiter")}
-    monkeypatch.setattr(
-        gate, "CONTESTS", {name: gate.Contest(*each[:2], 0, brief) for name, each in contests.items()}
-    )
-    assert training.__main__.main([str(stopped), "--jobs=1", "--ship"]) == 1
-    assert "only 4 matches were played" in capsys.readouterr().out
-    manifest = json.loads((stopped / gate.MANIFEST).read_text())
-    assert manifest["sha256"] == gate.hashes_in(whole) != gate.hashes_in(SHIPPED)
+    monkeypatch.setattr(gate, "GAMES", {"brief": "--mode three_decks --players 2 --max-deals 1"})
+    for folder in (stopped, whole):
+        assert training.__main__.main([str(folder), "--jobs=1", "--gate-matches=1", "--ship"]) == 1
+        assert "only 4 matches were played" in capsys.readouterr().out
+    manifest = manifest_in(stopped)
+    assert manifest["sha256"] == hashes_in(whole) != hashes_in(SHIPPED)
     assert ("--rounds 2" in manifest["command"], manifest["started_from"]) == (True, "random weights")
     made, real = (
         [layer.shape for layer in chain(*each.model, each.guesser)]
@@ -71,6 +70,9 @@ def test_a_stopped_run_makes_the_same_networks_and_ends_at_the_gate(training, tm
     [
         ("saved --seed 1", "a run with --seed 0"),
         ("saved --start-from shipped", "a run with another start"),
+        ("trained --seed 1", "a run with --seed 0"),
+        ("trained --start-from shipped", "a run with another start"),
+        ("mixed", "not those that its manifest lists"),
         ("cut", "damaged. Use a new folder, with --start-from cut"),
         ("shipped", "has files, but no run"),
         ("shipped/model.npz/new", "Not a directory"),
@@ -84,12 +86,16 @@ def test_a_stopped_run_makes_the_same_networks_and_ends_at_the_gate(training, tm
 )
 def test_a_mistake_is_named_and_begins_no_run(training, tmp_path, monkeypatch, capsys, arguments, cause):
     monkeypatch.chdir(tmp_path)
-    for name in ("shipped", "saved", "cut", "mixed"):
+    for name in ("shipped", "saved", "trained", "cut", "mixed"):
         shutil.copytree(SHIPPED, name)
     checkpoint = pickle.dumps(training.run.Run(Recipe(**BRIEF), None))
     Path("saved/checkpoint.pickle").write_bytes(checkpoint)
     Path("cut/checkpoint.pickle").write_bytes(checkpoint[:1000])
     Path("cut/manifest.json").write_text("")
+    origin = {"recipe": asdict(Recipe()), "started_from": training.run.FROM_NOTHING}
+    save_manifest(Path("trained"), manifest_in(SHIPPED) | origin)
+    for name in ("trained", "mixed"):
+        Path(name, gate.EXPLOITERS_FOLDER).mkdir()
     shutil.copy("mixed/guesser.npz", "mixed/model.npz")
     with pytest.raises(SystemExit):
         training.__main__.main(arguments.split())

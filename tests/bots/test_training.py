@@ -1,9 +1,9 @@
 """The parts of training that need only NumPy. test_recipe.py has the rest."""
 
-import json
 import pickle
 import subprocess
 import sys
+from itertools import islice
 from pathlib import Path
 
 import numpy as np
@@ -14,6 +14,7 @@ from games.bots.learned.network import SHIPPED, output_of, shipped
 from training import gate
 from training.duel import duel
 from training.experience import Players, SelfPlay, briefed, briefing, unbriefed
+from training.manifest import hashes_in, manifest_in, save_manifest
 from training.shortlist import shortlist_of
 
 
@@ -26,7 +27,7 @@ def shipped_players(members):
     "folder", [SHIPPED, Path(gate.__file__).with_name("unfinished")], ids=["shipped", "unfinished"]
 )
 def test_a_manifest_is_of_the_files_beside_it(folder):
-    assert json.loads((folder / gate.MANIFEST).read_text())["sha256"] == gate.hashes_in(folder)
+    assert manifest_in(folder)["sha256"] == hashes_in(folder)
 
 
 def test_an_unlikely_move_is_listed_now_and_then_and_a_hopeless_one_never():
@@ -92,16 +93,34 @@ def test_a_duel_is_even_between_equals_and_lost_by_a_policy_that_takes_its_worst
     [
         (2000, 0.5, 0.55, None),
         (1999, 0.6, 0.5, "only 1999"),
-        (2000, 0.49, 0.5, "49.0%"),
+        (2000, 0.49, 0.5, "49.00%"),
         (2000, 0.6, 0.56, "56.0%"),
     ],
 )
 def test_the_gate(matches, wins, exploited, objection):
-    results = {
-        "against the shipped": {"matches": matches, "match_wins": wins},
-        "its exploiter": {"match_wins": exploited},
-    }
-    assert [objection in each for each in gate.objections(results)] == [True] * bool(objection)
+    arena = {name: {"by_game": dict.fromkeys(gate.GAMES)} for name in gate.CONTESTS}
+    arena["against the shipped"].update(matches=matches, match_wins=wins)
+    arena["its exploiter"].update(match_wins=exploited)
+    assert [objection in each for each in gate.objections(arena)] == [True] * bool(objection)
+
+
+def test_a_stopped_gate_goes_on_from_its_manifest_and_plays_no_game_twice(tmp_path, monkeypatch):
+    played = []
+
+    def play(contest, options, jobs):
+        played.append((contest, options))
+        return {"matches": int(options.split()[-3]), "match_wins": 0.4 if len(played) == 1 else 0.52}
+
+    monkeypatch.setattr(gate, "play", play)
+    save_manifest(tmp_path, {"recipe": {"seed": 0}, "commits": [], "arena": {}})
+    assert len(list(islice(gate.stretches(tmp_path, 2000, 1), 23))) == 23
+    assert manifest_in(tmp_path)["objections"] == ["they have not been through the gate"]
+    assert [len(list(gate.stretches(tmp_path, matches, 1))) for matches in (2000, 2000, 100)] == [1, 0, 0]
+    assert len(set(played)) == 24
+    manifest = manifest_in(tmp_path)
+    against = manifest["arena"]["against the shipped"]
+    assert (against["matches"], against["match_wins"], manifest["objections"]) == (2004, 0.5, [])
+    assert len(list(gate.stretches(tmp_path, 4000, 1))) == 24
 
 
 @pytest.mark.slow
@@ -113,10 +132,10 @@ def test_the_gate_s_matches_end_with_a_run_that_is_killed(tmp_path):
         "    signal.pause()\n"
     )
     program = """
-import os, pathlib
+import os
 from training import gate
 os.environ["RUN"] = str(os.getpid())
-gate.play(gate.Contest("killer:choose", "easy", 1), pathlib.Path(), 6, 0, 1)
+gate.play(gate.Contest("killer:choose", "easy", 1), "--mode three_decks --players 2", 1)
 """
     # The pipes stay open for as long as any of its processes lives.
     command = [sys.executable, "-c", program]
