@@ -24,7 +24,7 @@ def shipped_players(members):
 
 
 @pytest.mark.parametrize(
-    "folder", [SHIPPED, Path(gate.__file__).with_name("unfinished")], ids=["shipped", "unfinished"]
+    "folder", [SHIPPED, Path(gate.__file__).with_name("from_nothing")], ids=["shipped", "from nothing"]
 )
 def test_a_manifest_is_of_the_files_beside_it(folder):
     assert manifest_in(folder)["sha256"] == hashes_in(folder)
