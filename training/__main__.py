@@ -6,6 +6,7 @@ Ctrl-C stops it. Run it again with the same folder to go on.
 import argparse
 import math
 import os
+import shlex
 import shutil
 import sys
 from dataclasses import fields
@@ -29,7 +30,7 @@ def main(argv: list[str]) -> int:
         run = _run_for(options)
     except (Refusal, OSError) as refusal:
         parser.error(str(refusal))
-    stopped = f"Stopped. To go on: scripts/train {options.folder}"
+    stopped = f"Stopped. To go on: {_command_to_go_on(options)}"
     try:
         if run and not _train(run, options):
             print(stopped)
@@ -42,12 +43,21 @@ def main(argv: list[str]) -> int:
         os._exit(130)
     if objections := manifest_in(options.folder)["objections"]:
         print(f"The networks in {options.folder} are not fit to ship: {'; '.join(objections)}.")
+        print(gate.TERMS)
         return 1
     if options.ship:
         for name in _SHIPPED_FILES:
             shutil.copy(options.folder / name, SHIPPED)
     print(f"They passed the gate, and {'are shipped' if options.ship else '--ship puts them in place'}.")
     return 0
+
+
+def _command_to_go_on(options: argparse.Namespace) -> str:
+    """The folder keeps the recipe, but not the size of the gate."""
+    words = ["scripts/train", str(options.folder)]
+    if options.gate_matches != gate.MATCHES_TO_SHIP:
+        words += ["--gate-matches", str(options.gate_matches)]
+    return shlex.join(words)
 
 
 def _train(run: Run, options: argparse.Namespace) -> bool:
@@ -70,7 +80,7 @@ def _run_for(options: argparse.Namespace) -> Run | None:
         print(f"Going on from round {run.rounds_done} of {run.recipe.rounds}.", flush=True)
     elif (folder / gate.EXPLOITERS_FOLDER).is_dir():
         check_trained(folder, chosen, start)
-        print("The networks are trained. Going on with the gate.", flush=True)
+        print(f"The networks are trained. Going on to a gate of {options.gate_matches} matches.", flush=True)
         return None
     elif options.ship:
         raise Refusal(f"{folder} holds no run to ship.")

@@ -24,6 +24,10 @@ _RUN = "DTZ_TRAINING_RUN"
 _CANDIDATE, _EXPLOITER = "training.gate:candidate", "training.gate:exploiter"
 # The lowest share of matches against the shipped networks, and the highest that an exploiter may have.
 _NO_WEAKER, _MOST_EXPLOITED = 0.5, 0.55
+TERMS = (
+    f"To pass, they must win {_NO_WEAKER:.0%} of {MATCHES_TO_SHIP} matches against the shipped, "
+    f"and their exploiter at most {_MOST_EXPLOITED:.0%}."
+)
 
 Figures = dict[str, Any]
 

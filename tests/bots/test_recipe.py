@@ -40,13 +40,15 @@ def training():
 
 
 def test_a_stopped_run_makes_the_same_networks_and_ends_at_the_gate(training, tmp_path, monkeypatch, capsys):
-    whole, stopped = tmp_path / "whole", tmp_path / "stopped"
+    whole, stopped = tmp_path / "whole", tmp_path / "my run"
     options = [f"{option_of(name)}={value}" for name, value in BRIEF.items()]
     assert training.__main__.main([str(whole), *options, "--gate-matches=0", "--jobs=1"]) == 1
     assert training.__main__.main([str(whole), "--gate-matches=0", "--ship"]) == 1
     assert not (whole / training.run.CHECKPOINT).exists()
-    assert training.__main__.main([str(stopped), *options, "--jobs=1", "--stop-at=1"]) == 0
-    assert capsys.readouterr().out.endswith(f"To go on: scripts/train {stopped}\n")
+    assert (
+        training.__main__.main([str(stopped), *options, "--jobs=1", "--stop-at=1", "--gate-matches=1"]) == 0
+    )
+    assert capsys.readouterr().out.endswith(f"To go on: scripts/train '{stopped}' --gate-matches 1\n")
     so_far = manifest_in(stopped)
     assert (so_far["rounds_done"], so_far["sha256"]) == (1, hashes_in(stopped))
     assert so_far["command"].endswith("--stop-at 1")
