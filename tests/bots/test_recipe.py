@@ -45,18 +45,21 @@ def test_a_stopped_run_makes_the_same_networks_and_ends_at_the_gate(training, tm
     assert training.__main__.main([str(whole), *options, "--gate-matches=0", "--jobs=1"]) == 1
     assert training.__main__.main([str(whole), "--gate-matches=0", "--ship"]) == 1
     assert not (whole / training.run.CHECKPOINT).exists()
-    assert (
-        training.__main__.main([str(stopped), *options, "--jobs=1", "--stop-at=1", "--gate-matches=1"]) == 0
-    )
+    to_stop = [str(stopped), *options, "--jobs=1", "--stop-at=1"]
+    assert training.__main__.main([*to_stop, "--gate-matches=1"]) == 0
     assert capsys.readouterr().out.endswith(f"To go on: scripts/train '{stopped}' --gate-matches 1\n")
     so_far = manifest_in(stopped)
     assert (so_far["rounds_done"], so_far["sha256"]) == (1, hashes_in(stopped))
     assert so_far["command"].endswith("--stop-at 1")
     assert so_far["objections"] == ["they have not been through the gate"]
+    assert training.__main__.main(to_stop) == 0
+    assert capsys.readouterr().out.endswith(f"To go on: scripts/train '{stopped}'\n")
     monkeypatch.setattr(gate, "GAMES", {"brief": "--mode three_decks --players 2 --max-deals 1"})
     for folder in (stopped, whole):
         assert training.__main__.main([str(folder), "--jobs=1", "--gate-matches=1", "--ship"]) == 1
-        assert "only 4 matches were played" in capsys.readouterr().out
+        verdict = capsys.readouterr().out
+        assert "only 4 matches were played" in verdict
+        assert "50% of 2000 matches against the shipped, and their exploiter at most 55%" in verdict
     manifest = manifest_in(stopped)
     assert manifest["sha256"] == hashes_in(whole) != hashes_in(SHIPPED)
     assert ("--rounds 2" in manifest["command"], manifest["started_from"]) == (True, "random weights")
