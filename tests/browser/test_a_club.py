@@ -8,7 +8,7 @@ import segno
 from playwright.sync_api import expect
 
 from games import engine
-from tests.support.browsing import DESKTOP, Crowd, cards, play_to_the_end
+from tests.support.browsing import DESKTOP, Crowd, cards, watch_to_the_end
 from tests.support.site import Site, wait_until
 from tests.support.wall_clock import WallClock
 
@@ -58,7 +58,7 @@ def play_a_match(link, *pages):
         expect(cards(page).first).to_be_visible()
         page.get_by_test_id("menu").click()
         page.get_by_test_id("autoplay").click()
-    play_to_the_end(*pages)
+    watch_to_the_end(*pages)
     match = pages[0].get_by_role("link", name="复盘").get_attribute("href")
     return pages[0].request.get(f"{match}record.json").json()
 

@@ -3,7 +3,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.browsing import DESKTOP, agree, cards, from_menu, glimpsed, play_to_the_end, take_turn
+from tests.support.browsing import DESKTOP, agree, cards, from_menu, glimpsed, take_turn, watch_to_the_end
 
 pytestmark = pytest.mark.slow
 
@@ -66,7 +66,7 @@ def test_an_evening_with_the_family(site, visit):
     expect(cousin.locator("#badge-me")).to_contain_text("托管")
     for player in (lin, zhou, uncle):
         from_menu(player, "autoplay")
-    play_to_the_end(host, lin, zhou, uncle, cousin)
+    watch_to_the_end(host, lin, zhou, uncle, cousin)
     assert (
         max(
             int(score)

@@ -15,9 +15,9 @@ from tests.support.browsing import (
     from_menu,
     glimpsed,
     no_time_passing,
-    play_to_the_end,
     raised,
     raised_faces,
+    watch_to_the_end,
 )
 from tests.support.site import wait_until
 from tests.support.sounds import heard
@@ -103,7 +103,7 @@ def test_two_phones_and_two_bots_play_a_match_with_voice(site, visit):
     zhou.keyboard.press("Escape")
     for page in (aunt, zhou):
         from_menu(page, "autoplay")
-    play_to_the_end(aunt, zhou)
+    watch_to_the_end(aunt, zhou)
 
 
 def test_a_microphone_that_cannot_be_had_and_a_clip_that_is_lost_say_so(site, seated):

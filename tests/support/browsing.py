@@ -203,11 +203,23 @@ def take_turn(page):
         act(page, "pass")
 
 
-def play_to_the_end(*pages):
+def _until_the_result(pages):
+    """Each page in turn, over and over."""
     while not all(page.get_by_test_id("match-result").is_visible() for page in pages):
-        for page in pages:
-            if page.get_by_test_id("hint").count() or passes_by_hand(page):
-                take_turn(page)
-            elif page.get_by_test_id("continue").count():
-                leave_the_sheet(page)
+        yield from pages
         pages[0].wait_for_timeout(10 * len(pages) ** 2)
+
+
+def play_to_the_end(*pages):
+    for page in _until_the_result(pages):
+        if page.get_by_test_id("continue").count():
+            leave_the_sheet(page)
+        else:
+            take_turn(page)
+
+
+def watch_to_the_end(*pages):
+    """For those who have asked for autoplay. Until the answer comes, their page may still offer a turn."""
+    for page in _until_the_result(pages):
+        if page.get_by_test_id("continue").count():
+            leave_the_sheet(page)
