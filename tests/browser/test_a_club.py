@@ -8,7 +8,7 @@ import segno
 from playwright.sync_api import expect
 
 from games import engine
-from tests.support.browsing import DESKTOP, Crowd, cards, watch_to_the_end
+from tests.support.browsing import DESKTOP, Crowd, cards, from_menu, watch_to_the_end
 from tests.support.site import Site, wait_until
 from tests.support.wall_clock import WallClock
 
@@ -56,8 +56,7 @@ def play_a_match(link, *pages):
         page.get_by_test_id("club-play").click()
     for page in pages:
         expect(cards(page).first).to_be_visible()
-        page.get_by_test_id("menu").click()
-        page.get_by_test_id("autoplay").click()
+        from_menu(page, "autoplay")
     watch_to_the_end(*pages)
     match = pages[0].get_by_role("link", name="复盘").get_attribute("href")
     return pages[0].request.get(f"{match}record.json").json()
@@ -143,8 +142,7 @@ def test_a_latecomer_asks_for_the_next_match_and_gets_a_seat(site, visit):
     latecomer.get_by_test_id("watch").click()
     latecomer.get_by_test_id("ask-for-next").click()
     for page in (first, second):
-        page.get_by_test_id("menu").click()
-        page.get_by_test_id("autoplay").click()
+        from_menu(page, "autoplay")
     expect(first.get_by_test_id("match-result")).to_be_visible(timeout=60_000)
     expect(second.get_by_test_id("line")).to_contain_text("二姨 (歇 1 场)")
     first.get_by_test_id("leave").click()

@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from games.engine import format_cards
 from games.puzzles.puzzle import collection, moves_in
-from tests.support.browsing import agree, assert_usable, cards, choose, glimpsed
+from tests.support.browsing import agree, assert_usable, cards, choose, from_menu, glimpsed
 
 pytestmark = pytest.mark.slow
 
@@ -50,8 +50,7 @@ def test_one_tap_begins_a_ladder_match_and_giving_it_up_costs_rank(visit):
     page = visit("/")
     page.get_by_test_id("play-now").click()
     expect(cards(page)).to_have_count(46)
-    page.get_by_test_id("menu").click()
-    agree(page.get_by_test_id("propose-dissolve"))
+    from_menu(page, "propose-dissolve")
     expect(page.get_by_test_id("rank")).to_contain_text("(-")
     page.get_by_test_id("rank").click()
     expect(page.get_by_test_id("ladder").locator("polyline")).to_have_count(1)

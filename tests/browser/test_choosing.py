@@ -3,7 +3,17 @@ import time
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.browsing import DESKTOP, SIDEWAYS, act, cards, choose, expect_raised, raised, raised_faces
+from tests.support.browsing import (
+    DESKTOP,
+    SIDEWAYS,
+    act,
+    cards,
+    choose,
+    expect_raised,
+    from_menu,
+    raised,
+    raised_faces,
+)
 
 pytestmark = pytest.mark.slow
 
@@ -175,8 +185,7 @@ def test_a_second_tap_never_lands_on_the_button_that_took_the_first_one_s_place(
     choose(page, "KH")
     assert page.evaluate(TAP_TWICE, ["#play", "#note.warns"]) is False
     friend = visit(page.url, page.sessions[1])
-    friend.get_by_test_id("menu").click()
-    friend.get_by_test_id("propose-pause").click()
+    from_menu(friend, "propose-pause")
     expect(page.get_by_test_id("vote")).to_be_visible()
     assert page.evaluate(TAP_TWICE, ["[data-testid=vote-yes]", "[data-testid=resume]"]) is False
     page.get_by_test_id("resume").tap()

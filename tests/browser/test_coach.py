@@ -1,15 +1,14 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.browsing import act, agree, cards, choose, play, raised, raised_faces
+from tests.support.browsing import act, cards, choose, from_menu, play, raised, raised_faces
 
 pytestmark = pytest.mark.slow
 
 
 def with_coach(seated, *hands, **options):
     page = seated(*hands, names=["小林", *[None] * (len(hands) - 1)], **options)
-    page.get_by_test_id("menu").click()
-    agree(page.get_by_test_id("coach-on"))
+    from_menu(page, "coach-on")
     expect(page.get_by_test_id("coached")).to_be_visible()
     return page
 
@@ -32,8 +31,7 @@ def test_advice_a_warning_and_a_move_taken_back(seated):
     expect(cards(page)).to_have_count(2)
     expect(undo).to_be_disabled()
 
-    page.get_by_test_id("menu").click()
-    page.get_by_test_id("coach-advice").click()
+    from_menu(page, "coach-advice")
     expect(page.locator("#hand [data-advised]")).to_have_count(0)
     page.get_by_test_id("hint").click()
     expect(raised(page)).to_have_count(2)

@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.browsing import SMALL_PHONE, agree, assert_usable, choose
+from tests.support.browsing import SMALL_PHONE, assert_usable, choose, from_menu
 
 pytestmark = pytest.mark.slow
 
@@ -69,8 +69,7 @@ def test_a_room_from_the_invitation_to_the_result(site, visit, seated):
     expect(page.get_by_test_id("continue")).to_be_visible()
     assert_usable(page)
     other = visit(page.url, page.sessions[1])
-    other.get_by_test_id("menu").click()
-    agree(other.get_by_test_id("propose-dissolve"))
+    from_menu(other, "propose-dissolve")
     expect(page.get_by_test_id("vote")).to_be_visible()
     assert_usable(page)
     page.get_by_test_id("vote-yes").click()

@@ -5,7 +5,7 @@ import pytest
 from playwright.sync_api import expect
 
 from games.engine import Rules, format_cards
-from tests.support.browsing import DESKTOP, PHONE, SIDEWAYS, SMALL_PHONE, cards, take_turn
+from tests.support.browsing import DESKTOP, PHONE, SIDEWAYS, SMALL_PHONE, cards, from_menu, take_turn
 
 pytestmark = pytest.mark.slow
 
@@ -67,8 +67,7 @@ def test_text_at_200_percent_still_works(seated):
     page.evaluate("document.documentElement.style.fontSize = '200%'")
     assert scrolls(page)[0] is False
     take_turn(page)
-    page.get_by_test_id("menu").click()
-    page.get_by_test_id("autoplay").click()
+    from_menu(page, "autoplay")
     expect(page.get_by_test_id("stop-autoplay")).to_be_visible()
 
 

@@ -5,7 +5,17 @@ from datetime import UTC, datetime, timedelta
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.browsing import DESKTOP, PHONE, SIDEWAYS, SMALL_PHONE, agree, cards, choose, raised_faces
+from tests.support.browsing import (
+    DESKTOP,
+    PHONE,
+    SIDEWAYS,
+    SMALL_PHONE,
+    agree,
+    cards,
+    choose,
+    from_menu,
+    raised_faces,
+)
 from tests.support.site import wait_until
 from tests.support.sockets import Client
 
@@ -249,8 +259,7 @@ def test_a_tap_that_comes_too_late_says_so(site, seated):
         page.route("**/act/**", lambda route: route.continue_(post_data='{"action":"resume","heard":1}'))
 
     page = seated(*HANDS, prepare=prepare)
-    page.get_by_test_id("menu").click()
-    page.get_by_test_id("autoplay").click()
+    from_menu(page, "autoplay")
     expect(page.locator("#toast")).to_contain_text("点晚了")
 
 
